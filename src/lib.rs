@@ -1,1 +1,4 @@
-
+mod game;
+mod refusal;
+mod session;
+mod text;

@@ -1,0 +1,101 @@
+//! The words and the map of `navigate`.
+
+use std::fmt::{self, Display};
+
+use super::grid::{Direction, Grid, Marker, Orientation, SIDE, Square, Verdict};
+use super::{Event, View};
+use crate::text::listed;
+
+pub const HELP: &str = "\
+The grid is 10 by 10, numbered 1 to 100 in rows from the north-west corner.
+First list the blocked squares, ending with 0. Then ask about moves. A move is
+legal unless it leaves the grid or lands on a blocked square.
+  55 south left   on square 55, facing south, go left (also 55 2 1, or 55 s l)
+  left            move on from the marker (also straight, back, right)
+  why             explain the last verdict
+  map             draw the grid and the marker
+  block 7 8       block squares (unblock frees them)
+  u               undo a query or a change
+  0               end the session
+";
+
+impl Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.number().fmt(f)
+    }
+}
+
+impl Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.listing {
+            "Enter the positions that it is invalid to travel to. \
+             Enter 0 to indicate that you are done entering values:\n"
+        } else {
+            "Enter current position (1-100), orientation (N=0,W=1,S=2,E=3), and desired direction \
+             (Straight=0,Left=1,Back=2,Right=3).\nOr enter 0 to exit.\n"
+        })
+    }
+}
+
+impl Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Listed { .. } => Ok(()),
+            Self::Verdict(Verdict { legal: true, .. }) => writeln!(f, "That move is legal."),
+            Self::Verdict(_) => writeln!(f, "That move is not legal."),
+            Self::Why(verdict) => writeln!(f, "{}", explain(*verdict)),
+            Self::GridChanged { squares, blocked } => {
+                let change = if *blocked { "Blocked" } else { "Unblocked" };
+                writeln!(f, "{change} {}.", listed(squares, "and"))
+            }
+            Self::Grid { blocked, marker } => f.write_str(&draw(*blocked, *marker)),
+            Self::Restored { marker: None } => writeln!(f, "Undone."),
+            Self::Restored { marker: Some(Marker { square, facing }) } => {
+                writeln!(f, "Undone. The marker is on {square}, facing {facing}.")
+            }
+        }
+    }
+}
+
+pub fn explain(verdict: Verdict) -> String {
+    let Verdict { query, heading, .. } = verdict;
+    let (from, facing) = (query.square, query.orientation);
+    let going = match query.direction {
+        Direction::Straight => "straight on".to_owned(),
+        direction => direction.to_string(),
+    };
+    let result = match (verdict.destination, verdict.wrapped_destination()) {
+        (Some(to), _) if verdict.legal => format!("{to}, which is free, so the move is legal"),
+        (Some(to), _) => format!("{to}, which is blocked, so the move is not legal"),
+        (None, None) => "off the grid, so the move is not legal".to_owned(),
+        (None, Some(wrapped)) => {
+            format!("off the grid, so the move is not legal: rows do not wrap round to {wrapped}")
+        }
+    };
+    format!("Facing {facing}, {going} is {heading}. One square {heading} of {from} is {result}.")
+}
+
+pub fn draw(grid: Grid, marker: Option<Marker>) -> String {
+    let mut map = String::new();
+    for square in Square::all() {
+        let arrow = match marker.filter(|marker| marker.square == square) {
+            None => ' ',
+            Some(marker) => arrow(marker.facing),
+        };
+        let label = if grid.is_blocked(square) { "##".to_owned() } else { square.to_string() };
+        map += &format!("{label:>4}{arrow}");
+        if square.number().is_multiple_of(SIDE) {
+            map.truncate(map.trim_end().len());
+            map.push('\n');
+        }
+    }
+    map += "North is up. ## is blocked.";
+    if let Some(Marker { square, facing }) = marker {
+        map += &format!(" {} is the marker, on {square} and facing {facing}.", arrow(facing));
+    }
+    map + "\n"
+}
+
+fn arrow(facing: Orientation) -> char {
+    ['^', '<', 'v', '>'][facing as usize]
+}

@@ -1,0 +1,107 @@
+//! Reads a line that starts a game, such as `wumpus seed=1 dice=c`.
+
+use super::dice::DiceKind;
+use super::setup::{Options, Setup};
+use super::words::is_separator;
+use super::{Game, wumpus};
+use crate::refusal::{Code, Refusal};
+use crate::text::{listed, quoted, suggestion};
+
+/// Makes the setup that the options ask for. Without `seed=`, the seed is cut from `random_bits`.
+pub fn setup(game: Game, options_text: &str, random_bits: u64) -> Result<Setup, Refusal> {
+    let mut options = Options::default();
+    let mut seed_text = None;
+    let text = close_up_equals_signs(&options_text.to_lowercase());
+    let mut keys_seen = Vec::new();
+    for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+        let (key, value) = word.split_once('=').map_or((word, None), |(k, v)| (k, Some(v)));
+        if keys_seen.contains(&key) {
+            return Err(refuse(game, format!("{} is given twice.", quoted(key))));
+        }
+        keys_seen.push(key);
+        match (key, value, game) {
+            ("seed", Some(value), _) => seed_text = Some(value),
+            ("dice", Some("c"), _) => options.dice = DiceKind::C,
+            ("dice", Some("default"), _) => options.dice = DiceKind::Default,
+            ("step", _, Game::Walk) => options.step = yes_or_no(game, word, value)?,
+            ("fair", _, Game::Wumpus) => options.fair = yes_or_no(game, word, value)?,
+            _ => return Err(unknown_option(game, word, key)),
+        }
+    }
+    options.chosen_seed = seed_text.is_some();
+    let seed = match seed_text {
+        Some(text) => parse_seed(text, options.dice)?,
+        None => options.dice.seed_from(random_bits),
+    };
+    let seed = if options.fair { wumpus::first_fair_seed(options.dice, seed, None) } else { seed };
+    Ok(Setup::new(game, seed, options))
+}
+
+/// `seed = 1` means `seed=1`.
+fn close_up_equals_signs(text: &str) -> String {
+    text.split('=').map(str::trim).collect::<Vec<_>>().join("=")
+}
+
+fn parse_seed(text: &str, dice: DiceKind) -> Result<u64, Refusal> {
+    let largest = dice.largest_seed();
+    text.parse().ok().filter(|seed| *seed <= largest).ok_or_else(|| {
+        Code::BadArgument.because(format!(
+            "{} is not a seed. With these dice, a seed is a whole number from 0 to {largest}.",
+            quoted(text)
+        ))
+    })
+}
+
+fn yes_or_no(game: Game, word: &str, value: Option<&str>) -> Result<bool, Refusal> {
+    match value {
+        None | Some("yes" | "true" | "on") => Ok(true),
+        Some("no" | "false" | "off") => Ok(false),
+        Some(_) => Err(refuse(game, format!("{} needs yes or no.", quoted(word)))),
+    }
+}
+
+fn usage(game: Game) -> &'static [&'static str] {
+    match game {
+        Game::Navigate => &["seed=NUMBER", "dice=c"],
+        Game::Walk => &["step", "seed=NUMBER", "dice=c"],
+        Game::Wumpus => &["fair=yes", "seed=NUMBER", "dice=c"],
+    }
+}
+
+fn unknown_option(game: Game, word: &str, key: &str) -> Refusal {
+    let keys = usage(game).iter().filter_map(|option| option.split('=').next());
+    let guess = suggestion(key, keys.filter(|known| *known != key));
+    refuse(game, format!("{} is not an option of {game}.{guess}", quoted(word)))
+}
+
+fn refuse(game: Game, problem: String) -> Refusal {
+    let options = listed(usage(game), "and");
+    Code::BadArgument.because(format!("{problem} Type {game} alone, or add any of {options}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spacing_case_and_order_are_free() {
+        let plain = setup(Game::Wumpus, "seed=1 dice=c", 0).unwrap();
+        assert_eq!(setup(Game::Wumpus, " DICE = C, Seed =1", 9), Ok(plain));
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (options, expected) in [
+            ("sead=1", "Did you mean 'seed'?"),
+            ("seed=-1", "'-1' is not a seed"),
+            ("seed=2147483648 dice=c", "from 0 to 2147483647"),
+            ("seed=1 seed=2", "'seed' is given twice"),
+            ("step", "'step' is not an option of wumpus"),
+            ("fair=maybe", "needs yes or no"),
+            ("dice=d20", "dice=c"),
+        ] {
+            let refusal = setup(Game::Wumpus, options, 0).unwrap_err();
+            assert!(refusal.message.contains(expected), "{options}: {refusal}");
+        }
+    }
+}

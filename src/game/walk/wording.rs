@@ -1,0 +1,62 @@
+//! The words and the map of `walk`.
+
+use std::fmt::{self, Display};
+
+use super::robot::{BOUNDARY, Position, Trail};
+use super::{Event, View};
+
+pub const HELP: &str = "\
+A robot starts at (0,0). Its walk ends when it comes back there, or when x or y
+reaches 5 or -5.
+  Enter, or step          take a random step
+  up, down, left, right   steer one step
+  run                     finish the walk at random
+  map                     draw the trail
+  u                       undo a step
+  x                       end the session
+";
+
+impl Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({},{})", self.x, self.y)
+    }
+}
+
+impl Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("walk> ")
+    }
+}
+
+impl Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Stepped { direction, position } => writeln!(f, "{direction} {position}"),
+            Self::BackAtOrigin => writeln!(f, "Back to the origin!"),
+            Self::HitBoundary => writeln!(f, "Hit the boundary!"),
+            Self::Trail { position, trail } => f.write_str(&draw(*position, *trail)),
+            Self::Restored { position } => writeln!(f, "Undone. The robot is at {position}."),
+        }
+    }
+}
+
+pub fn draw(robot: Position, trail: Trail) -> String {
+    let mut map = String::new();
+    for position in Position::all() {
+        if position.x == -BOUNDARY {
+            map += &format!("{:>3}", position.y);
+        }
+        map += match position {
+            _ if position == robot => "  R",
+            Position::ORIGIN => "  O",
+            _ if trail.contains(position) => "  *",
+            _ if position.is_on_boundary() => "  #",
+            _ => "  .",
+        };
+        if position.x == BOUNDARY {
+            map.push('\n');
+        }
+    }
+    let x_axis: String = (-BOUNDARY..=BOUNDARY).map(|x| format!("{x:>3}")).collect();
+    format!("{map}   {x_axis}\nR is the robot, at {robot}. O origin, * trail, # boundary.\n")
+}

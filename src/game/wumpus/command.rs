@@ -1,0 +1,108 @@
+//! Reads the lines of `wumpus`.
+
+use super::board::{ARROW_RANGE, Board};
+use super::cave::Room;
+use crate::game::words::{Words, number, unknown, wrong};
+use crate::game::{Missing, switched_off};
+use crate::refusal::{Code, Refusal};
+use crate::text::{counted, listed};
+
+/// A command that is possible on the current board.
+pub enum Command {
+    Nothing,
+    Incomplete(Missing),
+    Move(Room),
+    Shoot(Vec<Room>),
+    ShootWithoutArrow,
+    SetBoard(Board),
+    ShowBoard,
+    Hint,
+    Map,
+    Directions,
+}
+
+pub fn parse(mut words: Words, board: &Board, is_contest: bool) -> Result<Command, Refusal> {
+    let Some(first) = words.next() else { return Ok(Command::Nothing) };
+    let command = match first {
+        "c" | "r" | "hint" if is_contest => return Err(switched_off(first)),
+        "m" | "move" => return walk(words, board.player),
+        "s" | "shoot" if board.arrow.is_some() => return Ok(Command::ShootWithoutArrow),
+        "s" | "shoot" => return shot(words),
+        "r" => return new_board(words),
+        "c" => Command::ShowBoard,
+        "hint" => Command::Hint,
+        "p" | "map" => Command::Map,
+        "d" | "directions" => Command::Directions,
+        _ => {
+            let exit = number(first).and_then(Room::new).unwrap_or(board.player.exits()[0]);
+            let advice = format!(
+                "To move, type m {exit}. To shoot, type s 1 {exit}. For the rest, type d."
+            );
+            return Err(unknown(first, &["move", "shoot", "map", "hint", "directions"], &advice));
+        }
+    };
+    words.finish(first)?;
+    Ok(command)
+}
+
+fn room(word: &str) -> Result<Room, Refusal> {
+    number(word).and_then(Room::new).ok_or_else(|| wrong(word, "a room: they run from 1 to 20"))
+}
+
+fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::Room)) };
+    let exits = || format!("From room {from} you can move to {}.", listed(from.exits(), "or"));
+    let to = room(word).map_err(|wrong| wrong.code.because(format!("{wrong} {}", exits())))?;
+    words.finish(&format!("m {to}"))?;
+    if !from.neighbours().contains(to) {
+        let problem = if to == from { "is where you are" } else { "is not adjacent" };
+        return Err(Code::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));
+    }
+    Ok(Command::Move(to))
+}
+
+fn shot(mut words: Words) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::ShotLength)) };
+    let count = number(word).and_then(|count| usize::try_from(count).ok());
+    let Some(count @ 1..=ARROW_RANGE) = count else {
+        let example = room(word).map_or("s 2 5 6".to_owned(), |room| format!("s 1 {room}"));
+        let expected = format!(
+            "a number of rooms from 1 to {ARROW_RANGE}. Give that number first, \
+             then the rooms, like: {example}"
+        );
+        return Err(wrong(word, &expected));
+    };
+    let aim = words.by_ref().take(count).map(room).collect::<Result<Vec<_>, _>>()?;
+    if aim.len() < count {
+        return Ok(Command::Incomplete(Missing::ShotRooms { count: count - aim.len() }));
+    }
+    if words.peek().is_some() {
+        return Err(Code::ExtraWords.because(format!(
+            "You asked to shoot through {} and listed more, so nothing was done. \
+             The first number counts the rooms, like: s 2 5 6",
+            counted(count, "room")
+        )));
+    }
+    Ok(Command::Shoot(aim))
+}
+
+fn new_board(mut words: Words) -> Result<Command, Refusal> {
+    let rooms = words.by_ref().take(6).map(room).collect::<Result<Vec<_>, _>>()?;
+    let (&[player, wumpus, bats1, bats2, pit1, pit2], Some(word)) = (&rooms[..], words.next())
+    else {
+        return Ok(Command::Incomplete(Missing::Board { count: 7 - rooms.len() }));
+    };
+    let arrow = match number(word) {
+        Some(-1) => None,
+        _ => Some(room(word).map_err(|_| wrong(word, "a place for the arrow: use 1 to 20, or -1"))?),
+    };
+    words.finish("r 1 2 4 12 6 10 -1")?;
+    if [wumpus, pit1, pit2].contains(&player) {
+        return Err(Code::BadArgument.because(format!(
+            "The player cannot start in room {player} with a pit or the Wumpus. \
+             Choose another room for one of them."
+        )));
+    }
+    let arrow = arrow.filter(|room| *room != player);
+    Ok(Command::SetBoard(Board { player, wumpus, bats: [bats1, bats2], pits: [pit1, pit2], arrow }))
+}

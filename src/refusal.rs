@@ -1,0 +1,44 @@
+//! Why a line was not carried out: a stable code for programs, a sentence for people.
+
+use serde::Serialize;
+
+/// The kinds of refusal. Their names are part of the protocol, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(strum::EnumIter))]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    UnknownCommand,
+    BadArgument,
+    ExtraWords,
+    NotAdjacent,
+    NothingToUndo,
+    Cancelled,
+    Disabled,
+    LineTooLong,
+    NotUtf8,
+    HoldsCode,
+    WrongCode,
+    NameTaken,
+    LoginRequired,
+    Forbidden,
+    NotFound,
+    WrongState,
+    Closed,
+    NoAttemptsLeft,
+    RateLimited,
+    StoreFailed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: Code,
+    /// Says what was wrong and what would be right.
+    pub message: String,
+}
+
+impl Code {
+    pub fn because(self, message: impl Into<String>) -> Refusal {
+        Refusal { code: self, message: message.into() }
+    }
+}
