@@ -1,4 +1,7 @@
 mod game;
 mod refusal;
 mod session;
+#[cfg(test)]
+mod testing;
 mod text;
+mod wire;

@@ -3,6 +3,7 @@
 //! A session is a pure function of its [`Setup`] and the lines typed. Live play, local play,
 //! resuming, replaying, verifying and grading all run this same code.
 
+mod recording;
 mod standing;
 #[cfg(test)]
 pub mod tests;
@@ -21,6 +22,7 @@ use crate::game::words::Words;
 use crate::game::wumpus::{Verdict, Wumpus};
 use crate::game::{Event, Flow, Game, General, Missing, Outcome, Rules, Table, Tally, View};
 use crate::refusal::{Code, Refusal};
+pub use recording::{Action, Entry, Recording};
 pub use standing::{Standing, first_line};
 
 pub type SessionId = i64;
@@ -181,7 +183,7 @@ impl Session {
     }
 
     /// Ends the session from outside, as a race's time limit does.
-    pub fn stop(&mut self, outcome: Outcome) -> Step {
+    fn stop(&mut self, outcome: Outcome) -> Step {
         let mut step = Step::default();
         self.end(outcome, &mut step);
         step

@@ -13,7 +13,10 @@ pub enum Command {
     List(Vec<Square>, bool),
     Query(Query),
     MoveOn(Direction),
-    Change { squares: Vec<Square>, blocked: bool },
+    Change {
+        squares: Vec<Square>,
+        blocked: bool,
+    },
     Map,
     Why,
     Exit,
@@ -87,7 +90,9 @@ fn lone_direction(word: &str) -> Result<Direction, Refusal> {
 }
 
 fn square(word: &str) -> Result<Square, Refusal> {
-    number(word).and_then(Square::new).ok_or_else(|| wrong(word, "a square: they run from 1 to 100"))
+    number(word)
+        .and_then(Square::new)
+        .ok_or_else(|| wrong(word, "a square: they run from 1 to 100"))
 }
 
 fn orientation(word: &str) -> Option<Orientation> {

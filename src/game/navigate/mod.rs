@@ -31,12 +31,22 @@ struct State {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     /// Part of the opening list. The handout prints nothing between its lines, not even a prompt.
-    Listed { squares: Vec<Square> },
+    Listed {
+        squares: Vec<Square>,
+    },
     Verdict(Verdict),
     Why(Verdict),
-    GridChanged { squares: Vec<Square>, blocked: bool },
-    Grid { blocked: Grid, marker: Option<Marker> },
-    Restored { marker: Option<Marker> },
+    GridChanged {
+        squares: Vec<Square>,
+        blocked: bool,
+    },
+    Grid {
+        blocked: Grid,
+        marker: Option<Marker>,
+    },
+    Restored {
+        marker: Option<Marker>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

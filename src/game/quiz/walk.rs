@@ -81,7 +81,10 @@ mod tests {
         let steps = [Step::Right, Step::Right, Step::Down];
         for (line, expected) in [("(2,-1) walking", 2), ("2 -1 origin", 1), ("2 1 walking", 0)] {
             let attempt = mark(Words::new(line), &steps).unwrap();
-            assert!(matches!(attempt, Attempt::Marked { marks, .. } if marks == expected), "{line}");
+            assert!(
+                matches!(attempt, Attempt::Marked { marks, .. } if marks == expected),
+                "{line}"
+            );
         }
     }
 }

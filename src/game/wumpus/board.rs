@@ -55,7 +55,12 @@ impl Board {
     }
 
     /// Walks into `room`. Returns the ending, if the player does not survive.
-    pub fn enter(&mut self, room: Room, dice: &mut Dice, events: &mut Vec<Event>) -> Option<Outcome> {
+    pub fn enter(
+        &mut self,
+        room: Room,
+        dice: &mut Dice,
+        events: &mut Vec<Event>,
+    ) -> Option<Outcome> {
         self.player = room;
         events.push(Event::Moved { room });
         loop {

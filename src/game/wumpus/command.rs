@@ -35,9 +35,8 @@ pub fn parse(mut words: Words, board: &Board, is_contest: bool) -> Result<Comman
         "d" | "directions" => Command::Directions,
         _ => {
             let exit = number(first).and_then(Room::new).unwrap_or(board.player.exits()[0]);
-            let advice = format!(
-                "To move, type m {exit}. To shoot, type s 1 {exit}. For the rest, type d."
-            );
+            let advice =
+                format!("To move, type m {exit}. To shoot, type s 1 {exit}. For the rest, type d.");
             return Err(unknown(first, &["move", "shoot", "map", "hint", "directions"], &advice));
         }
     };
@@ -94,7 +93,9 @@ fn new_board(mut words: Words) -> Result<Command, Refusal> {
     };
     let arrow = match number(word) {
         Some(-1) => None,
-        _ => Some(room(word).map_err(|_| wrong(word, "a place for the arrow: use 1 to 20, or -1"))?),
+        _ => {
+            Some(room(word).map_err(|_| wrong(word, "a place for the arrow: use 1 to 20, or -1"))?)
+        }
     };
     words.finish("r 1 2 4 12 6 10 -1")?;
     if [wumpus, pit1, pit2].contains(&player) {

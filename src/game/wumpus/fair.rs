@@ -1,6 +1,6 @@
 //! Fair caves: those in which safe rooms alone lead to a sure shot.
 
-use super::advice::{Goal, Outlook};
+use super::advice::Outlook;
 use super::board::Board;
 use super::knowledge::Knowledge;
 use crate::game::dice::{Dice, DiceKind};
@@ -12,15 +12,15 @@ pub const LOWEST_TURN_CAP: u32 = 10;
 pub fn careful_turns(mut board: Board) -> Option<u32> {
     let mut knowledge = Knowledge::dealt(board.player);
     let mut turns = 0;
-    // Every round rules something out, and there is only so much to rule out.
+    // Each step nears a room that rules something out, and there is only so much to rule out.
     loop {
+        turns += 1;
         knowledge.sensed(board.player, board.senses());
         let advice = Outlook { knowledge: &knowledge, room: board.player, arrow: None }.advise()?;
-        if let Goal::Shoot { .. } = advice.goal {
-            return Some(turns + advice.route.len() as u32 + 1);
+        match advice.route.first() {
+            Some(room) => board.player = *room,
+            None => return Some(turns),
         }
-        turns += advice.route.len() as u32;
-        board.player = *advice.route.last()?;
     }
 }
 

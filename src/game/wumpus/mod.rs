@@ -130,9 +130,8 @@ impl Rules for Wumpus {
             Command::Incomplete(missing) => return Ok(Flow::Ask(missing)),
             Command::Move(room) => {
                 let verdict = Some(self.outlook().judge_move(room));
-                return Ok(self.turn(verdict, table, |board, dice, events| {
-                    board.enter(room, dice, events)
-                }));
+                return Ok(self
+                    .turn(verdict, table, |board, dice, events| board.enter(room, dice, events)));
             }
             Command::Shoot(aim) => {
                 let verdict = Some(self.outlook().judge_shot(&aim));

@@ -1,0 +1,138 @@
+//! The deduction, checked against the true board.
+
+use super::advice::Goal;
+use super::cave::Rooms;
+use super::*;
+use crate::game::dice::DiceKind;
+
+struct Hunt {
+    game: Wumpus,
+    dice: Dice,
+    tally: Tally,
+}
+
+impl Hunt {
+    fn deal(seed: u64) -> Self {
+        let mut dice = Dice::new(DiceKind::Default, seed);
+        Self { game: Wumpus::start(&mut dice, &Options::default()), dice, tally: Tally::default() }
+    }
+
+    /// Plays a line, unless it would end the game.
+    fn try_line(&mut self, line: &str) -> (Option<Flow>, Option<Verdict>) {
+        let mut game = self.game.clone();
+        let mut table = Table::new(&mut self.dice, &mut self.tally);
+        let flow = game.play(Words::new(line), &mut table).ok();
+        if flow == Some(Flow::Continue) {
+            self.game = game;
+        }
+        (flow, table.verdict)
+    }
+
+    fn assert_sound(&self) {
+        let board = *self.game.history.current();
+        let knowledge = self.game.notebook.knowledge();
+        assert!(knowledge.wumpus.places.contains(board.wumpus));
+        assert!(knowledge.pits.places.partners(board.pits[0]).contains(board.pits[1]));
+        assert!(knowledge.bats.places.partners(board.bats[0]).contains(board.bats[1]));
+        let hazards = Rooms::from(board.pits) | board.bats.into() | board.wumpus.into();
+        assert!(!knowledge.safe_rooms().meets(hazards));
+        // A hint must never cite evidence that has gone stale.
+        for (calm, hazard) in [
+            (knowledge.wumpus.calm, board.wumpus.into()),
+            (knowledge.pits.calm, Rooms::from(board.pits)),
+            (knowledge.bats.calm, board.bats.into()),
+        ] {
+            assert!(calm.iter().all(|room| !room.neighbours().meets(hazard)));
+        }
+    }
+}
+
+#[test]
+fn no_safe_room_holds_a_hazard_and_no_sure_shot_misses() {
+    let mut sure_shots = 0;
+    for seed in 0..4000 {
+        let (mut hunt, mut whim) = (Hunt::deal(seed), Dice::new(DiceKind::Default, !seed));
+        for _ in 0..60 {
+            let exit = whim.pick(hunt.game.history.current().player.exits());
+            let [a, b, c, d, e, f] = [(); 6].map(|()| whim.draw(20) + 1);
+            let line = match whim.draw(40) {
+                0 => format!("r {a} {b} {c} {d} {e} {f} -1"),
+                1 => format!("r {a} {b} {c} {c} {e} {e} {f}"),
+                2 if seed % 4 == 0 => "c".to_owned(),
+                2..=5 => format!("s 3 {exit} {a} {b}"),
+                6..=11 => hunt.game.outlook().advise().map(|it| it.command()).unwrap_or_default(),
+                12..=20 => {
+                    let _ = hunt.game.undo(&hunt.tally);
+                    String::new()
+                }
+                _ => format!("m {exit}"),
+            };
+            if let (Some(flow), Some(Verdict::Safe)) = hunt.try_line(&line) {
+                let is_shot = line.starts_with('s');
+                assert_eq!(flow, if is_shot { Flow::End(Outcome::Won) } else { Flow::Continue });
+                sure_shots += u32::from(is_shot);
+            }
+            hunt.assert_sound();
+        }
+    }
+    assert!(sure_shots > 1000, "{sure_shots}");
+}
+
+#[test]
+fn following_the_hints_wins_exactly_the_fair_caves() {
+    for seed in 0..3000 {
+        let mut hunt = Hunt::deal(seed);
+        let expected = fair::careful_turns(*hunt.game.history.current());
+        let turns = (1..200).find(|_| {
+            let line = hunt.game.outlook().advise().map(|advice| advice.command());
+            line.is_some_and(|line| hunt.try_line(&line).0 == Some(Flow::End(Outcome::Won)))
+        });
+        assert_eq!((turns, hunt.tally.needless_risks), (expected, 0), "seed {seed}");
+    }
+}
+
+/// The cave looks the same from every room, so the deals with the player in room 1 stand for all.
+#[test]
+fn by_exhaustive_count_31_63_percent_of_deals_are_fair() {
+    let pairs = |rooms: Rooms| {
+        rooms.iter().flat_map(move |first| {
+            rooms.iter().filter(move |it| it.number() > first.number()).map(move |it| [first, it])
+        })
+    };
+    let player = Room::new(1).unwrap();
+    let (mut deals, mut fair) = (0, 0);
+    for wumpus in (!Rooms::from(player)).iter() {
+        let free = !Rooms::from([player, wumpus]);
+        for pits in pairs(free) {
+            for bats in pairs(free & !Rooms::from(pits)) {
+                let board = Board { player, wumpus, bats, pits, arrow: None };
+                deals += 1;
+                fair += u32::from(fair::careful_turns(board).is_some());
+            }
+        }
+    }
+    assert_eq!(format!("{:.2}", 100.0 * f64::from(fair) / f64::from(deals)), "31.63");
+}
+
+#[test]
+fn the_search_keeps_a_fair_seed_and_leaves_room_under_a_cap() {
+    for seed in (0..200).map(|n| n * 1000).chain([u64::MAX]) {
+        let found = first_fair_seed(DiceKind::Default, seed, Some(10));
+        assert_eq!(first_fair_seed(DiceKind::Default, found, None), found);
+        assert!(fair::careful_turns(*Hunt::deal(found).game.history.current()).unwrap() <= 5);
+    }
+}
+
+#[test]
+fn an_undone_miss_still_rules_out_the_rooms_it_passed() {
+    let mut dice = Dice::new(DiceKind::C, 1);
+    let game = Wumpus::start(&mut dice, &Options::default());
+    let mut hunt = Hunt { game, dice, tally: Tally::default() };
+    for line in ["s 1 12", "s 1 20"] {
+        hunt.try_line(line);
+        hunt.game.undo(&hunt.tally).unwrap();
+    }
+    let advice = hunt.game.outlook().advise().unwrap();
+    assert!(matches!(advice.goal, Goal::Shoot { .. }));
+    assert_eq!(advice.command(), "s 1 14");
+}

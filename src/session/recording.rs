@@ -1,0 +1,45 @@
+//! All that is kept of a session: enough to run it again and to check the result.
+
+use jiff::Timestamp;
+
+use super::{Session, SessionId, Step};
+use crate::game::Outcome;
+use crate::game::digest::Digest;
+use crate::game::setup::Setup;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    pub id: SessionId,
+    pub player: String,
+    pub setup: Setup,
+    pub started: Timestamp,
+    pub start_digest: Digest,
+    pub entries: Vec<Entry>,
+    /// The ending that was recorded, which a replay must reach too.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Since the session started.
+    pub elapsed_ms: u64,
+    pub action: Action,
+    /// Of the state after the action.
+    pub digest: Digest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Line(String),
+    /// An ending from outside, such as a race's time limit.
+    Stop(Outcome),
+}
+
+impl Session {
+    pub fn perform(&mut self, action: &Action) -> Step {
+        match action {
+            Action::Line(line) => self.apply(line),
+            Action::Stop(outcome) => self.stop(*outcome),
+        }
+    }
+}
