@@ -1,6 +1,10 @@
+mod encoding;
 mod game;
+mod private;
 mod refusal;
+mod replay;
 mod session;
+mod store;
 #[cfg(test)]
 mod testing;
 mod text;

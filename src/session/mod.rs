@@ -22,7 +22,7 @@ use crate::game::words::Words;
 use crate::game::wumpus::{Verdict, Wumpus};
 use crate::game::{Event, Flow, Game, General, Missing, Outcome, Rules, Table, Tally, View};
 use crate::refusal::{Code, Refusal};
-pub use recording::{Action, Entry, Recording};
+pub use recording::{Action, Entry, Recording, elapsed_ms};
 pub use standing::{Standing, first_line};
 
 pub type SessionId = i64;

@@ -43,3 +43,8 @@ impl Session {
         }
     }
 }
+
+/// The time from `started` to `now`, or 0 if a clock was set back in between.
+pub fn elapsed_ms(started: Timestamp, now: Timestamp) -> u64 {
+    u64::try_from(now.as_millisecond() - started.as_millisecond()).unwrap_or(0)
+}

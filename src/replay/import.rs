@@ -1,0 +1,243 @@
+//! Reads sessions from an exported file or from a server's JSON log.
+//!
+//! Whatever is missing or unreadable is reported, and what precedes it is still returned.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::export::{FORMAT, Record};
+use super::log_events;
+use crate::encoding::Saved;
+use crate::game::Outcome;
+use crate::game::setup::Setup;
+use crate::session::{Action, Entry, Recording, SessionId};
+use crate::text::printable;
+
+/// A line of ours holds 1,024 typed bytes, at worst six times over once escaped.
+const MAX_RECORD_BYTES: u64 = 64 * 1024;
+/// After so many, more would tell nothing new.
+const MAX_FAULTS: usize = 100;
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub recordings: Vec<Recording>,
+    /// Each names a place in the file.
+    pub faults: Vec<String>,
+}
+
+/// What one line of a file says about a session.
+pub(super) enum Fact {
+    Start { recording: Recording, entries: Option<usize> },
+    Entry { seq: usize, at: Time, action: Action, digest: String },
+    End { entries: usize, outcome: Outcome },
+}
+
+pub(super) enum Time {
+    ElapsedMs(u64),
+    Clock(Timestamp),
+}
+
+struct Partial {
+    recording: Recording,
+    /// How many entries the file says that there are.
+    promised: Option<usize>,
+    has_gap: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    only: Option<SessionId>,
+    /// `None` for a session whose start is not in the file.
+    sessions: BTreeMap<SessionId, Option<Partial>>,
+    /// The session that an export's lines belong to.
+    exported: Option<SessionId>,
+    faults: Vec<String>,
+}
+
+/// Reads every session, or `only` one.
+pub fn read(mut file: impl BufRead, only: Option<SessionId>) -> io::Result<Imported> {
+    let saved = Saved::guess(file.fill_buf()?).map_err(io::Error::other)?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let mut text =
+        BufReader::new(decoder.encoding(Some(saved.encoding)).strip_bom(true).build(file));
+    let mut reader = Reader { only, ..Reader::default() };
+    let mut bytes = Vec::new();
+    for number in 1.. {
+        bytes.clear();
+        let length = read_record(&mut text, &mut bytes)?;
+        if length == 0 {
+            break;
+        }
+        if length >= MAX_RECORD_BYTES || reader.faults.len() >= MAX_FAULTS {
+            let why =
+                if length >= MAX_RECORD_BYTES { "is too long" } else { "follows many faults" };
+            reader.faults.push(format!("line {number} {why}, so the rest was not read"));
+            break;
+        }
+        if let Err(fault) = reader.take(&String::from_utf8_lossy(&bytes)) {
+            reader.faults.push(format!("line {number}: {}", printable(&fault)));
+        }
+    }
+    Ok(reader.finish())
+}
+
+/// Reads to the next LF, CR LF or lone CR. Returns 0 at the end of the file.
+fn read_record(text: &mut impl BufRead, record: &mut Vec<u8>) -> io::Result<u64> {
+    let mut bytes = text.by_ref().bytes().take(MAX_RECORD_BYTES as usize);
+    while let Some(byte) = bytes.next().transpose()? {
+        record.push(byte);
+        if matches!(byte, b'\r' | b'\n') {
+            break;
+        }
+    }
+    if record.ends_with(b"\r") && text.fill_buf()?.starts_with(b"\n") {
+        text.consume(1);
+    }
+    Ok(record.len() as u64)
+}
+
+impl Reader {
+    fn take(&mut self, line: &str) -> Result<(), String> {
+        let line =
+            line.trim_matches(|it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\x1a'));
+        // The server's banner, say, when both of its streams went to one file.
+        if !line.starts_with('{') && !line.ends_with('}') {
+            return Ok(());
+        }
+        let value: Value = serde_json::from_str(line).map_err(|error| match error.is_eof() {
+            true => "it is cut off".to_owned(),
+            false => "it is not valid JSON".to_owned(),
+        })?;
+        let fact = match value.get("type") {
+            Some(_) => Some(self.exported_fact(value)?),
+            None => log_events::fact(value)?,
+        };
+        match fact {
+            Some((id, fact)) if self.only.is_none_or(|only| only == id) => self.learn(id, fact),
+            _ => Ok(()),
+        }
+    }
+
+    fn exported_fact(&mut self, value: Value) -> Result<(SessionId, Fact), String> {
+        if let Some(format) = value["format"].as_u64().filter(|format| *format > FORMAT) {
+            return Err(format!(
+                "it has export format {format}, and this wumpd knows format {FORMAT}; \
+                 use a newer wumpd"
+            ));
+        }
+        let (seq, ms, action, digest) = match serde_json::from_value(value)
+            .map_err(|it| it.to_string())?
+        {
+            Record::Line { seq, ms, input, digest } => (seq, ms, Action::Line(input), digest),
+            Record::Stop { seq, ms, outcome, digest } => (seq, ms, Action::Stop(outcome), digest),
+            Record::Session {
+                session,
+                player,
+                game,
+                seed,
+                options,
+                rules,
+                started,
+                digest,
+                entries,
+                outcome,
+                ..
+            } => {
+                self.exported = Some(session);
+                let setup = Setup { game, seed, options, rules };
+                let mut recording = blank_recording(session, &player, setup, started, &digest)?;
+                recording.outcome = outcome;
+                return Ok((session, Fact::Start { recording, entries: Some(entries) }));
+            }
+        };
+        let session = self.exported.ok_or("no session header precedes it")?;
+        Ok((session, Fact::Entry { seq, at: Time::ElapsedMs(ms), action, digest }))
+    }
+
+    fn learn(&mut self, id: SessionId, fact: Fact) -> Result<(), String> {
+        let is_new = !self.sessions.contains_key(&id);
+        match (fact, self.sessions.entry(id).or_default()) {
+            (Fact::Start { .. }, Some(partial)) => {
+                partial.has_gap = true;
+                return Err(format!("session {id} starts a second time; only the first is read"));
+            }
+            (Fact::Start { recording, entries }, slot) => {
+                *slot = Some(Partial { recording, promised: entries, has_gap: false });
+            }
+            (_, None) if is_new => return Err(format!("the start of session {id} is missing")),
+            (_, None | Some(Partial { has_gap: true, .. })) => {}
+            (Fact::End { entries, outcome }, Some(partial)) => {
+                partial.promised = Some(entries);
+                partial.recording.outcome = Some(outcome);
+            }
+            (Fact::Entry { seq, at, action, digest }, Some(partial)) => {
+                let expected = partial.recording.entries.len() + 1;
+                if seq != expected {
+                    partial.has_gap = true;
+                    return Err(format!(
+                        "session {id} has a gap: its line {expected} is missing here, \
+                         where line {seq} stands"
+                    ));
+                }
+                partial.push(at, action, &digest)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Imported {
+        let mut recordings = Vec::new();
+        for Partial { mut recording, promised, has_gap } in self.sessions.into_values().flatten() {
+            let found = recording.entries.len();
+            if let Some(promised) = promised.filter(|promised| *promised != found && !has_gap) {
+                let problem = if found < promised { "is cut off" } else { "has lines added" };
+                self.faults.push(format!(
+                    "session {} {problem}: it should have {promised} lines, and has {found}",
+                    recording.id
+                ));
+            }
+            if promised != Some(found) {
+                // The file does not say how what it holds ends, so there is nothing to check.
+                recording.outcome =
+                    super::frames(&recording).last().and_then(|it| it.session.outcome());
+            }
+            recordings.push(recording);
+        }
+        Imported { recordings, faults: self.faults }
+    }
+}
+
+impl Partial {
+    fn push(&mut self, at: Time, action: Action, digest: &str) -> Result<(), String> {
+        let elapsed_ms = match at {
+            Time::ElapsedMs(elapsed_ms) => elapsed_ms,
+            Time::Clock(time) => crate::session::elapsed_ms(self.recording.started, time),
+        };
+        let action = match action {
+            Action::Line(line) => Action::Line(printable(&line)),
+            stop => stop,
+        };
+        self.recording.entries.push(Entry { elapsed_ms, action, digest: parse_digest(digest)? });
+        Ok(())
+    }
+}
+
+pub(super) fn blank_recording(
+    id: SessionId,
+    player: &str,
+    setup: Setup,
+    started: Timestamp,
+    digest: &str,
+) -> Result<Recording, String> {
+    setup.check().map_err(|why| format!("session {id} cannot be read: {why}"))?;
+    let (player, start_digest) = (printable(player), parse_digest(digest)?);
+    Ok(Recording { id, player, setup, started, start_digest, entries: Vec::new(), outcome: None })
+}
+
+fn parse_digest(hex: &str) -> Result<crate::game::digest::Digest, String> {
+    hex.parse().map_err(|_| "its digest is not eight hexadecimal digits".to_owned())
+}

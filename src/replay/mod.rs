@@ -1,0 +1,79 @@
+//! Runs recorded sessions again: to resume, show, check or export them.
+
+pub mod export;
+pub mod import;
+mod log_events;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+use std::fmt;
+
+use crate::game::Outcome;
+use crate::session::{Action, Recording, Session, SessionId};
+use crate::text::quoted;
+pub use log_events::SessionLog;
+pub use timeline::{Frame, Timeline, frames};
+
+/// The first place where running a session again gives another result than was recorded.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub struct Mismatch {
+    pub session: SessionId,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Start,
+    Entry { number: usize, action: Action },
+    Ending { recorded: Option<Outcome>, reached: Option<Outcome> },
+}
+
+/// Runs a session to its last entry, checking every digest on the way.
+pub fn rebuild(recording: &Recording) -> Result<Session, Mismatch> {
+    let mismatch = |place| Err(Mismatch { session: recording.id, place });
+    let (mut session, _) = Session::start(recording.setup);
+    if session.digest() != recording.start_digest {
+        return mismatch(Place::Start);
+    }
+    for (entry, number) in recording.entries.iter().zip(1..) {
+        let had_ended = session.outcome().is_some();
+        session.perform(&entry.action);
+        if had_ended || session.digest() != entry.digest {
+            return mismatch(Place::Entry { number, action: entry.action.clone() });
+        }
+    }
+    match (recording.outcome, session.outcome()) {
+        (recorded, reached) if recorded != reached => mismatch(Place::Ending { recorded, reached }),
+        _ => Ok(session),
+    }
+}
+
+/// An outcome, or the word for having none yet.
+pub fn outcome_name(outcome: Option<Outcome>) -> &'static str {
+    outcome.map_or("unfinished", <&str>::from)
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "session {} differs ", self.session)?;
+        match &self.place {
+            Place::Start => {
+                f.write_str("from line 0, its start: the seed or options are not those played")
+            }
+            Place::Entry { number, action } => {
+                let what = match action {
+                    Action::Line(line) => quoted(line),
+                    Action::Stop(outcome) => format!("the ending '{outcome}'"),
+                };
+                write!(f, "at line {number}: {what} does not lead to the recorded state")
+            }
+            Place::Ending { recorded, reached } => write!(
+                f,
+                "after its last line: it is recorded as {}, and replays as {}",
+                outcome_name(*recorded),
+                outcome_name(*reached)
+            ),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! A recorded session as a row of frames: its start, then one for each entry.
+
+use crate::game::wumpus::Verdict;
+use crate::session::{Action, Recording, Session, Step, first_line};
+
+/// A seek replays at most this many entries, and 100,000 entries need 1,600 keyframes.
+const KEYFRAME_INTERVAL: usize = 64;
+
+pub struct Frame {
+    pub number: usize,
+    pub elapsed_ms: u64,
+    /// The line typed. The start and an ending from outside have none.
+    pub input: Option<String>,
+    pub step: Step,
+    /// What the player was sent, with the prompt that follows.
+    pub output: String,
+    /// The state after this frame.
+    pub session: Session,
+}
+
+impl Frame {
+    fn new(recording: &Recording, number: usize, step: Step, session: Session) -> Self {
+        let entry = number.checked_sub(1).and_then(|index| recording.entries.get(index));
+        let (lead_in, input) = match entry.map(|entry| &entry.action) {
+            None => (first_line(recording.id, &recording.setup), None),
+            Some(Action::Line(line)) => (String::new(), Some(line.clone())),
+            Some(Action::Stop(_)) => ("\n".to_owned(), None),
+        };
+        let last_line = session.last_line(recording.id).unwrap_or_default();
+        let output = lead_in + &session.output(&step) + &last_line;
+        Self {
+            number,
+            elapsed_ms: entry.map_or(0, |it| it.elapsed_ms),
+            input,
+            step,
+            output,
+            session,
+        }
+    }
+
+    fn first(recording: &Recording) -> Self {
+        let (session, step) = Session::start(recording.setup);
+        Self::new(recording, 0, step, session)
+    }
+
+    fn after(recording: &Recording, number: usize, mut session: Session) -> Option<Self> {
+        let step = session.perform(&recording.entries.get(number)?.action);
+        Some(Self::new(recording, number + 1, step, session))
+    }
+
+    /// The typed line and its reply, as they stood on the player's screen.
+    pub fn transcript(&self, explain: bool) -> String {
+        let typed = self.input.as_ref().map(|line| format!("{line}\n")).unwrap_or_default();
+        let remark = self.explanation().filter(|_| explain).map(|words| format!("[{words}]\n"));
+        typed + &remark.unwrap_or_default() + &self.output
+    }
+
+    /// Whether a Wumpus move or shot was safe, a forced guess or a needless risk.
+    pub fn explanation(&self) -> Option<String> {
+        self.step.verdict.as_ref().map(Verdict::to_string)
+    }
+}
+
+/// Every frame, in order.
+pub fn frames(recording: &Recording) -> impl Iterator<Item = Frame> {
+    std::iter::successors(Some(Frame::first(recording)), |frame| {
+        Frame::after(recording, frame.number, frame.session.clone())
+    })
+}
+
+/// Gives any frame quickly, in any order.
+pub struct Timeline {
+    recording: Recording,
+    /// The state before entries 0, 64, 128 and so on. They share their undo histories.
+    keyframes: Vec<Session>,
+}
+
+impl Timeline {
+    pub fn new(recording: Recording) -> Self {
+        let (mut session, _) = Session::start(recording.setup);
+        let mut keyframes = Vec::new();
+        for entries in recording.entries.chunks(KEYFRAME_INTERVAL) {
+            keyframes.push(session.clone());
+            entries.iter().for_each(|entry| drop(session.perform(&entry.action)));
+        }
+        Self { recording, keyframes }
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    pub fn last(&self) -> usize {
+        self.recording.entries.len()
+    }
+
+    /// A number past the end gives the last frame.
+    pub fn frame(&self, number: usize) -> Frame {
+        let later_frame = number.min(self.last()).checked_sub(1).and_then(|index| {
+            let mut session = self.keyframes.get(index / KEYFRAME_INTERVAL)?.clone();
+            let skipped = &self.recording.entries[index - index % KEYFRAME_INTERVAL..index];
+            skipped.iter().for_each(|entry| drop(session.perform(&entry.action)));
+            Frame::after(&self.recording, index, session)
+        });
+        later_frame.unwrap_or_else(|| Frame::first(&self.recording))
+    }
+}

@@ -1,0 +1,122 @@
+//! Login codes, such as `7GQ4-M2XD-91KP`. Only their hashes are stored.
+
+use std::fmt;
+
+use rand::RngExt;
+use sha2::{Digest, Sha256};
+
+/// Crockford's base 32, which has no I, L, O or U to misread.
+const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const GROUP: usize = 4;
+const LENGTH: usize = 3 * GROUP;
+
+/// About 58 random bits: too many to guess, so a fast hash without salt is enough.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct LoginCode([u8; LENGTH]);
+
+pub type CodeHash = [u8; 32];
+
+/// What a line that is no `/login` might give away.
+#[derive(PartialEq)]
+pub enum Leak {
+    /// Something is written just like a code. Even a mistyped one would tell too much.
+    Plain,
+    /// These runs of characters could be codes, if the store knows them. Nearly always none.
+    Possible(Vec<LoginCode>),
+}
+
+fn symbol(character: char) -> Option<u8> {
+    match u8::try_from(character.to_ascii_uppercase()).ok()? {
+        b'O' => Some(b'0'),
+        b'I' | b'L' => Some(b'1'),
+        byte => ALPHABET.contains(&byte).then_some(byte),
+    }
+}
+
+/// Every group mixes letters and digits, so that neither words nor a list of numbers can pass for
+/// a code, and a spreadsheet cannot take one for a number or a date.
+fn is_mixed(group: &[u8]) -> bool {
+    group.iter().any(|byte| (b'2'..=b'9').contains(byte))
+        && group.iter().any(u8::is_ascii_uppercase)
+}
+
+impl LoginCode {
+    pub fn random() -> Self {
+        let mut rng = rand::rng();
+        loop {
+            let code = Self([(); LENGTH].map(|()| ALPHABET[rng.random_range(0..ALPHABET.len())]));
+            if code.is_well_mixed() {
+                return code;
+            }
+        }
+    }
+
+    fn is_well_mixed(&self) -> bool {
+        self.0.chunks(GROUP).all(is_mixed)
+    }
+
+    /// Forgives letter case, punctuation, spaces, O for 0, and I or L for 1.
+    pub fn parse(text: &str) -> Option<Self> {
+        let symbols = text.chars().filter(|it| it.is_alphanumeric()).map(symbol);
+        symbols.collect::<Option<Vec<u8>>>()?.try_into().ok().map(Self)
+    }
+
+    pub fn hash(&self) -> CodeHash {
+        Sha256::digest(self.0).into()
+    }
+
+    /// Looks for a code anywhere in a line, however it is spaced.
+    pub fn leak_in(line: &str) -> Leak {
+        if line.len() < LENGTH {
+            return Leak::Possible(Vec::new());
+        }
+        let is_code = |word: &str| {
+            let groups = word.split('-').map(str::len);
+            groups.eq([GROUP; 3]) && Self::parse(word).is_some_and(|code| code.is_well_mixed())
+        };
+        if line.split(|it: char| !(it.is_ascii_alphanumeric() || it == '-')).any(is_code) {
+            return Leak::Plain;
+        }
+        let symbols: Vec<u8> = line.chars().filter_map(symbol).collect();
+        let runs = symbols.windows(LENGTH).filter_map(|run| run.try_into().ok().map(Self));
+        Leak::Possible(runs.filter(Self::is_well_mixed).collect())
+    }
+}
+
+impl fmt::Display for LoginCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let groups: Vec<_> = self.0.chunks(GROUP).map(String::from_utf8_lossy).collect();
+        f.write_str(&groups.join("-"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_of_the_hand_are_forgiven() {
+        for typed in ["7gq4-m2xd-9okl", "7GQ4 M2XD 90K1", "<7GQ4M2XD90KI>", "7GQ4–M2XD–90K1."] {
+            assert_eq!(LoginCode::parse(typed).unwrap().to_string(), "7GQ4-M2XD-90K1");
+        }
+        assert!(LoginCode::parse("7GQ4-M2XD-90K").is_none());
+    }
+
+    #[test]
+    fn a_code_is_found_however_it_is_written() {
+        let code = LoginCode::parse("7GQ4-M2XD-91KP").unwrap();
+        assert!(LoginCode::leak_in("/say mine is 7gq4-m2xd-91kp!") == Leak::Plain);
+        for line in ["login7gq4m2xd91kp", "m 7GQ4 M2XD 9lKP x", "7GQ4-M2XD-91KP-ok"] {
+            assert!(
+                matches!(LoginCode::leak_in(line), Leak::Possible(runs) if runs.contains(&code))
+            );
+        }
+    }
+
+    #[test]
+    fn words_and_numbers_are_not_suspected() {
+        for line in ["that-goes-well", "11 12 13 14 15 16 17 18 0", "r 1 2 4 12 6 10 -1"] {
+            assert!(LoginCode::leak_in(line) == Leak::Possible(Vec::new()), "{line}");
+        }
+    }
+}
