@@ -1,5 +1,6 @@
 mod encoding;
 mod game;
+mod lab;
 mod private;
 mod refusal;
 mod replay;

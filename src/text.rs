@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use unicode_width::UnicodeWidthStr;
+
 /// Whether a terminal shows this character as it is, rather than obeying it.
 pub fn is_printable(character: char) -> bool {
     let reorders_text = matches!(
@@ -51,6 +53,30 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) 
         Some((only, [])) => only.clone(),
         Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
     }
+}
+
+/// `45s`, `12m`, `3h`.
+pub fn brief_duration(seconds: u64) -> String {
+    match seconds {
+        ..60 => format!("{seconds}s"),
+        60..7200 => format!("{}m", seconds / 60),
+        _ => format!("{}h", seconds / 3600),
+    }
+}
+
+/// Lines up cells under their titles.
+pub fn table(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let header = titles.iter().map(ToString::to_string).collect();
+    let rows: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
+    let width_of =
+        |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.width()).max();
+    let widths: Vec<_> = (0..titles.len()).filter_map(width_of).collect();
+    let line = |row: &Vec<String>| {
+        let padded =
+            |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
+        row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
 }
 
 /// The known word that `typed` most likely is a slip for.

@@ -24,6 +24,11 @@ impl<'a> Words<'a> {
         self.clone().next()
     }
 
+    /// The rest of the line, as it was typed.
+    pub fn rest(&self) -> &'a str {
+        self.rest.trim_start_matches(is_separator).trim_end()
+    }
+
     /// Refuses the line if any word is left. `usage` shows a right one.
     pub fn finish(mut self, usage: &str) -> Result<(), Refusal> {
         match self.next() {

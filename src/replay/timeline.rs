@@ -63,7 +63,11 @@ impl Frame {
 
 /// Every frame, in order.
 pub fn frames(recording: &Recording) -> impl Iterator<Item = Frame> {
-    std::iter::successors(Some(Frame::first(recording)), |frame| {
+    following(recording, Frame::first(recording))
+}
+
+fn following(recording: &Recording, first: Frame) -> impl Iterator<Item = Frame> {
+    std::iter::successors(Some(first), |frame| {
         Frame::after(recording, frame.number, frame.session.clone())
     })
 }
@@ -92,6 +96,10 @@ impl Timeline {
 
     pub fn last(&self) -> usize {
         self.recording.entries.len()
+    }
+
+    pub fn frames_from(&self, number: usize) -> impl Iterator<Item = Frame> {
+        following(&self.recording, self.frame(number))
     }
 
     /// A number past the end gives the last frame.

@@ -14,11 +14,13 @@ use super::writer::{Task, Writer};
 use super::{Db, Error, Folder, Result};
 use crate::session::{Entry, SessionId, Standing};
 
-/// The most writes in one commit. More wait their turn.
-const QUEUE_LENGTH: usize = 2048;
+/// More wait for the next.
+const WRITES_PER_COMMIT: usize = 2048;
 
 pub struct Store {
-    writes: mpsc::Sender<Write>,
+    /// Bounded by the connections, since each awaits one write before it makes another. Sending
+    /// never waits, so writes are committed in the order of the calls.
+    writes: mpsc::UnboundedSender<Write>,
     committer: Mutex<Option<JoinHandle<Result<()>>>>,
     /// Two readers, so that no pile of reports delays a login.
     lookups: Arc<Mutex<Option<Db>>>,
@@ -36,7 +38,7 @@ impl Store {
         let writer = Writer::open(folder)?;
         let reader = || folder.open().map(|db| Arc::new(Mutex::new(Some(db))));
         let (lookups, reports) = (reader()?, reader()?);
-        let (writes, queue) = mpsc::channel(QUEUE_LENGTH);
+        let (writes, queue) = mpsc::unbounded_channel();
         let committer = Mutex::new(Some(tokio::spawn(commit_all(writer, queue))));
         Ok(Self { writes, committer, lookups, reports })
     }
@@ -68,13 +70,7 @@ impl Store {
 
     async fn submit(&self, run: Option<(SessionId, Run)>, task: Option<Task>) -> Result<()> {
         let (done, committed) = oneshot::channel();
-        match self.writes.try_send(Write::Change { run, task, done }) {
-            Ok(()) => {}
-            // Boxed, because this rare wait would otherwise take room in every player's task.
-            Err(full) => {
-                Box::pin(self.writes.send(full.into_inner())).await.map_err(|_| Error::Closed)?;
-            }
-        }
+        self.writes.send(Write::Change { run, task, done }).map_err(|_| Error::Closed)?;
         committed.await.map_err(|_| Error::Closed)?
     }
 
@@ -99,7 +95,7 @@ impl Store {
         self.lookups.lock().await.take();
         self.reports.lock().await.take();
         let committer = self.committer.lock().await.take().ok_or(Error::Closed)?;
-        self.writes.send(Write::Close).await.map_err(|_| Error::Closed)?;
+        self.writes.send(Write::Close).map_err(|_| Error::Closed)?;
         committer.await.map_err(|_| Error::Closed)?
     }
 }
@@ -114,10 +110,10 @@ async fn read_with<T: Send + 'static>(
         .map_err(|_| Error::Closed)?
 }
 
-async fn commit_all(mut writer: Writer, mut queue: mpsc::Receiver<Write>) -> Result<()> {
+async fn commit_all(mut writer: Writer, mut queue: mpsc::UnboundedReceiver<Write>) -> Result<()> {
     let mut writes = Vec::new();
     let mut was_working = true;
-    while queue.recv_many(&mut writes, QUEUE_LENGTH).await > 0 {
+    while queue.recv_many(&mut writes, WRITES_PER_COMMIT).await > 0 {
         let (mut row, mut tasks, mut waiting) = (Vec::new(), Vec::new(), Vec::new());
         for write in writes.drain(..) {
             let Write::Change { run, task, done } = write else {

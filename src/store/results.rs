@@ -54,4 +54,10 @@ impl Db {
             Ok(Progress { player, exercise, attempts, has_finished, best_share })
         })
     }
+
+    /// Each lab's id, with its number of attempts.
+    pub fn attempts_by_lab(&self) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT lab, count(*) FROM sessions WHERE lab NOT NULL GROUP BY lab";
+        self.rows(sql, [], |row| row.try_into())
+    }
 }

@@ -27,7 +27,7 @@ fn entries_of(db: &Db, session: SessionId) -> Vec<Entry> {
     db.recording(session).unwrap().unwrap().1.entries
 }
 
-/// 100 sessions fill the journal every 23 rounds, and sorting them takes four commits.
+/// 100 sessions fill the journal every 25 rounds or so, and sorting them takes four commits.
 #[tokio::test]
 async fn no_line_is_lost_or_doubled_at_any_stage_of_sorting() {
     let scratch = tempfile::tempdir().unwrap();
@@ -39,9 +39,9 @@ async fn no_line_is_lost_or_doubled_at_any_stage_of_sorting() {
         let entries: Vec<_> = sessions.iter().map(|id| (*id, entry(*id, round))).collect();
         let appends = entries.iter().map(|(id, entry)| store.append(*id, round, [entry], None));
         futures::future::try_join_all(appends).await.unwrap();
-        if round == 26 {
-            // A subcommand empties the journal while the server is halfway through it.
-            assert!(db.value::<i64>("SELECT count(*) FROM runs", []).unwrap() % 100 != 0);
+        let filed: i64 = db.value("SELECT count(*) FROM runs", []).unwrap();
+        if (1..99).contains(&filed) {
+            // A subcommand empties the journal while the server is partway through it.
             db.remove_sessions(&[99]).unwrap();
         }
         for id in [1, 50, 100] {

@@ -29,6 +29,8 @@ pub enum Input {
     Negotiation([u8; 3]),
     /// Ctrl-C in telnet, which drops all output until these bytes come.
     Interrupt([u8; 3]),
+    /// Many bytes that came to nothing. They count against the sender's rate like a line.
+    Noise,
     /// The client has no more to say. Nothing follows.
     End,
     /// The client is not one of ours, and this tells it so. Nothing follows.
@@ -47,6 +49,7 @@ pub struct LineDecoder {
     /// The input has ended, but `Input::End` has yet to follow its unfinished last line.
     owes_end: bool,
     is_over: bool,
+    bytes_since_input: usize,
 }
 
 /// How much of a connection has been checked for signs of another protocol.
@@ -116,6 +119,7 @@ impl LineDecoder {
     }
 
     fn hand_out(&mut self, input: Input) -> Option<Input> {
+        self.bytes_since_input = 0;
         self.is_over = matches!(input, Input::End | Input::Foreign(_));
         Some(input)
     }
@@ -136,6 +140,10 @@ impl Decoder for LineDecoder {
         while bytes.has_remaining() {
             if let Some(input) = self.push(bytes.get_u8()) {
                 return Ok(self.hand_out(input));
+            }
+            self.bytes_since_input += 1;
+            if self.bytes_since_input > 2 * MAX_LINE_BYTES {
+                return Ok(self.hand_out(Input::Noise));
             }
         }
         Ok(None)

@@ -20,10 +20,11 @@ fn decode(bytes: &[u8]) -> Vec<String> {
         Input::Unreadable(refusal) => format!("<{:?}>", refusal.code),
         Input::Negotiation(bytes) => format!("<{bytes:02x?}>"),
         Input::Interrupt(bytes) => format!("<interrupt {bytes:02x?}>"),
+        Input::Noise => unreachable!(),
         Input::End => "<end>".to_owned(),
         Input::Foreign(_) => "<foreign>".to_owned(),
     };
-    decode_pieces([bytes]).into_iter().map(describe).collect()
+    decode_pieces([bytes]).into_iter().filter(|it| *it != Input::Noise).map(describe).collect()
 }
 
 #[test]
@@ -70,6 +71,14 @@ fn a_long_line_is_refused_once_and_the_next_is_read() {
     assert_eq!(of_length(1024), [&"a".repeat(1024), "b", "<end>"]);
     assert_eq!(of_length(1025), ["<LineTooLong>", "b", "<end>"]);
     assert_eq!(of_length(9999), ["<LineTooLong>", "b", "<end>"]);
+}
+
+#[test]
+fn endless_input_keeps_counting_against_the_rate() {
+    for byte in [b'a', 0] {
+        let inputs = decode_pieces([&[byte; 100_000][..]]);
+        assert_eq!(inputs.iter().filter(|input| **input == Input::Noise).count(), 48);
+    }
 }
 
 #[test]

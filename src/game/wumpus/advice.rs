@@ -113,7 +113,7 @@ impl Outlook<'_> {
     }
 
     fn worth_exploring(self, room: Room) -> Option<Goal> {
-        let Knowledge { pits, bats, wumpus } = self.knowledge;
+        let Knowledge { pits, bats, wumpus, .. } = self.knowledge;
         let witness = |calm: Rooms| (calm & room.neighbours()).iter().next();
         self.knowledge.would_learn_in(room).then(|| Goal::Explore {
             room,

@@ -6,6 +6,7 @@
 
 use super::board::{Board, Senses, arrow_path};
 use super::cave::{ROOMS, Room, Rooms};
+use super::visits::Visits;
 
 /// A set of unordered pairs of rooms: for each room, the rooms that may be its partner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,7 @@ pub struct Knowledge {
     pub pits: Suspects<Pairs>,
     pub bats: Suspects<Pairs>,
     pub wumpus: Suspects<Rooms>,
+    pub visits: Visits,
 }
 
 impl Pairs {
@@ -110,7 +112,12 @@ impl Knowledge {
         let mut pairs = Pairs::any_two_rooms();
         pairs.narrow(room.into(), false);
         let wumpus = Suspects::new(!Rooms::from(room));
-        Self { pits: Suspects::new(pairs), bats: Suspects::new(pairs), wumpus }
+        Self {
+            pits: Suspects::new(pairs),
+            bats: Suspects::new(pairs),
+            wumpus,
+            visits: Visits::default(),
+        }
     }
 
     pub fn exact(board: &Board) -> Self {
@@ -118,6 +125,7 @@ impl Knowledge {
             pits: Suspects::new(Pairs::only(board.pits)),
             bats: Suspects::new(Pairs::only(board.bats)),
             wumpus: Suspects::new(board.wumpus.into()),
+            visits: Visits::default(),
         }
     }
 
@@ -132,6 +140,7 @@ impl Knowledge {
         self.pits.places.narrow(near, senses.draft);
         self.bats.places.narrow(near, senses.bats);
         self.wumpus.places = self.wumpus.places & if senses.stench { near } else { !near };
+        self.visits.note(room, senses);
         self.pits.note_calm(room, senses.draft);
         self.bats.note_calm(room, senses.bats);
         self.wumpus.note_calm(room, senses.stench);

@@ -9,6 +9,7 @@ mod knowledge;
 mod notebook;
 #[cfg(test)]
 mod tests;
+mod visits;
 mod wording;
 
 use serde::Serialize;
@@ -68,6 +69,7 @@ pub struct View {
     pub exits: [Room; 3],
     pub senses: Senses,
     pub has_arrow: bool,
+    pub visited: visits::Visits,
 }
 
 impl Wumpus {
@@ -172,7 +174,8 @@ impl Rules for Wumpus {
             )));
         }
         undo_turn(&mut self.history)?;
-        self.notebook.note_undo(self.history.depth());
+        let board = self.history.current();
+        self.notebook.note_undo(self.history.depth(), board.player, board.senses());
         Ok(())
     }
 
@@ -184,6 +187,7 @@ impl Rules for Wumpus {
             exits: board.player.exits(),
             senses: board.senses(),
             has_arrow: board.arrow.is_none(),
+            visited: self.notebook.knowledge().visits,
         })
     }
 

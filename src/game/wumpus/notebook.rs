@@ -79,7 +79,7 @@ impl Notebook {
 
     /// The player was shown the whole board.
     pub fn note_board_shown(&mut self, board: &Board) {
-        self.knowledge = Knowledge::exact(board);
+        self.knowledge = Knowledge { visits: self.knowledge.visits, ..Knowledge::exact(board) };
     }
 
     /// The player replaced node `depth`. The nodes before it keep the old board.
@@ -88,11 +88,12 @@ impl Notebook {
         if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
             self.upheavals.push(Upheaval { depth, change: Change::BoardSet(self.knowledge) });
         }
-        self.note_board_shown(board);
+        self.knowledge = Knowledge::exact(board);
+        self.knowledge.sensed(board.player, board.senses());
     }
 
     /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
-    pub fn note_undo(&mut self, depth: u32) {
+    pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
         while self.upheavals.current().depth > depth {
             let after = self.knowledge;
             match self.upheavals.current().change {
@@ -110,5 +111,6 @@ impl Notebook {
             }
             self.upheavals.pop();
         }
+        self.knowledge.sensed(room, senses);
     }
 }

@@ -1,0 +1,87 @@
+//! Works out grades by running every stored attempt again.
+
+use std::collections::HashMap;
+
+use super::sheet::to_csv;
+use super::{Lab, round_points};
+use crate::replay::rebuild;
+use crate::store::{self, Account, Db, Filter, PlayerId, Role};
+use crate::text::counted;
+
+pub struct Grades {
+    pub students: Vec<Account>,
+    /// Each student's best score in each exercise that they attempted, in the lab's order.
+    scores: HashMap<PlayerId, Vec<Option<f64>>>,
+    /// Attempts that match no exercise.
+    pub strays: Vec<String>,
+    /// Attempts that do not replay as they were recorded. They earn nothing.
+    pub faults: Vec<String>,
+}
+
+impl Grades {
+    pub fn work_out(db: &Db, lab: &Lab) -> store::Result<Self> {
+        let mut students = db.roster()?;
+        students.retain(|account| account.role == Role::Student);
+        let absent = || vec![None; lab.exercises.len()];
+        let mut scores: HashMap<_, _> = students.iter().map(|it| (it.id, absent())).collect();
+        let (mut strays, mut faults) = (Vec::new(), Vec::new());
+
+        let attempts = Filter { lab: Some(lab.id.clone()), ..Filter::default() };
+        db.each_recording(&attempts, |row, recording| {
+            let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
+            let name = row.attempt.map(|attempt| attempt.exercise).unwrap_or_default();
+            let game = row.setup.game;
+            let Some(index) =
+                lab.exercises.iter().position(|it| it.name == name && it.game == game)
+            else {
+                strays.push(format!(
+                    "session {} by {} is an attempt at the {game} exercise '{name}', which matches \
+                     no exercise in the lab file",
+                    row.id, row.name
+                ));
+                return;
+            };
+            let replayed = recording
+                .map_err(|error| error.to_string())
+                .and_then(|recording| rebuild(&recording).map_err(|mismatch| mismatch.to_string()));
+            match replayed {
+                Ok(session) => {
+                    let share = session.standing().share.unwrap_or(0.0);
+                    let score = lab.exercises[index].score(share);
+                    best[index] = Some(best[index].map_or(score, |before: f64| before.max(score)));
+                }
+                Err(fault) => faults.push(format!("{fault} ({}, {name})", row.name)),
+            }
+        })?;
+        if scores.values().flatten().all(Option::is_none) {
+            strays.extend(db.attempts_by_lab()?.into_iter().filter(|it| it.0 != lab.id).map(
+                |(other, count)| {
+                    format!(
+                        "lab '{}' has no scores, but lab '{other}' has {}",
+                        lab.id,
+                        counted(count, "attempt")
+                    )
+                },
+            ));
+        }
+        Ok(Self { students, scores, strays, faults })
+    }
+
+    /// `None` for a student who attempted nothing.
+    pub fn total(&self, student: PlayerId) -> Option<f64> {
+        self.scores.get(&student)?.iter().flatten().copied().reduce(|a, b| a + b).map(round_points)
+    }
+
+    pub fn to_csv(&self, lab: &Lab) -> String {
+        let exercises = lab.exercises.iter().map(|exercise| exercise.name.as_str());
+        let header = ["id", "name"].into_iter().chain(exercises).chain(["total"]);
+        let rows = self.students.iter().map(|student| {
+            let scores = self.scores.get(&student.id).into_iter().flatten().copied();
+            let scores = scores.chain([self.total(student.id)]);
+            let scores = scores.map(|score| score.map(|it| it.to_string()).unwrap_or_default());
+            let who = [student.person.student_id.clone(), student.person.name.clone()];
+            who.into_iter().chain(scores).collect()
+        });
+        to_csv(std::iter::once(header.map(String::from).collect::<Vec<_>>()).chain(rows))
+    }
+}

@@ -1,0 +1,81 @@
+//! A class lab: its file, its timetable, its class list and its grades.
+
+pub mod class_list;
+mod file;
+pub mod gradebook;
+pub mod grades;
+mod matching;
+pub mod roster;
+pub mod schedule;
+mod sheet;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::game::dice::DiceKind;
+use crate::game::setup::{Options, Setup, Task};
+use crate::game::{Game, wumpus};
+use crate::store::Window;
+pub use file::TEMPLATE;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lab {
+    /// In lower case, like the names of exercises.
+    pub id: String,
+    pub title: String,
+    pub welcome: String,
+    pub allows_guests: bool,
+    pub allows_chat: bool,
+    pub allows_watching: bool,
+    pub time_zone: TimeZone,
+    pub exercises: Vec<Exercise>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exercise {
+    pub name: String,
+    pub game: Game,
+    pub task: Task,
+    pub points: f64,
+    pub attempts: u32,
+    pub window: Window,
+}
+
+impl Lab {
+    pub fn exercise(&self, name: &str) -> Option<&Exercise> {
+        self.exercises.iter().find(|exercise| exercise.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn total_points(&self) -> f64 {
+        self.exercises.iter().map(|exercise| exercise.points).sum()
+    }
+
+    /// A time as the class's own clocks show it.
+    pub fn show_time(&self, time: Timestamp) -> String {
+        time.to_zoned_datetime(self.time_zone.clone()).strftime("%Y-%m-%d %H:%M %Z").to_string()
+    }
+}
+
+impl Exercise {
+    /// A new attempt, with a secret seed cut from `random_bits`.
+    pub fn deal(&self, random_bits: u64) -> Setup {
+        let mut options = Options { exercise: Some(self.task), ..Options::default() };
+        let mut seed = DiceKind::Default.seed_from(random_bits);
+        if let Task::Hunt(caps) = self.task {
+            options.fair = true;
+            seed = wumpus::first_fair_seed(options.dice, seed, caps.max_turns);
+        }
+        Setup::new(self.game, seed, options)
+    }
+
+    /// The points for a share of this exercise.
+    pub fn score(&self, share: f64) -> f64 {
+        round_points(share * self.points)
+    }
+}
+
+/// To two decimals, as gradebooks keep them.
+pub fn round_points(points: f64) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    (points * 100.0).round() / 100.0 + 0.0
+}
