@@ -89,6 +89,22 @@ impl View {
         }
     }
 
+    /// A map, for someone who joins partway through a game whose prompt does not say where it is.
+    pub fn drawing(&self) -> Option<Event> {
+        match *self {
+            Self::Navigate(navigate::View { blocked, marker, .. }) => {
+                Some(navigate::Event::Grid { blocked, marker }.into())
+            }
+            Self::Quiz(quiz::View {
+                question: Some(quiz::Question::Move { blocked, .. }), ..
+            }) => Some(navigate::Event::Grid { blocked, marker: None }.into()),
+            Self::Walk(walk::View { position, trail, .. }) => {
+                Some(walk::Event::Trail { position, trail }.into())
+            }
+            Self::Wumpus(_) | Self::Quiz(_) => None,
+        }
+    }
+
     /// Where an undo has led, for the games whose prompt does not say.
     pub fn after_undo(&self) -> Option<Event> {
         match self {

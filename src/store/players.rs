@@ -74,6 +74,14 @@ impl Db {
         Ok(self.rows("SELECT * FROM players WHERE code_hash = ?", [hash], account)?.pop())
     }
 
+    pub fn knows_any_code(&self, codes: &[LoginCode]) -> Result<bool> {
+        self.snapshot(|| {
+            let mut found =
+                codes.iter().filter_map(|it| self.account_with_code(&it.hash()).transpose());
+            Ok(found.next().transpose()?.is_some())
+        })
+    }
+
     /// In any letter case.
     pub fn account_with_handle(&self, handle: &str) -> Result<Option<Account>> {
         Ok(self.rows("SELECT * FROM players WHERE handle = ?", [handle], account)?.pop())

@@ -1,17 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::fuzzing::{self, decode as decode_pieces};
 use crate::testing::seeded;
-
-fn decode_pieces<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Input> {
-    let (mut decoder, mut buffer, mut inputs) = (LineDecoder::default(), BytesMut::new(), vec![]);
-    for piece in pieces {
-        buffer.extend_from_slice(piece);
-        inputs.extend(std::iter::from_fn(|| decoder.decode(&mut buffer).unwrap()));
-    }
-    inputs.extend(std::iter::from_fn(|| decoder.decode_eof(&mut buffer).unwrap()));
-    inputs
-}
 
 /// Lines as themselves, and everything else in angle brackets.
 fn decode(bytes: &[u8]) -> Vec<String> {
@@ -136,16 +127,9 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn any_bytes_give_the_same_clean_lines_wherever_they_split(
-        bytes in awkward_bytes(),
-        piece_size in 1..20_usize,
-    ) {
-        let whole = decode_pieces([&bytes[..]]);
-        prop_assert_eq!(&decode_pieces(bytes.chunks(piece_size)), &whole);
-        for input in whole {
-            if let Input::Line(line) = input {
-                prop_assert!(line.chars().all(crate::text::is_printable));
-            }
-        }
+    fn any_bytes_give_the_same_clean_lines_wherever_they_split(bytes in awkward_bytes(), at: usize) {
+        let (start, end) = bytes.split_at(at % (bytes.len() + 1));
+        prop_assert_eq!(decode_pieces([start, end]), decode_pieces([&bytes[..]]));
+        fuzzing::telnet(&bytes);
     }
 }

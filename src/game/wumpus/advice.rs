@@ -35,7 +35,8 @@ pub struct Evidence {
 }
 
 /// What a move or a shot was worth, given what the player could know.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Safe,
     ForcedGuess,

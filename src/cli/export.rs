@@ -1,0 +1,34 @@
+//! `wumpd export`
+
+use anyhow::Result;
+
+use super::source::Source;
+use crate::replay::export::{write_cast, write_json_lines};
+use crate::store::Folder;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Jsonl)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// JSON Lines, which `wumpd replay` and `wumpd verify` read
+    Jsonl,
+    /// Asciicast v2, which `asciinema play` plays
+    Cast,
+}
+
+pub fn run(args: Args, folder: &Folder) -> Result<()> {
+    args.source.with_recording(folder, |recording| {
+        let mut bytes = Vec::new();
+        match args.format {
+            Format::Jsonl => write_json_lines(&recording, &mut bytes)?,
+            Format::Cast => write_cast(&recording, &mut bytes)?,
+        }
+        super::print(bytes)
+    })
+}

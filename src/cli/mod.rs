@@ -1,0 +1,152 @@
+//! The command line: one file a subcommand.
+
+mod backup;
+mod dates;
+mod export;
+mod grades;
+mod inputs;
+mod logging;
+mod play;
+mod prune;
+mod replay;
+mod roster;
+mod serve;
+mod sessions;
+mod source;
+mod stepper;
+mod verify;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::store::Folder;
+use crate::text::printable;
+
+const EXAMPLES: &str = "\
+Examples:
+  wumpd                                  serve this machine: telnet localhost 2323
+  wumpd --host 0.0.0.0 --lab lab.toml    serve a class
+  wumpd play wumpus seed=1 dice=c        play here, with the handout's cave
+  wumpd roster import list.csv > codes.csv
+  wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' > upload.csv
+  wumpd replay 17 --explain              see why session 17 ended as it did";
+
+/// A multiplayer server for navigate, walk and Hunt the Wumpus. Without a command, it serves.
+#[derive(Parser)]
+#[command(name = "wumpd", version, after_help = EXAMPLES)]
+struct Cli {
+    /// The folder that holds players and sessions
+    #[arg(long, global = true, value_name = "DIR", default_value = "wumpd-data")]
+    data: PathBuf,
+    #[command(flatten)]
+    serve: serve::Args,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server
+    Serve(serve::Args),
+    /// Play one session on stdin and stdout, printing only the handout's output
+    Play(play::Args),
+    /// List stored sessions
+    Sessions(sessions::Args),
+    /// Show a session as its player saw it
+    Replay(replay::Args),
+    /// Write a session to stdout as a self-contained file
+    Export(export::Args),
+    /// Run sessions again, and check that each line gives the recorded result
+    Verify(verify::Args),
+    /// Copy the database, even while the server runs
+    Backup(backup::Args),
+    /// Remove old sessions
+    Prune(prune::Args),
+    /// Keep the class list
+    #[command(subcommand)]
+    Roster(roster::Command),
+    /// Write a lab file
+    #[command(subcommand)]
+    Lab(LabCommand),
+    /// Print a lab's grades as CSV
+    Grades(grades::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+enum LabCommand {
+    /// Print a commented lab.toml that works as it is
+    Init,
+}
+
+/// Runs wumpd with the arguments of this process.
+pub fn run() -> ExitCode {
+    match dispatch(&Cli::command().get_matches()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(format!("wumpd: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(matches: &ArgMatches) -> Result<()> {
+    let cli = Cli::from_arg_matches(matches)?;
+    if let Some(subcommand) = matches.subcommand_name() {
+        let is_given = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let command = Cli::command();
+        let mut flags = command
+            .get_arguments()
+            .filter(|it| !it.is_global_set() && is_given(it.get_id().as_str()));
+        if let Some(flag) = flags.find_map(clap::Arg::get_long) {
+            bail!("--{flag} stands before '{subcommand}'; put a command's flags after it");
+        }
+    }
+    let folder = &Folder::at(&cli.data);
+    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(args) => serve::run(args, folder),
+        Command::Play(args) => play::run(args),
+        Command::Sessions(args) => sessions::run(args, folder),
+        Command::Replay(args) => replay::run(args, folder),
+        Command::Export(args) => export::run(args, folder),
+        Command::Verify(args) => verify::run(args, folder),
+        Command::Backup(args) => backup::run(args, folder),
+        Command::Prune(args) => prune::run(args, folder),
+        Command::Roster(command) => roster::run(command, folder),
+        Command::Lab(LabCommand::Init) => print(crate::lab::TEMPLATE),
+        Command::Grades(args) => grades::run(args, folder),
+        Command::Completions { shell } => {
+            // Given stdout, the generator would panic when `head` closes it.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "wumpd", &mut script);
+            print(script)
+        }
+    }
+}
+
+/// The reader has seen enough, as `head` soon has.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Unlike `print!`, this does not panic when stdout is closed.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes.as_ref())?;
+    Ok(stdout.flush()?)
+}
+
+/// A remark on stderr. If that is closed, there is nobody to tell.
+fn note(remark: impl Display) {
+    for line in remark.to_string().lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}

@@ -1,0 +1,81 @@
+//! `wumpd play`
+
+use std::io::{self, BufRead, BufWriter, Write};
+
+use anyhow::{Result, anyhow};
+use encoding_rs_io::DecodeReaderBytes;
+use strum::VariantNames;
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+use crate::game::{Game, request};
+use crate::session::Session;
+use crate::text::{quoted, suggestion};
+use crate::wire::{Input, LineDecoder};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// navigate, walk or wumpus
+    game: String,
+    /// seed=NUMBER, dice=c, step (walk), fair=yes (wumpus)
+    options: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let game = args.game.parse().map_err(|_| {
+        let guess = suggestion(&args.game.to_lowercase(), Game::VARIANTS.iter().copied());
+        anyhow!(
+            "{} is not a game.{guess} The games are navigate, walk and wumpus.",
+            quoted(&args.game)
+        )
+    })?;
+    let (mut session, opening) =
+        Session::start(request::setup(game, &args.options.join(" "), rand::random())?);
+    let mut out = BufWriter::new(io::stdout().lock());
+    out.write_all(session.output(&opening).as_bytes())?;
+    out.flush()?;
+    if session.outcome().is_some() {
+        return Ok(());
+    }
+
+    let mut stdin = as_utf8(io::stdin().lock())?;
+    let (mut decoder, mut bytes) = (LineDecoder::trusting(), BytesMut::new());
+    while session.outcome().is_none() {
+        let input = match decoder.decode(&mut bytes)? {
+            Some(input) => Some(input),
+            None => {
+                out.flush()?;
+                bytes.extend_from_slice(stdin.fill_buf()?);
+                stdin.consume(bytes.len());
+                if bytes.is_empty() { decoder.decode_eof(&mut bytes)? } else { None }
+            }
+        };
+        let text = match input {
+            Some(Input::Line(line)) => match line.trim().to_lowercase().as_str() {
+                "/quit" => break,
+                "/help" => format!("{}{}", session.help(), session.prompt()),
+                _ => {
+                    let step = session.apply(&line);
+                    session.output(&step)
+                }
+            },
+            Some(Input::Unreadable(refusal)) => format!("{refusal}\n{}", session.prompt()),
+            Some(Input::End | Input::Foreign(_)) => break,
+            _ => continue,
+        };
+        out.write_all(text.as_bytes())?;
+    }
+    Ok(out.flush()?)
+}
+
+/// PowerShell saves a script as UTF-16. Other input passes as it is, so that a first line of one
+/// letter is answered without waiting to see whether a byte-order mark follows.
+fn as_utf8(mut input: impl BufRead + 'static) -> io::Result<Box<dyn BufRead>> {
+    Ok(match input.fill_buf()? {
+        [] => Box::new(io::empty()),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            Box::new(io::BufReader::new(DecodeReaderBytes::new(input)))
+        }
+        _ => Box::new(input),
+    })
+}

@@ -1,0 +1,167 @@
+//! A player's task: it reads lines, lets the [`Player`] answer them, and writes the answers.
+
+use std::io;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::Server;
+use super::limits::{Meter, Rate};
+use super::mailbox::{Mailbox, goodbye};
+use super::player::Player;
+use crate::wire::Input;
+
+/// Lines that arrive together share one commit and one write, up to this many.
+const LINES_PER_ROUND: usize = 256;
+/// A reader that takes nothing for this long is dropped.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub enum Outgoing {
+    /// With LF for line ends.
+    Text(String),
+    Telnet([u8; 3]),
+}
+
+/// A way of talking to a player: a telnet connection or a WebSocket.
+pub trait Link: Send + 'static {
+    const NAME: &str;
+    /// Loses nothing if it is cancelled.
+    fn receive(&mut self) -> impl Future<Output = Input> + Send;
+    fn send(&mut self, output: Vec<Outgoing>) -> impl Future<Output = io::Result<()>> + Send;
+    /// Ends the connection politely.
+    fn close(self) -> impl Future<Output = io::Result<()>> + Send;
+}
+
+struct Connection<L> {
+    link: L,
+    player: Player,
+    lines: Meter,
+}
+
+/// Gives a new connection its task. A panic there ends that task alone.
+pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
+    match server.hub.admit(peer.ip(), &server.limits, server.clock.now()) {
+        Ok(seat) => {
+            let player = seat.identity();
+            tracing::info!(player = player.handle, %peer, via = L::NAME, "connected");
+            let player = Player::new(Arc::clone(server), seat);
+            // Boxed, because an `async fn` keeps room for its arguments twice over.
+            server.tasks.spawn(run(Box::new(Connection { link, player, lines: Meter::default() })));
+        }
+        Err(reason) => {
+            tracing::warn!(%peer, reason, "turned away");
+            let text = goodbye("full", &format!("{reason} Try again later.")).text;
+            server.tasks.spawn(close(Arc::clone(server), link, vec![Outgoing::Text(text)]));
+        }
+    }
+}
+
+async fn run<L: Link>(mut connection: Box<Connection<L>>) {
+    while connection.player.is_staying() {
+        if let Err(error) = connection.flush().await {
+            let is_stalled = error.kind() == io::ErrorKind::TimedOut;
+            return connection.player.leave(if is_stalled { "stalled" } else { "lost" });
+        }
+        connection.round().await;
+    }
+    Box::pin(connection.finish()).await;
+}
+
+impl<L: Link> Connection<L> {
+    /// Waits for input or mail, and deals with all that has come.
+    async fn round(&mut self) {
+        let rate = self.player.server.limits.line_rate();
+        let pause = self.pause(rate);
+        let mut next = tokio::select! {
+            biased;
+            () = self.player.seat.mailbox.rung() => None,
+            input = receive_after(pause, &mut self.link) => Some(input),
+        };
+        if next.is_none() {
+            Box::pin(self.player.attend()).await;
+        }
+        for _ in 0..LINES_PER_ROUND {
+            if next.is_none() && self.player.has_room() && self.pause(rate).is_zero() {
+                next = self.link.receive().now_or_never();
+            }
+            let Some(input) = next.take() else { break };
+            if let Some(rate) = rate {
+                self.lines.take(rate, Instant::now());
+            }
+            if let Some(input) = self.player.try_play(input) {
+                // Boxed, so that only the players who are in a command have room set aside for it.
+                Box::pin(self.player.handle(input)).await;
+                tokio::task::yield_now().await;
+            }
+        }
+        self.player.commit().await;
+    }
+
+    /// How long a fast sender's next line must stay unread.
+    fn pause(&self, rate: Option<Rate>) -> Duration {
+        rate.map_or(Duration::ZERO, |rate| self.lines.wait(rate, Instant::now()))
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        let output = self.player.take_output();
+        if output.is_empty() {
+            return Ok(());
+        }
+        let mut sending = pin!(self.link.send(output));
+        // Nearly every write is done at once, and then needs no timer.
+        match sending.as_mut().now_or_never() {
+            Some(result) => result,
+            None => Box::pin(patiently(sending, &self.player.seat.mailbox)).await,
+        }
+    }
+
+    async fn finish(self: Box<Self>) {
+        let Self { link, mut player, .. } = *self;
+        let (server, output) = (Arc::clone(&player.server), player.take_output());
+        drop(player);
+        close(server, link, output).await;
+    }
+}
+
+async fn receive_after(pause: Duration, link: &mut impl Link) -> Input {
+    if !pause.is_zero() {
+        Box::pin(sleep(pause)).await;
+    }
+    link.receive().await
+}
+
+/// Waits for a slow reader, unless the server has since dismissed it.
+async fn patiently(
+    sending: impl Future<Output = io::Result<()>>,
+    mailbox: &Mailbox,
+) -> io::Result<()> {
+    let dismissed = async {
+        while !mailbox.is_dismissed() {
+            mailbox.rung().await;
+        }
+    };
+    let result = tokio::select! {
+        biased;
+        sent = timeout(WRITE_TIMEOUT, sending) => sent?,
+        () = dismissed => Err(io::ErrorKind::TimedOut.into()),
+    };
+    // The wait may have used up a ring that was meant for other mail.
+    mailbox.ring();
+    result
+}
+
+/// Whatever goes wrong here, the connection ends, which is all that is wanted.
+async fn close(server: Arc<Server>, mut link: impl Link, last_words: Vec<Outgoing>) {
+    let permit = server.closers.try_acquire();
+    let may_linger = permit.is_ok() || server.stopping.is_cancelled();
+    // A new socket may not be written until the runtime has polled it once.
+    let patience = |usual| if may_linger { usual } else { Duration::from_millis(1) };
+    if let Ok(Ok(())) = timeout(patience(WRITE_TIMEOUT), link.send(last_words)).await {
+        let _ = timeout(patience(CLOSE_TIMEOUT), link.close()).await;
+    }
+}
