@@ -14,7 +14,7 @@ const STEP_COUNTS: RangeInclusive<u8> = 6..=12;
 
 /// The origin is rare because its position can be guessed.
 const MIX: [Option<Outcome>; 6] =
-    [None, Some(Outcome::Boundary), Some(Outcome::Origin), None, Some(Outcome::Boundary), None];
+    [None, Some(Outcome::Boundary), None, Some(Outcome::Origin), Some(Outcome::Boundary), None];
 
 pub fn questions(count: u8, dice: &mut Dice) -> Vec<Question> {
     let endings = MIX.into_iter().cycle().take(count.into());

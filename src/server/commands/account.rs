@@ -103,7 +103,7 @@ pub async fn login(player: &mut Player, text: &str) -> Answer {
     let mut text = format!("Welcome, {}.", me.in_full());
     if me.is_listed() {
         player.server.hub.trim_connections_of(me.owner);
-        text += &format!(" Other students see you as {}.\n", me.handle);
+        text += &format!(" The class sees you as {}.\n", me.handle);
         text += player.server.classroom.lab.as_ref().map_or("", |lab| match lab.welcome.as_str() {
             "" => "Type /lab to see your exercises.",
             welcome => welcome,

@@ -15,6 +15,7 @@ use super::race::Race;
 use super::seat::{Identity, Seat};
 use super::{Outgoing, Server, commands};
 use crate::refusal::{Code, Refusal};
+use crate::session::SessionId;
 use crate::store::code::{Leak, LoginCode};
 use crate::wire::Input;
 use live::Live;
@@ -103,10 +104,16 @@ impl Player {
     }
 
     pub async fn handle(&mut self, input: Input) {
-        // Replies keep the order of their lines.
+        // Replies keep the order of their lines, and news that came before a line precedes it.
         self.commit().await;
+        let session = match &input {
+            Input::Line(line) if self.is_for_session(line) => self.live.as_ref().map(|live| live.id),
+            _ => None,
+        };
+        self.attend().await;
         match input {
-            Input::Line(line) => self.handle_line(line).await,
+            _ if !self.is_staying() => {}
+            Input::Line(line) => self.handle_line(line, session).await,
             Input::Unreadable(refusal) => self.reply(refusal.into()),
             Input::Negotiation(answer) => self.output.push(Outgoing::Telnet(answer)),
             Input::Interrupt(answer) => {
@@ -122,19 +129,18 @@ impl Player {
         }
     }
 
-    async fn handle_line(&mut self, line: String) {
+    /// `session` is the one that the line was typed for, if any.
+    async fn handle_line(&mut self, line: String, session: Option<SessionId>) {
         self.seat.status().last_input = self.server.clock.now();
-        let is_for_session = self.is_for_session(&line);
-        let is_login = !is_for_session && commands::is_login(&line);
+        let is_login = session.is_none() && commands::is_login(&line);
         if !is_login && let Err(refusal) = self.check_for_code(&line).await {
             return self.reply(refusal.into());
         }
-        let was_playing = self.live.is_some();
         self.let_go_if_lost().await;
-        if !is_for_session {
+        if session.is_none() {
             let reply = commands::run(self, &line).await.unwrap_or_else(Reply::from);
             self.reply(reply);
-        } else if self.live.is_some() == was_playing {
+        } else if self.live.as_ref().map(|live| live.id) == session {
             self.play(line);
         } else {
             let too_late = "That line came too late for the session, and was not played.";
