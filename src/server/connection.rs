@@ -15,7 +15,7 @@ use super::mailbox::{Mailbox, goodbye};
 use super::player::Player;
 use crate::wire::Input;
 
-/// Lines that arrive together share one commit and one write, up to this many.
+/// Game lines that arrive together share one commit and one write, up to this many.
 const LINES_PER_ROUND: usize = 256;
 /// A reader that takes nothing for this long is dropped.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -96,7 +96,9 @@ impl<L: Link> Connection<L> {
             if let Some(input) = self.player.try_play(input) {
                 // Boxed, so that only the players who are in a command have room set aside for it.
                 Box::pin(self.player.handle(input)).await;
+                // A command may be slow, so each gets its own round, and others a turn in between.
                 tokio::task::yield_now().await;
+                break;
             }
         }
         self.player.commit().await;

@@ -132,7 +132,7 @@ scenario("a replay has its own address, and can be scrubbed", async (page, serve
   await visit(page, `${server.url}/replay/1`);
   await page.getByText("You have no session 1.").waitFor();
   await logIn(page, code);
-  await page.getByLabel("Room 14, wumpus").waitFor();
+  await page.locator("#replay").getByLabel("Room 14, wumpus").waitFor();
 
   await page.getByRole("slider").fill("63");
   await page.locator("#explanation").getByText("needless risk").waitFor();

@@ -94,7 +94,7 @@ impl Display for Advice {
                 write!(
                     f,
                     "What you know leaves only room {} for the Wumpus, so from {from} the shot \
-                     {} cannot miss.",
+                     '{}' cannot miss.",
                     listed(wumpus.iter(), "or"),
                     shot_command(aim)
                 )?;

@@ -107,7 +107,9 @@ impl Player {
         // Replies keep the order of their lines, and news that came before a line precedes it.
         self.commit().await;
         let session = match &input {
-            Input::Line(line) if self.is_for_session(line) => self.live.as_ref().map(|live| live.id),
+            Input::Line(line) if self.is_for_session(line) => {
+                self.live.as_ref().map(|live| live.id)
+            }
             _ => None,
         };
         self.attend().await;

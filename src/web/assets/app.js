@@ -21,13 +21,13 @@ const connection = new Connection({
     if (!hasBeenGreeted || !text.endsWith("> ")) play.terminal.print(text, "lobby> ");
     hasBeenGreeted = true;
   },
-  received(message, isSilent) {
+  received(message, isSilent, line) {
     const { player, role } = message.state;
     byId("player").textContent = player;
     byId("login").hidden = role !== "guest";
     byId("logout").hidden = role === "guest";
     byId("board-link").hidden = role !== "staff";
-    play.receive(message, isSilent);
+    play.receive(message, isSilent, line);
     if (message.code === "login_failed") notify(message.text.split("\n")[0]);
     if (URGENT.includes(message.type) && currentView !== "play") notify(message.text);
     if (message.type === "race_started") go("/");

@@ -37,7 +37,7 @@ function remembered(store, key, value) {
 /**
  * @typedef {object} Listener
  * @property {(text: string) => void} greeted
- * @property {(message: Incoming, isSilent: boolean) => void} received
+ * @property {(message: Incoming, isSilent: boolean, line?: string) => void} received
  * @property {() => void} ready Logged in and resumed, as far as that was possible.
  * @property {(session: string) => void} heldElsewhere
  * @property {(willRetry: boolean) => void} closed
@@ -138,7 +138,7 @@ export class Connection {
     if (code) this.#rememberCode(code);
     if (find(message, "logged_out") || goodbye?.reason === "revoked") this.#rememberCode(null);
     if (!this.#isRestoring) this.#rememberSession();
-    this.#listener.received(message, asked?.isSilent ?? false);
+    this.#listener.received(message, asked?.isSilent ?? false, asked?.line);
     asked?.resolve(message);
   }
 

@@ -12,6 +12,8 @@ const GAMES = [
   ["Random walk", "walk step", "A robot wanders until it is home or hits the edge."],
 ];
 
+const COMPANY = { "Open a race": "/race", "Join it": "/join", "Start it": "/go", "Who is on": "/who", "Top hunters": "/top" };
+
 export class Play {
   terminal = new Terminal((line) => this.type(line));
   /** @type {Events["lab"] | undefined} */
@@ -20,6 +22,7 @@ export class Play {
   #lastEnded;
   /** Someone else's game, or a replay that was opened by typing. */
   #shown = /** @type {{title: string, view: View | null, hidden?: Hidden | null} | null} */ (null);
+  #signature = "";
   #connection;
 
   /** @param {import("./connection.js").Connection} connection */
@@ -36,13 +39,12 @@ export class Play {
   type(line) {
     if (!this.#connection.isReady) return false;
     lowerBow();
-    this.terminal.echo(line);
     this.#connection.send(line);
     return true;
   }
 
-  /** @type {(message: Incoming, isSilent: boolean) => void} */
-  receive(message, isSilent) {
+  /** @type {(message: Incoming, isSilent: boolean, line?: string) => void} */
+  receive(message, isSilent, line) {
     const { state } = message;
     const isStudent = state.role === "student" || state.role === "staff";
     const watched = find(message, "watching") ?? find(message, "watched") ?? find(message, "fell_behind");
@@ -60,6 +62,8 @@ export class Play {
       this.#connection.send("/lab", true);
     }
     if (!isSilent) {
+      // A line is echoed with its reply, so that a pasted script reads in order.
+      if (line !== undefined) this.terminal.echo(line);
       const isNews = message.type !== "reply" && !watched;
       this.terminal.print(message.text, state.prompt, message.ok === false ? "refused" : isNews ? "news" : "");
     }
@@ -74,8 +78,6 @@ export class Play {
     this.#signature = signature;
     this.#redraw(state);
   }
-
-  #signature = "";
 
   /** @param {State} state */
   #redraw(state) {
@@ -130,8 +132,7 @@ export class Play {
       const hand = button("Raise my hand", () => this.type("/hand"));
       panel.push(list(exercises), html("div", { class: "actions" }, hand), html("h3", {}, "Free play, for no points"));
     }
-    const race = [button("Open a race", () => this.type("/race")), button("Join a race", () => this.type("/join"))];
-    const others = [button("Who is on", () => this.type("/who")), button("Top hunters", () => this.type("/top"))];
-    return [...panel, list(GAMES), html("div", { class: "actions" }, ...race, ...others)];
+    const others = Object.entries(COMPANY).map(([label, line]) => button(label, () => this.type(line)));
+    return [...panel, list(GAMES), html("div", { class: "actions" }, ...others)];
   }
 }

@@ -1,0 +1,69 @@
+//! Measures the release binary and its peers on loopback. `docs/performance.md` has the method.
+//!
+//! `cargo bench` runs every part, and `cargo bench -- latency` one of them.
+
+mod latency;
+mod peers;
+mod player;
+mod rough;
+mod scale;
+mod throughput;
+
+use anyhow::Result;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    rlimit::increase_nofile_limit(1 << 20)?;
+    if let [flag, port] = &arguments[..]
+        && flag == peers::BARE_FLAG
+    {
+        return peers::serve_bare(port.parse()?).await;
+    }
+    // `cargo test --all-targets` runs this too, without the flag and without optimisation.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return Ok(());
+    }
+    let parts: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|wanted| *wanted == part);
+    if is_wanted("throughput") {
+        throughput::many_players().await?;
+    }
+    if is_wanted("piped") {
+        throughput::one_player().await?;
+    }
+    if is_wanted("latency") {
+        latency::run().await?;
+    }
+    if is_wanted("scale") {
+        scale::run().await?;
+    }
+    if is_wanted("rough") {
+        rough::run().await?;
+    }
+    Ok(())
+}
+
+/// The median, lowest and highest of some rounds.
+fn spread(rounds: &[f64]) -> (f64, f64, f64) {
+    let mut sorted = rounds.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    (sorted[sorted.len() / 2], sorted[0], sorted[sorted.len() - 1])
+}
+
+fn median(rounds: &[f64]) -> f64 {
+    spread(rounds).0
+}
+
+/// Prints each peer's figure, and wumpd's as a ratio to it. wumpd comes first.
+fn compare(title: &str, decimals: usize, results: &[(peers::Peer, Vec<f64>)]) {
+    println!("{title}");
+    for (peer, rounds) in results {
+        let (middle, lowest, highest) = spread(rounds);
+        let ratio = median(&results[0].1) / middle;
+        println!(
+            "  {:6} {middle:9.decimals$}  ({lowest:.decimals$} to {highest:.decimals$})  wumpd is {ratio:.2}x",
+            peer.name()
+        );
+    }
+}

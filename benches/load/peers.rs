@@ -1,0 +1,158 @@
+//! Starts wumpd and the servers that it is compared with, each in a scratch folder.
+
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use futures::StreamExt;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpSocket, TcpStream};
+use tokio_util::codec::{FramedRead, LinesCodec};
+
+pub const WUMPD: &str = env!("CARGO_BIN_EXE_wumpd");
+pub const BARE_FLAG: &str = "--bare-server";
+/// Every player comes from one address, and some as fast as they can.
+pub const UNLIMITED: [&str; 4] = ["--max-rate", "0", "--max-per-address", "0"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Peer {
+    Wumpd,
+    Redis,
+    Bare,
+    Socat,
+}
+
+pub struct Running {
+    pub port: u16,
+    pub folder: tempfile::TempDir,
+    child: Child,
+}
+
+impl Peer {
+    pub fn name(self) -> &'static str {
+        ["wumpd", "redis", "bare", "socat"][self as usize]
+    }
+
+    /// Those of `peers` that are installed. The others are named as skipped.
+    pub fn installed(peers: &[Self]) -> Vec<Self> {
+        let is_installed = |peer: &Self| {
+            let (program, flag) = match peer {
+                Self::Redis => ("redis-server", "--version"),
+                Self::Socat => ("socat", "-V"),
+                Self::Wumpd | Self::Bare => return true,
+            };
+            let is_missing = Command::new(program).arg(flag).output().is_err();
+            if is_missing {
+                println!("Skipping {program}, which is not installed.");
+            }
+            !is_missing
+        };
+        peers.iter().copied().filter(is_installed).collect()
+    }
+
+    pub async fn start(self) -> Result<Running> {
+        let (folder, port) = (tempfile::tempdir()?, free_port()?);
+        let mut command = match self {
+            Self::Wumpd => return Running::wumpd(folder, &UNLIMITED).await,
+            Self::Redis => Command::new("redis-server"),
+            Self::Bare => Command::new(std::env::current_exe()?),
+            Self::Socat => Command::new("socat"),
+        };
+        match self {
+            Self::Redis => command
+                .args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""])
+                .args(["--appendonly", "yes", "--appendfsync", "everysec"])
+                .args(["--maxclients", "11000", "--tcp-backlog", "4096"]),
+            Self::Socat => command
+                .arg(format!("TCP-LISTEN:{port},bind=127.0.0.1,fork,nodelay,backlog=4096"))
+                .arg(format!("EXEC:{WUMPD} play wumpus seed=1 dice=c")),
+            _ => command.args([BARE_FLAG, &port.to_string()]),
+        };
+        Running::spawn(&mut command, folder, port).await
+    }
+}
+
+fn free_port() -> Result<u16> {
+    Ok(std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
+}
+
+impl Running {
+    /// With its store and its log, as in real use.
+    pub async fn wumpd(folder: tempfile::TempDir, flags: &[&str]) -> Result<Self> {
+        let (mut command, port) = (Command::new(WUMPD), free_port()?);
+        command.args(["--port", &port.to_string(), "--web-port", "0", "--log-file", "server.log"]);
+        Self::spawn(command.args(flags).env_remove("RUST_LOG"), folder, port).await
+    }
+
+    async fn spawn(command: &mut Command, folder: tempfile::TempDir, port: u16) -> Result<Self> {
+        // In a group of its own, so that socat's children can be ended with it.
+        command
+            .current_dir(folder.path())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0);
+        let mut running = Self { port, child: command.spawn()?, folder };
+        for _ in 0..500 {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            ensure!(running.child.try_wait()?.is_none(), "{command:?} ended");
+            if TcpStream::connect(("127.0.0.1", port)).await.is_ok() {
+                return Ok(running);
+            }
+        }
+        bail!("{command:?} did not start to listen")
+    }
+
+    /// Runs a subcommand on this server's data, and returns its output.
+    pub fn run(&self, arguments: &[&str]) -> Result<String> {
+        subcommand(self.folder.path(), arguments)
+    }
+
+    /// From Linux's `/proc`: `VmRSS` is now, and `VmHWM` the peak.
+    pub fn memory_bytes(&self, field: &str) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let line = status.lines().find(|line| line.starts_with(field));
+        let kibibytes =
+            line.and_then(|line| line.split_whitespace().nth(1)).context("no memory figure")?;
+        Ok(kibibytes.parse::<f64>()? * 1024.0)
+    }
+
+    pub fn stop(&mut self) {
+        if self.child.try_wait().is_ok_and(|status| status.is_none()) {
+            let _ = Command::new("sh")
+                .args(["-c", &format!("kill -TERM -{}", self.child.id())])
+                .status();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+pub fn subcommand(folder: &std::path::Path, arguments: &[&str]) -> Result<String> {
+    let output = Command::new(WUMPD).args(arguments).current_dir(folder).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The limit: a task for each connection, which answers each line and does nothing else.
+pub async fn serve_bare(port: u16) -> Result<()> {
+    const REPLY: &[u8] = b"You are in room 12.\r\n\r\n2. Enter your move (or 'D' for directions): ";
+    let socket = TcpSocket::new_v4()?;
+    socket.bind(([127, 0, 0, 1], port).into())?;
+    let listener = socket.listen(4096)?;
+    loop {
+        let (stream, _) = listener.accept().await?;
+        stream.set_nodelay(true)?;
+        let mut lines = FramedRead::with_capacity(stream, LinesCodec::new(), 256);
+        tokio::spawn(async move {
+            while matches!(lines.next().await, Some(Ok(_)))
+                && lines.get_mut().write_all(REPLY).await.is_ok()
+            {}
+        });
+    }
+}

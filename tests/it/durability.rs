@@ -1,0 +1,156 @@
+use std::io::Write;
+use std::sync::mpsc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Plays until the server dies, and returns the lines that were answered.
+fn play_until_killed(mut bot: Bot, at_once: usize, answered: &mpsc::Sender<()>) -> Vec<String> {
+    let mut acknowledged = Vec::new();
+    for round in 0..20_000 {
+        let lines: Vec<_> = (0..at_once)
+            .map(|n| ["m 12".into(), format!("? {round} {n}"), "u".into()][(round + n) % 3].clone())
+            .collect();
+        let _ = bot.client.stream.write_all((lines.join("\n") + "\n").as_bytes());
+        for line in lines {
+            if bot.reply().is_err() {
+                return acknowledged;
+            }
+            acknowledged.push(line);
+            let _ = answered.send(());
+        }
+    }
+    panic!("the server was never killed");
+}
+
+#[test]
+fn every_answered_line_survives_a_kill() {
+    let place = Place::new();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for _ in 0..5 {
+        let server = place.serve(&["--max-rate", "0"]);
+        let (answered, answers) = mpsc::channel();
+        let players: Vec<_> = (0..30)
+            .map(|n| {
+                let (mut bot, answered) = (server.bot(), answered.clone());
+                let session = bot.ok(CAVE)["state"]["session"].to_string();
+                (
+                    session,
+                    std::thread::spawn(move || play_until_killed(bot, 1 + n % 3 * 8, &answered)),
+                )
+            })
+            .collect();
+        // Each restart sorts what the last kill left, so an early kill falls amid that.
+        assert!(answers.iter().nth(rng.random_range(1..30_000)).is_some());
+        server.kill();
+        for (session, player) in players {
+            let acknowledged = player.join().unwrap();
+            let export = place.run(&["export", &session]);
+            let records =
+                export.lines().skip(1).map(|it| serde_json::from_str::<Value>(it).unwrap());
+            let stored = records.map(|record| record["input"].as_str().unwrap().to_owned());
+            assert!(stored.take(acknowledged.len()).eq(acknowledged), "session {session}");
+        }
+    }
+    assert_has(place.run(&["verify"]), "150 sessions");
+}
+
+#[test]
+fn a_failing_store_refuses_lines_and_rewinds_the_dice() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let (mut bot, mut watcher) = (server.bot(), server.bot());
+    bot.all(&["walk step seed=1 dice=c", "up"]);
+    watcher.ok("/watch guest-1");
+
+    let fail = "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'disk is full'); END";
+    place.database().execute_batch(fail).unwrap();
+    bot.client.send("step\nstep\nx\n");
+    for _ in 0..3 {
+        let reply = bot.reply().unwrap();
+        assert_eq!((&reply["code"], &reply["state"]["move"]), (&"store_failed".into(), &2.into()));
+    }
+    assert_eq!(watcher.heard(), "");
+
+    place.database().execute_batch("DROP TRIGGER full").unwrap();
+    // The first draw of this seed is Left.
+    assert_eq!(bot.text("step"), "Left (-1,1)\nwalk> ");
+    drop((bot, watcher));
+    server.stop();
+    assert_has(place.read("server.log"), "disk is full");
+    assert_eq!(place.read("server.log").matches("input=").count(), 2);
+    assert_has(place.run(&["verify"]), "1 session with 2 lines");
+}
+
+#[test]
+fn a_real_write_failure_loses_nothing_that_was_answered() {
+    let place = Place::new();
+    let mut command = place.command("sh");
+    command
+        .args(["-c", "ulimit -f 400; exec \"$0\" \"$@\"", WUMPD, "--max-rate", "0"])
+        .env("RUST_LOG", "off");
+    let server = Server::start(&mut command);
+    let mut bot = server.bot();
+    bot.ok(CAVE);
+    let stored = (0..5000)
+        .take_while(|_| bot.ask("?".repeat(900).as_str())["code"] != "store_failed")
+        .count();
+    assert!(stored < 5000);
+    server.kill();
+    assert_has(place.run(&["verify"]), &format!("with {stored} lines"));
+}
+
+/// These files were written by the first release. They must never be made again.
+#[test]
+fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
+    let place = Place::new();
+    let frozen = |name: &str| repository_file(&format!("tests/data/format-1/{name}"));
+    std::fs::create_dir(place.path("wumpd-data")).unwrap();
+    std::fs::copy(frozen("wumpd.db"), place.path("wumpd-data/wumpd.db")).unwrap();
+    let totals = place.run(&["verify"]);
+    assert_has(&totals, "Verified 9 sessions");
+    assert_eq!(place.run(&["verify", &frozen("exports.jsonl")]), totals);
+    assert_eq!(place.run(&["verify", &frozen("server.log")]), totals);
+    let grades = std::fs::read_to_string(frozen("grades.csv")).unwrap();
+    assert_eq!(place.run(&["grades", "--lab", &frozen("lab.toml")]), grades);
+
+    let server = place.serve(&["--lab", &frozen("lab.toml")]);
+    let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
+    assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
+}
+
+#[test]
+fn a_backup_of_a_running_server_can_be_served() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let (mut ada, code) = server.named_bot("ada");
+    ada.all(&[CAVE, "m 12"]);
+    for target in ["copy.db", "folder/"] {
+        place.run(&["backup", target]);
+        assert_has(place.fail(&["backup", target]), "exists");
+        let restored = place.serve(&["--data", target]);
+        assert_eq!(restored.bot_with_code(&code).ok("/resume")["state"]["room"], 12);
+    }
+}
+
+#[test]
+fn prune_asks_first_and_keeps_attempts_unless_told_their_lab() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
+    ada.all(&["walk", "/start walk", "x", "walk"]);
+    let count = || place.run(&["sessions", "--json"]).lines().count();
+    let prune = ["prune", "--before", "2999-01-01"];
+
+    assert_has(place.fail(&prune), "Remove 2 sessions");
+    assert_has(place.run(&["prune", "--before", "2001-01-01"]), "Removed 0");
+    assert_eq!(count(), 3);
+    assert!(place.feed(&prune, "y\n").status.success());
+    assert_eq!(count(), 1);
+    place.run(&[&prune[..], &["--yes", "--lab", "LAB-1"]].concat());
+    assert_eq!(count(), 0);
+    assert_has(ada.text("walk"), "Session 4:");
+}

@@ -1,0 +1,17 @@
+//! Tests that use the real binary, over real sockets on loopback, as its users do.
+
+mod command_line;
+mod durability;
+mod games;
+mod identity;
+mod lab;
+mod lifecycle;
+mod protocol;
+mod races;
+mod replay;
+mod roster;
+mod rough_use;
+mod support;
+mod together;
+mod web;
+mod wire;
