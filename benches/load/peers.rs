@@ -1,6 +1,5 @@
 //! Starts wumpd and the servers that it is compared with, each in a scratch folder.
 
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -86,12 +85,7 @@ impl Running {
     }
 
     async fn spawn(command: &mut Command, folder: tempfile::TempDir, port: u16) -> Result<Self> {
-        // In a group of its own, so that socat's children can be ended with it.
-        command
-            .current_dir(folder.path())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0);
+        command.current_dir(folder.path()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut running = Self { port, child: command.spawn()?, folder };
         for _ in 0..500 {
             tokio::time::sleep(Duration::from_millis(20)).await;
@@ -120,7 +114,7 @@ impl Running {
     pub fn stop(&mut self) {
         if self.child.try_wait().is_ok_and(|status| status.is_none()) {
             let _ = Command::new("sh")
-                .args(["-c", &format!("kill -TERM -{}", self.child.id())])
+                .args(["-c", &format!("kill -TERM {}", self.child.id())])
                 .status();
             let _ = self.child.wait();
         }

@@ -11,10 +11,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, fmt};
+
+use super::log_line::TextLine;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// About 50,000 events: far more than come in one interval.
@@ -88,14 +89,13 @@ pub fn start(args: &Args) -> Result<Log> {
         && io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none();
     let buffer = Arc::new(Buffer::default());
-    let layer = fmt::layer()
-        .with_writer(Arc::clone(&buffer))
-        .with_target(false)
-        .with_timer(time as fn(&mut Writer) -> _);
+    let layer = fmt::layer().with_writer(Arc::clone(&buffer));
     let layer = match args.log_format {
-        Format::Text => layer.with_ansi(is_coloured).boxed(),
+        Format::Text => layer.event_format(TextLine { is_coloured }).boxed(),
         Format::Json => {
-            layer.json().flatten_event(true).with_span_list(false).with_current_span(false).boxed()
+            let json =
+                layer.json().flatten_event(true).with_span_list(false).with_current_span(false);
+            json.with_target(false).boxed()
         }
     };
     tracing_subscriber::registry().with(layer).with(filter).try_init()?;
@@ -112,10 +112,6 @@ pub fn start(args: &Args) -> Result<Log> {
         drop(running);
     })?;
     Ok(Log { keep_going, finished })
-}
-
-fn time(writer: &mut Writer) -> std::fmt::Result {
-    write!(writer, "{:.3}", jiff::Timestamp::now())
 }
 
 /// A killed server may have left half a line, which the next event must not be joined to.

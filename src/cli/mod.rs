@@ -5,6 +5,7 @@ mod dates;
 mod export;
 mod grades;
 mod inputs;
+mod log_line;
 mod logging;
 mod play;
 mod prune;

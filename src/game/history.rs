@@ -32,6 +32,12 @@ impl<State: Clone> History<State> {
         &self.head.state
     }
 
+    /// Newest first.
+    pub fn iter(&self) -> impl Iterator<Item = &State> {
+        std::iter::successors(Some(&self.head), |node| node.previous.as_ref())
+            .map(|node| &node.state)
+    }
+
     /// How many nodes lie on top of the first.
     pub fn depth(&self) -> u32 {
         self.depth

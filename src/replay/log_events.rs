@@ -11,10 +11,6 @@ use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::session::{Action, Entry, SessionId};
 
-const STARTED: &str = "session started";
-const LINE: &str = "line";
-const STOPPED: &str = "session stopped";
-const ENDED: &str = "session ended";
 const TARGET: &str = "wumpd::session";
 
 /// Logs for one session.
@@ -31,7 +27,7 @@ impl SessionLog<'_> {
         let Setup { seed, rules, .. } = *setup;
         let options = display(serde_json::to_string(&setup.options).unwrap_or_default());
         let digest = display(digest);
-        tracing::info!(target: TARGET, session, player, game, seed, options, rules, digest, "{STARTED}");
+        tracing::info!(target: TARGET, session, player, game, seed, options, rules, digest, "session started");
     }
 
     /// `outcome` is `ok`, `refused`, or the ending that the entry brought.
@@ -40,10 +36,10 @@ impl SessionLog<'_> {
         let digest = display(entry.digest);
         match &entry.action {
             Action::Line(input) => {
-                tracing::info!(target: TARGET, session, player, game, seq, input, outcome, digest, "{LINE}");
+                tracing::info!(target: TARGET, session, player, game, seq, input, outcome, digest, "line");
             }
             Action::Stop(_) => {
-                tracing::info!(target: TARGET, session, player, game, seq, outcome, digest, "{STOPPED}");
+                tracing::info!(target: TARGET, session, player, game, seq, outcome, digest, "session stopped");
             }
         }
     }
@@ -51,7 +47,7 @@ impl SessionLog<'_> {
     pub fn ended(self, entries: u32, outcome: Outcome) {
         let (session, player, game) = (self.session, self.player, <&str>::from(self.game));
         let outcome = <&str>::from(outcome);
-        tracing::info!(target: TARGET, session, player, game, entries, outcome, "{ENDED}");
+        tracing::info!(target: TARGET, session, player, game, entries, outcome, "session ended");
     }
 }
 
@@ -78,7 +74,10 @@ enum Fields {
 
 /// What a log event says about a session, if it is one of the four above.
 pub(super) fn fact(event: Value) -> Result<Option<(SessionId, Fact)>, String> {
-    if !matches!(event["message"].as_str(), Some(STARTED | LINE | STOPPED | ENDED)) {
+    if !matches!(
+        event["message"].as_str(),
+        Some("session started" | "line" | "session stopped" | "session ended")
+    ) {
         return Ok(None);
     }
     let Logged { timestamp, session, fields } =

@@ -1,10 +1,13 @@
 //! What waits for one connection. Sending never blocks: past a bound, messages are dropped and the
 //! reader is told so.
 
+use std::future::poll_fn;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::Poll;
 
+use futures::task::AtomicWaker;
 use parking_lot::Mutex;
-use tokio::sync::Notify;
 
 use super::message::Message;
 
@@ -37,7 +40,9 @@ pub enum Dismissal {
 #[derive(Default)]
 pub struct Mailbox {
     contents: Mutex<Contents>,
-    bell: Notify,
+    has_rung: AtomicBool,
+    /// Lighter than `Notify`, which a player's task would lock and unlock for every move.
+    waker: AtomicWaker,
 }
 
 #[derive(Default)]
@@ -76,11 +81,19 @@ impl Mailbox {
 
     /// Wakes the player's task to look at what has changed around it.
     pub fn ring(&self) {
-        self.bell.notify_one();
+        self.has_rung.store(true, Ordering::Release);
+        self.waker.wake();
     }
 
     pub fn rung(&self) -> impl Future<Output = ()> {
-        self.bell.notified()
+        poll_fn(|context| {
+            self.waker.register(context.waker());
+            if self.has_rung.swap(false, Ordering::Acquire) {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        })
     }
 
     pub fn dismiss(&self, why: Dismissal) {

@@ -8,6 +8,7 @@ mod standing;
 #[cfg(test)]
 pub mod tests;
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use serde::Serialize;
@@ -51,7 +52,7 @@ pub struct Session {
 enum Play {
     Navigate(Navigate),
     Walk(Walk),
-    Wumpus(Box<Wumpus>),
+    Wumpus(Wumpus),
     Quiz(Quiz),
 }
 
@@ -78,7 +79,7 @@ impl Play {
         match self {
             Self::Navigate(game) => game,
             Self::Walk(game) => game,
-            Self::Wumpus(game) => game.as_ref(),
+            Self::Wumpus(game) => game,
             Self::Quiz(game) => game,
         }
     }
@@ -87,7 +88,7 @@ impl Play {
         match self {
             Self::Navigate(game) => game,
             Self::Walk(game) => game,
-            Self::Wumpus(game) => game.as_mut(),
+            Self::Wumpus(game) => game,
             Self::Quiz(game) => game,
         }
     }
@@ -126,7 +127,7 @@ impl Session {
         let mut table = Table::new(&mut dice, &mut tally);
         let mut flow = Flow::Continue;
         let play = match (setup.game, setup.options.exercise) {
-            (Game::Wumpus, _) => Play::Wumpus(Box::new(Wumpus::start(table.dice, &setup.options))),
+            (Game::Wumpus, _) => Play::Wumpus(Wumpus::start(table.dice, &setup.options)),
             (game, Some(Task::Quiz { questions })) => {
                 Play::Quiz(Quiz::start(game, questions, &mut table))
             }
@@ -159,16 +160,19 @@ impl Session {
         self.typed_bytes += line.len();
 
         let begun = self.unfinished.take().map(|(command, _)| command);
-        let mut command = line.to_lowercase();
+        let mut command = Cow::Borrowed(line);
+        if line.chars().any(char::is_uppercase) {
+            command = line.to_lowercase().into();
+        }
         if let Some(begun) = &begun {
-            command = Words::new(&command).fold(begun.clone(), |all, word| all + " " + word);
+            command = Words::new(&command).fold(begun.clone(), |all, word| all + " " + word).into();
         }
         let mut table = Table::new(&mut self.dice, &mut self.tally);
         let result = self.play.line(&command, &mut table);
         let mut step = Step { events: table.events, refusal: None, verdict: table.verdict };
         match result {
             Ok(Flow::Continue) => {}
-            Ok(Flow::Ask(missing)) => self.unfinished = Some((command, missing)),
+            Ok(Flow::Ask(missing)) => self.unfinished = Some((command.into_owned(), missing)),
             Ok(Flow::End(outcome)) => self.end(outcome, &mut step),
             Err(refusal) if begun.is_some() => {
                 let message = format!("{refusal} The unfinished command is cancelled.");

@@ -55,26 +55,37 @@ fn append(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {
     postcard::to_io(value, bytes).map(drop).map_err(damaged)
 }
 
-impl Run {
-    pub fn new<'a>(first: u32, entries: impl IntoIterator<Item = &'a Entry>) -> Result<Self> {
-        let mut run = Self { first, count: 0, entries: Vec::with_capacity(32) };
+/// Builds a row of the journal.
+#[derive(Default)]
+pub struct Row {
+    pub bytes: Vec<u8>,
+    entries: Vec<u8>,
+}
+
+impl Row {
+    /// Adds a run: a session's entries, numbered from `first`.
+    pub fn add<'a>(
+        &mut self,
+        session: SessionId,
+        first: u32,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<()> {
+        let mut count = 0;
+        self.entries.clear();
         for Entry { elapsed_ms, action, digest } in entries {
             let (is_stop, text) = match action {
                 Action::Line(line) => (false, line.as_str()),
                 Action::Stop(outcome) => (true, outcome.into()),
             };
             let (elapsed_ms, digest) = (*elapsed_ms, digest.0.to_le_bytes());
-            append(&StoredEntry { elapsed_ms, digest, is_stop, text }, &mut run.entries)?;
-            run.count += 1;
+            append(&StoredEntry { elapsed_ms, digest, is_stop, text }, &mut self.entries)?;
+            count += 1;
         }
-        Ok(run)
+        append(&StoredRun { session, first, count, entries: &self.entries }, &mut self.bytes)
     }
+}
 
-    pub fn append_to_row(&self, session: SessionId, row: &mut Vec<u8>) -> Result<()> {
-        let Self { first, count, ref entries } = *self;
-        append(&StoredRun { session, first, count, entries }, row)
-    }
-
+impl Run {
     /// Adds the entries that `entries` does not have yet.
     fn extend(&self, session: SessionId, entries: &mut Vec<Entry>) -> Result<()> {
         let mut bytes = &self.entries[..];

@@ -6,30 +6,49 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tokio::sync::{Mutex, mpsc, oneshot};
+use tokio::sync::{Mutex, Notify, SetOnce, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use super::journal::Run;
+use super::journal::Row;
 use super::writer::{Task, Writer};
 use super::{Db, Error, Folder, Result};
 use crate::session::{Entry, SessionId, Standing};
 
-/// More wait for the next.
-const WRITES_PER_COMMIT: usize = 2048;
-
 pub struct Store {
-    /// Bounded by the connections, since each awaits one write before it makes another. Sending
-    /// never waits, so writes are committed in the order of the calls.
-    writes: mpsc::UnboundedSender<Write>,
+    queue: Arc<Queue>,
     committer: Mutex<Option<JoinHandle<Result<()>>>>,
     /// Two readers, so that no pile of reports delays a login.
     lookups: Arc<Mutex<Option<Db>>>,
     reports: Arc<Mutex<Option<Db>>>,
 }
 
-enum Write {
-    Change { run: Option<(SessionId, Run)>, task: Option<Task>, done: oneshot::Sender<Result<()>> },
-    Close,
+struct Queue {
+    /// `None` once the store is closed.
+    next: parking_lot::Mutex<Option<Commit>>,
+    has_work: Notify,
+}
+
+/// Bounded by the connections, since each awaits one write before it makes another. Joining never
+/// waits, so writes are committed in the order of the calls.
+#[derive(Default)]
+struct Commit {
+    row: Row,
+    tasks: Vec<Task>,
+    result: Ticket,
+}
+
+/// Where everyone in a commit learns how it went.
+type Ticket = Arc<SetOnce<Result<(), String>>>;
+
+impl Commit {
+    fn is_empty(&self) -> bool {
+        self.row.bytes.is_empty() && self.tasks.is_empty()
+    }
+}
+
+fn committed(ticket: Result<Ticket>) -> impl Future<Output = Result<()>> {
+    let ticket = ticket.map_err(|error| error.to_string());
+    async { ticket.map_err(Error::Commit)?.wait().await.clone().map_err(Error::Commit) }
 }
 
 impl Store {
@@ -38,23 +57,27 @@ impl Store {
         let writer = Writer::open(folder)?;
         let reader = || folder.open().map(|db| Arc::new(Mutex::new(Some(db))));
         let (lookups, reports) = (reader()?, reader()?);
-        let (writes, queue) = mpsc::unbounded_channel();
-        let committer = Mutex::new(Some(tokio::spawn(commit_all(writer, queue))));
-        Ok(Self { writes, committer, lookups, reports })
+        let queue =
+            Arc::new(Queue { next: Some(Commit::default()).into(), has_work: Notify::new() });
+        let committer = Mutex::new(Some(tokio::spawn(commit_all(writer, Arc::clone(&queue)))));
+        Ok(Self { queue, committer, lookups, reports })
     }
 
     /// Adds a session's entries, numbered from `first`, together with its result if that changed.
-    pub async fn append(
+    pub fn append<'a, Entries: IntoIterator<Item = &'a Entry>>(
         &self,
         session: SessionId,
         first: u32,
-        entries: impl IntoIterator<Item = &Entry>,
+        entries: Entries,
         result: Option<(Standing, Timestamp)>,
-    ) -> Result<()> {
-        let task = result.map(|(standing, now)| -> Task {
-            Box::new(move |db| db.set_standing(session, &standing, now))
-        });
-        self.submit(Some((session, Run::new(first, entries)?)), task).await
+    ) -> impl Future<Output = Result<()>> + use<Entries> {
+        committed(self.join_next_commit(|commit| {
+            commit.row.add(session, first, entries)?;
+            if let Some((standing, now)) = result {
+                commit.tasks.push(Box::new(move |db| db.set_standing(session, &standing, now)));
+            }
+            Ok(())
+        }))
     }
 
     /// Runs `change` after every write queued before it, and returns once it is committed.
@@ -63,15 +86,22 @@ impl Store {
         change: impl FnOnce(&Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (sender, value) = oneshot::channel();
-        let task = move |db: &Db| change(db).map(|value| drop(sender.send(value)));
-        self.submit(None, Some(Box::new(task))).await?;
+        let joined = self.join_next_commit(|commit| {
+            commit.tasks.push(Box::new(move |db| change(db).map(|value| drop(sender.send(value)))));
+            Ok(())
+        });
+        committed(joined).await?;
         value.await.map_err(|_| Error::Closed)
     }
 
-    async fn submit(&self, run: Option<(SessionId, Run)>, task: Option<Task>) -> Result<()> {
-        let (done, committed) = oneshot::channel();
-        self.writes.send(Write::Change { run, task, done }).map_err(|_| Error::Closed)?;
-        committed.await.map_err(|_| Error::Closed)?
+    fn join_next_commit(&self, add: impl FnOnce(&mut Commit) -> Result<()>) -> Result<Ticket> {
+        let mut next = self.queue.next.lock();
+        let commit = next.as_mut().ok_or(Error::Closed)?;
+        if commit.is_empty() {
+            self.queue.has_work.notify_one();
+        }
+        add(commit)?;
+        Ok(Arc::clone(&commit.result))
     }
 
     /// For a read that takes about the same time however much is stored.
@@ -90,12 +120,15 @@ impl Store {
         read_with(&self.reports, read).await
     }
 
-    /// Commits what is queued and closes the database.
+    /// Refuses what is still queued, and closes the database.
     pub async fn close(&self) -> Result<()> {
         self.lookups.lock().await.take();
         self.reports.lock().await.take();
         let committer = self.committer.lock().await.take().ok_or(Error::Closed)?;
-        self.writes.send(Write::Close).map_err(|_| Error::Closed)?;
+        if let Some(unfinished) = self.queue.next.lock().take() {
+            let _ = unfinished.result.set(Err(Error::Closed.to_string()));
+        }
+        self.queue.has_work.notify_one();
         committer.await.map_err(|_| Error::Closed)?
     }
 }
@@ -110,23 +143,16 @@ async fn read_with<T: Send + 'static>(
         .map_err(|_| Error::Closed)?
 }
 
-async fn commit_all(mut writer: Writer, mut queue: mpsc::UnboundedReceiver<Write>) -> Result<()> {
-    let mut writes = Vec::new();
+async fn commit_all(mut writer: Writer, queue: Arc<Queue>) -> Result<()> {
     let mut was_working = true;
-    while queue.recv_many(&mut writes, WRITES_PER_COMMIT).await > 0 {
-        let (mut row, mut tasks, mut waiting) = (Vec::new(), Vec::new(), Vec::new());
-        for write in writes.drain(..) {
-            let Write::Change { run, task, done } = write else {
-                queue.close();
-                continue;
-            };
-            if let Some((session, run)) = run {
-                run.append_to_row(session, &mut row)?;
-            }
-            tasks.extend(task);
-            waiting.push(done);
-        }
-        let commit = move || (writer.commit(&row, tasks), writer);
+    loop {
+        queue.has_work.notified().await;
+        let Some(Commit { row, tasks, result: ticket }) =
+            queue.next.lock().as_mut().map(std::mem::take)
+        else {
+            break;
+        };
+        let commit = move || (writer.commit(&row.bytes, tasks), writer);
         let result;
         (result, writer) = spawn_blocking(commit).await.map_err(|_| Error::Closed)?;
         match (&result, was_working) {
@@ -135,11 +161,8 @@ async fn commit_all(mut writer: Writer, mut queue: mpsc::UnboundedReceiver<Write
             _ => {}
         }
         was_working = result.is_ok();
-        let result = result.map_err(|error| error.to_string());
-        for done in waiting {
-            // A player who has gone needs no answer.
-            let _ = done.send(result.clone().map_err(Error::Commit));
-        }
+        // Only this task sets it, and only once.
+        let _ = ticket.set(result.map_err(|error| error.to_string()));
     }
     spawn_blocking(|| writer.close()).await.map_err(|_| Error::Closed)?
 }

@@ -41,7 +41,7 @@ pub enum Verdict {
     Safe,
     ForcedGuess,
     /// Holds what could have been done instead.
-    NeedlessRisk(Advice),
+    NeedlessRisk(Box<Advice>),
 }
 
 /// The player's own situation, all of which they can see.
@@ -76,7 +76,7 @@ impl Outlook<'_> {
         if is_safe {
             return Verdict::Safe;
         }
-        self.advise().map_or(Verdict::ForcedGuess, Verdict::NeedlessRisk)
+        self.advise().map(Box::new).map_or(Verdict::ForcedGuess, Verdict::NeedlessRisk)
     }
 
     /// Searches the safe rooms, breadth first, for one that has a goal.

@@ -71,6 +71,10 @@ impl Rooms {
         self.meets(room.into())
     }
 
+    pub fn set(&mut self, room: Room, is_in: bool) {
+        *self = if is_in { *self | room.into() } else { *self & !Self::from(room) };
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self & other != Self::NONE
     }

@@ -6,7 +6,6 @@
 
 use super::board::{Board, Senses, arrow_path};
 use super::cave::{ROOMS, Room, Rooms};
-use super::visits::Visits;
 
 /// A set of unordered pairs of rooms: for each room, the rooms that may be its partner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +24,6 @@ pub struct Knowledge {
     pub pits: Suspects<Pairs>,
     pub bats: Suspects<Pairs>,
     pub wumpus: Suspects<Rooms>,
-    pub visits: Visits,
 }
 
 impl Pairs {
@@ -112,12 +110,7 @@ impl Knowledge {
         let mut pairs = Pairs::any_two_rooms();
         pairs.narrow(room.into(), false);
         let wumpus = Suspects::new(!Rooms::from(room));
-        Self {
-            pits: Suspects::new(pairs),
-            bats: Suspects::new(pairs),
-            wumpus,
-            visits: Visits::default(),
-        }
+        Self { pits: Suspects::new(pairs), bats: Suspects::new(pairs), wumpus }
     }
 
     pub fn exact(board: &Board) -> Self {
@@ -125,14 +118,13 @@ impl Knowledge {
             pits: Suspects::new(Pairs::only(board.pits)),
             bats: Suspects::new(Pairs::only(board.bats)),
             wumpus: Suspects::new(board.wumpus.into()),
-            visits: Visits::default(),
         }
     }
 
     /// The player was in `room` and lived, so neither a pit nor the Wumpus is there now.
     pub fn survived(&mut self, room: Room) {
         self.pits.places.narrow(room.into(), false);
-        self.wumpus.places = self.wumpus.places & !Rooms::from(room);
+        self.wumpus.places.set(room, false);
     }
 
     pub fn sensed(&mut self, room: Room, senses: Senses) {
@@ -140,7 +132,6 @@ impl Knowledge {
         self.pits.places.narrow(near, senses.draft);
         self.bats.places.narrow(near, senses.bats);
         self.wumpus.places = self.wumpus.places & if senses.stench { near } else { !near };
-        self.visits.note(room, senses);
         self.pits.note_calm(room, senses.draft);
         self.bats.note_calm(room, senses.bats);
         self.wumpus.note_calm(room, senses.stench);

@@ -131,7 +131,9 @@ impl Rules for Wumpus {
             Command::Nothing => return Ok(Flow::Continue),
             Command::Incomplete(missing) => return Ok(Flow::Ask(missing)),
             Command::Move(room) => {
-                let verdict = Some(self.outlook().judge_move(room));
+                let is_familiar = self.notebook.is_familiar(room);
+                let verdict =
+                    Some(if is_familiar { Verdict::Safe } else { self.outlook().judge_move(room) });
                 return Ok(self
                     .turn(verdict, table, |board, dice, events| board.enter(room, dice, events)));
             }
@@ -187,7 +189,7 @@ impl Rules for Wumpus {
             exits: board.player.exits(),
             senses: board.senses(),
             has_arrow: board.arrow.is_none(),
-            visited: self.notebook.knowledge().visits,
+            visited: self.notebook.visits,
         })
     }
 

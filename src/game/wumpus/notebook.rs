@@ -3,14 +3,29 @@
 //! The notebook reads only the events and senses that the player is shown, never the board, so it
 //! cannot know more than they could.
 
+use std::sync::Arc;
+
 use super::Event;
 use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
 use super::knowledge::{Knowledge, Pairs, Suspects};
+use super::visits::Visits;
 use crate::game::history::History;
 
 #[derive(Clone)]
 pub struct Notebook {
+    /// Shared with copies of the session until something is learnt.
+    pages: Arc<Pages>,
+    /// Rooms walked into since a hazard last moved. Going back to one is safe and teaches nothing,
+    /// so it needs no deduction at all.
+    familiar: Rooms,
+    /// The node of the game's history in which a hazard last moved.
+    settled_since: u32,
+    pub visits: Visits,
+}
+
+#[derive(Clone)]
+struct Pages {
     knowledge: Knowledge,
     upheavals: History<Upheaval>,
 }
@@ -33,27 +48,96 @@ enum Change {
 
 impl Notebook {
     pub fn open(room: Room, senses: Senses) -> Self {
-        let mut knowledge = Knowledge::dealt(room);
-        knowledge.sensed(room, senses);
-        Self { knowledge, upheavals: History::new(Upheaval { depth: 0, change: Change::Deal }) }
+        let upheavals = History::new(Upheaval { depth: 0, change: Change::Deal });
+        let pages = Arc::new(Pages { knowledge: Knowledge::dealt(room), upheavals });
+        let mut notebook =
+            Self { pages, familiar: room.into(), settled_since: 0, visits: Visits::default() };
+        notebook.revise(room, senses, |_| {});
+        notebook
     }
 
     pub fn knowledge(&self) -> &Knowledge {
-        &self.knowledge
+        &self.pages.knowledge
+    }
+
+    pub fn is_familiar(&self, room: Room) -> bool {
+        self.familiar.contains(room)
+    }
+
+    /// Makes a change after which the player stands in `room`.
+    fn revise(&mut self, room: Room, senses: Senses, change: impl FnOnce(&mut Pages)) {
+        let pages = Arc::make_mut(&mut self.pages);
+        let upheavals_before = pages.upheavals.depth();
+        change(pages);
+        pages.knowledge.survived(room);
+        pages.knowledge.sensed(room, senses);
+        if pages.upheavals.depth() != upheavals_before {
+            (self.familiar, self.settled_since) = (Rooms::NONE, pages.upheavals.current().depth);
+        }
+        // A flight can end among the other bats.
+        self.familiar.set(room, pages.knowledge.safe_rooms().contains(room));
+        self.visits.note(room, senses);
     }
 
     /// Takes in a turn that left the player alive in `room`, at node `depth` of the history.
     pub fn note_turn(&mut self, depth: u32, events: &[Event], room: Room, senses: Senses) {
+        if !(self.is_familiar(room) && matches!(events, [Event::Moved { .. }])) {
+            self.revise(room, senses, |pages| pages.read_turn(depth, events));
+        }
+    }
+
+    /// The player was shown the whole board.
+    pub fn note_board_shown(&mut self, board: &Board) {
+        self.revise(board.player, board.senses(), |pages| {
+            pages.knowledge = Knowledge::exact(board)
+        });
+    }
+
+    /// The player replaced node `depth`. The nodes before it keep the old board.
+    pub fn note_board_set(&mut self, depth: u32, board: &Board) {
+        (self.familiar, self.visits) = (Rooms::NONE, Visits::default());
+        self.revise(board.player, board.senses(), |pages| {
+            let last = pages.upheavals.current();
+            if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
+                pages.upheavals.push(Upheaval { depth, change: Change::BoardSet(pages.knowledge) });
+            }
+            pages.knowledge = Knowledge::exact(board);
+        });
+    }
+
+    /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
+    pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
+        if depth >= self.settled_since {
+            return;
+        }
+        if self
+            .pages
+            .upheavals
+            .iter()
+            .take_while(|it| it.depth > depth)
+            .any(|it| matches!(it.change, Change::BoardSet(_)))
+        {
+            self.visits = Visits::default();
+        }
+        self.revise(room, senses, |pages| {
+            while pages.upheavals.current().depth > depth {
+                pages.take_back_upheaval();
+            }
+        });
+    }
+}
+
+impl Pages {
+    fn read_turn(&mut self, depth: u32, events: &[Event]) {
         let was_flown = events.iter().any(|event| matches!(event, Event::Flown { .. }));
         for event in events {
-            let wumpus = &mut self.knowledge.wumpus.places;
             match *event {
                 Event::Moved { room } if !was_flown => {
-                    self.knowledge.bats.places.narrow(room.into(), false);
+                    self.knowledge.bats.places.narrow(room.into(), false)
                 }
-                Event::ArrowFlew { room, .. } => *wumpus = *wumpus & !Rooms::from(room),
+                Event::ArrowFlew { room, .. } => self.knowledge.wumpus.places.set(room, false),
                 Event::WumpusSlipped { from } => {
-                    *wumpus = from.into();
+                    self.knowledge.wumpus.places = from.into();
                     self.wumpus_moved(depth);
                 }
                 Event::Missed => self.wumpus_moved(depth),
@@ -66,51 +150,30 @@ impl Notebook {
                 _ => {}
             }
         }
-        self.knowledge.survived(room);
-        self.knowledge.sensed(room, senses);
     }
 
     fn wumpus_moved(&mut self, depth: u32) {
         let before = self.knowledge.wumpus;
         self.upheavals.push(Upheaval { depth, change: Change::WumpusMoved(before) });
-        let places = before.places.iter().map(Room::lowest_neighbour).collect();
-        self.knowledge.wumpus = Suspects::new(places);
+        self.knowledge.wumpus =
+            Suspects::new(before.places.iter().map(Room::lowest_neighbour).collect());
     }
 
-    /// The player was shown the whole board.
-    pub fn note_board_shown(&mut self, board: &Board) {
-        self.knowledge = Knowledge { visits: self.knowledge.visits, ..Knowledge::exact(board) };
-    }
-
-    /// The player replaced node `depth`. The nodes before it keep the old board.
-    pub fn note_board_set(&mut self, depth: u32, board: &Board) {
-        let last = self.upheavals.current();
-        if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
-            self.upheavals.push(Upheaval { depth, change: Change::BoardSet(self.knowledge) });
-        }
-        self.knowledge = Knowledge::exact(board);
-        self.knowledge.sensed(board.player, board.senses());
-    }
-
-    /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
-    pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
-        while self.upheavals.current().depth > depth {
-            let after = self.knowledge;
-            match self.upheavals.current().change {
-                Change::Deal => {}
-                Change::BoardSet(before) => self.knowledge = before,
-                Change::WumpusMoved(before) => {
-                    let fits = |room: &Room| after.wumpus.places.contains(room.lowest_neighbour());
-                    let places = before.places.iter().filter(fits).collect();
-                    self.knowledge.wumpus = Suspects { places, ..before };
-                }
-                Change::BatsLeft(from, before) => {
-                    let places = before.places.before_flight(from, &after.bats.places);
-                    self.knowledge.bats = Suspects { places, ..before };
-                }
+    fn take_back_upheaval(&mut self) {
+        let after = self.knowledge;
+        match self.upheavals.current().change {
+            Change::Deal => {}
+            Change::BoardSet(before) => self.knowledge = before,
+            Change::WumpusMoved(before) => {
+                let fits = |room: &Room| after.wumpus.places.contains(room.lowest_neighbour());
+                let places = before.places.iter().filter(fits).collect();
+                self.knowledge.wumpus = Suspects { places, ..before };
             }
-            self.upheavals.pop();
+            Change::BatsLeft(from, before) => {
+                let places = before.places.before_flight(from, &after.bats.places);
+                self.knowledge.bats = Suspects { places, ..before };
+            }
         }
-        self.knowledge.sensed(room, senses);
+        self.upheavals.pop();
     }
 }

@@ -1,13 +1,18 @@
-//! The rooms that the player has stood in, for a client to draw.
+//! The rooms that the player has stood in, and what they last sensed in each.
 
 use serde::{Serialize, Serializer};
 
 use super::board::Senses;
-use super::cave::{ROOMS, Room, Rooms};
+use super::cave::{Room, Rooms};
 
-/// What was last sensed in each room. A hazard may have moved since.
+/// For a client to draw. A hazard may have moved since it was sensed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Visits([Option<Senses>; ROOMS]);
+pub struct Visits {
+    rooms: Rooms,
+    stench: Rooms,
+    draft: Rooms,
+    bats: Rooms,
+}
 
 #[derive(Serialize)]
 struct Visit {
@@ -18,13 +23,19 @@ struct Visit {
 
 impl Visits {
     pub fn note(&mut self, room: Room, senses: Senses) {
-        self.0[room.index()] = Some(senses);
+        self.rooms.set(room, true);
+        self.stench.set(room, senses.stench);
+        self.draft.set(room, senses.draft);
+        self.bats.set(room, senses.bats);
     }
 }
 
 impl Serialize for Visits {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let visit = |room: Room| Some(Visit { room, senses: self.0[room.index()]? });
-        serializer.collect_seq(Rooms::ALL.iter().filter_map(visit))
+        serializer.collect_seq(self.rooms.iter().map(|room| {
+            let [stench, draft, bats] =
+                [self.stench, self.draft, self.bats].map(|it| it.contains(room));
+            Visit { room, senses: Senses { stench, draft, bats } }
+        }))
     }
 }
