@@ -14,6 +14,9 @@ use crate::store::Folder;
 use crate::web;
 
 const USUAL_WEB_PORT: u16 = 8023;
+/// With tokio's 1,024, a player's data has left the processor's cache by the time their commit is
+/// done. With 32 or fewer, there are too many commits.
+const SOCKETS_PER_POLL: usize = 96;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +57,12 @@ pub struct Args {
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     // One thread is as fast as several here, and lets a player's task check and act in one step.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_io_events_per_tick(SOCKETS_PER_POLL)
+        // Each socket's task runs twice, before and after its commit. Finish them before the next.
+        .event_interval(4 * SOCKETS_PER_POLL as u32)
+        .enable_all()
+        .build()?;
     let log = logging::start(&args.log)?;
     let result = runtime.block_on(serve(args, folder));
     runtime.shutdown_background();

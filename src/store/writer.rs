@@ -60,24 +60,41 @@ impl Writer {
             // load only the writer can arrange. The syncer has left it very little to copy.
             let _ = checkpoint(&self.db);
         }
+        if tasks.is_empty() && self.sorting.is_none() && self.unsorted_bytes < JOURNAL_BYTES {
+            // Most commits are this one statement, which is a transaction by itself.
+            self.insert(row)?;
+        } else {
+            self.commit_and_sort(row, tasks)?;
+        }
+        self.next_row += 1;
+        self.unsorted_bytes += row.len() + ROW_OVERHEAD_BYTES;
+        Ok(())
+    }
+
+    fn insert(&self, row: &[u8]) -> Result<()> {
+        if !row.is_empty() {
+            self.db.execute("INSERT INTO journal VALUES (?, ?)", params![self.next_row, row])?;
+        }
+        Ok(())
+    }
+
+    fn commit_and_sort(&mut self, row: &[u8], tasks: Vec<Task>) -> Result<()> {
         // Dropped if the commit fails, since the runs taken from it were then not filed.
         let mut sorting = self.sorting.take();
+        let starts_sorting = sorting.is_none() && self.unsorted_bytes >= JOURNAL_BYTES;
         let is_sorted = self.db.transaction(|| {
-            if !row.is_empty() {
-                self.db
-                    .execute("INSERT INTO journal VALUES (?, ?)", params![self.next_row, row])?;
-            }
+            self.insert(row)?;
             tasks.into_iter().try_for_each(|task| task(&self.db))?;
-            if sorting.is_none() && self.unsorted_bytes >= JOURNAL_BYTES {
+            if starts_sorting {
                 sorting = Some(self.db.journal(None)?);
-                self.unsorted_bytes = 0;
             }
             let sort = |journal| self.db.sort_some(journal, SESSIONS_SORTED_PER_COMMIT);
             sorting.as_mut().map_or(Ok(true), sort)
         })?;
         self.sorting = sorting.filter(|_| !is_sorted);
-        self.next_row += 1;
-        self.unsorted_bytes += row.len() + ROW_OVERHEAD_BYTES;
+        if starts_sorting {
+            self.unsorted_bytes = 0;
+        }
         Ok(())
     }
 
