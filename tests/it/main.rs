@@ -5,6 +5,7 @@ mod durability;
 mod games;
 mod identity;
 mod lab;
+mod layers;
 mod lifecycle;
 mod protocol;
 mod races;
