@@ -9,9 +9,9 @@ use super::clock::seconds_between;
 use super::mailbox::Dismissal;
 use crate::store;
 
-const INTERVAL: Duration = Duration::from_millis(500);
+const INTERVAL: Duration = Duration::from_secs(1);
 /// Looking at this many seats takes some tens of microseconds. Then players get a turn.
-const SEATS_AT_A_TIME: usize = 256;
+const SEATS_AT_A_TIME: usize = 128;
 
 pub async fn run(server: Arc<Server>) {
     let mut revocations = 0;
@@ -23,10 +23,11 @@ pub async fn run(server: Arc<Server>) {
 }
 
 /// Closes idle connections, and ends the races and attempts whose time is up.
-pub async fn sweep(server: &Arc<Server>) {
+async fn sweep(server: &Arc<Server>) {
     server.races.all().iter().for_each(|race| server.end_if_due(race));
     server.hub.forget_rested_addresses();
-    for seats in server.hub.seats().chunks(SEATS_AT_A_TIME) {
+    let mut seats = server.hub.seats_after(0, SEATS_AT_A_TIME);
+    while let Some(last) = seats.last().map(|seat| seat.id) {
         let now = server.clock.now();
         for seat in seats {
             let status = seat.status();
@@ -42,6 +43,7 @@ pub async fn sweep(server: &Arc<Server>) {
             }
         }
         tokio::task::yield_now().await;
+        seats = server.hub.seats_after(last, SEATS_AT_A_TIME);
     }
 }
 

@@ -101,6 +101,17 @@ impl Hub {
         self.0.lock().seats.values().cloned().collect()
     }
 
+    /// The next few, for going through all without holding the others up.
+    pub fn seats_after(&self, connection: ConnectionId, most: usize) -> Vec<Arc<Seat>> {
+        self.0
+            .lock()
+            .seats
+            .range(connection + 1..)
+            .take(most)
+            .map(|(_, seat)| Arc::clone(seat))
+            .collect()
+    }
+
     pub fn seats_where(&self, test: impl Fn(&Identity) -> bool) -> Vec<Arc<Seat>> {
         self.0.lock().seats.values().filter(|seat| test(&seat.status().identity)).cloned().collect()
     }

@@ -127,7 +127,7 @@ impl Db {
     /// Reads the journal, for one session or for all.
     pub(super) fn journal(&self, only: Option<SessionId>) -> Result<Journal> {
         let mut journal = Journal::default();
-        self.read_journal(&mut journal, only)?;
+        self.read_journal(&mut journal, only, usize::MAX)?;
         Ok(journal)
     }
 
@@ -137,16 +137,23 @@ impl Db {
         if !self.value::<bool>(is_still_there, [journal.last_row])? {
             *journal = Journal::default();
         }
-        self.read_journal(journal, None)
+        self.read_journal(journal, None, usize::MAX).map(drop)
     }
 
-    fn read_journal(&self, journal: &mut Journal, only: Option<SessionId>) -> Result<()> {
+    /// Reads on for about `most_bytes`. Returns `true` if it reached the end.
+    pub(super) fn read_journal(
+        &self,
+        journal: &mut Journal,
+        only: Option<SessionId>,
+        mut most_bytes: usize,
+    ) -> Result<bool> {
         let mut query =
             self.0.prepare_cached("SELECT id, runs FROM journal WHERE id > ? ORDER BY id")?;
         let mut rows = query.query([journal.last_row])?;
         while let Some(row) = rows.next()? {
             journal.last_row = row.get(0)?;
             let mut bytes = row.get_ref(1)?.as_blob().map_err(damaged)?;
+            most_bytes = most_bytes.saturating_sub(bytes.len());
             while !bytes.is_empty() {
                 let run: StoredRun;
                 (run, bytes) = postcard::take_from_bytes(bytes).map_err(damaged)?;
@@ -154,8 +161,11 @@ impl Db {
                     journal.add(run);
                 }
             }
+            if most_bytes == 0 {
+                return Ok(false);
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
     pub(super) fn entries(&self, session: SessionId, journal: &Journal) -> Result<Vec<Entry>> {

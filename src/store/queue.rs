@@ -4,15 +4,19 @@
 //! player less the more players there are.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::sync::{Mutex, Notify, SetOnce, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::timeout;
 
 use super::journal::Row;
 use super::writer::{Task, Writer};
 use super::{Db, Error, Folder, Result};
 use crate::session::{Entry, SessionId, Standing};
+
+const QUIET_MOMENT: Duration = Duration::from_millis(50);
 
 pub struct Store {
     queue: Arc<Queue>,
@@ -146,7 +150,17 @@ async fn read_with<T: Send + 'static>(
 async fn commit_all(mut writer: Writer, queue: Arc<Queue>) -> Result<()> {
     let mut was_working = true;
     loop {
-        queue.has_work.notified().await;
+        if !writer.is_untidy() {
+            queue.has_work.notified().await;
+        } else if timeout(QUIET_MOMENT, queue.has_work.notified()).await.is_err() {
+            // If this fails, so does the next commit, which reports it.
+            let tidy = move || {
+                let _ = writer.tidy();
+                writer
+            };
+            writer = spawn_blocking(tidy).await.map_err(|_| Error::Closed)?;
+            continue;
+        }
         let Some(Commit { row, tasks, result: ticket }) =
             queue.next.lock().as_mut().map(std::mem::take)
         else {

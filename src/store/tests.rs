@@ -27,7 +27,7 @@ fn entries_of(db: &Db, session: SessionId) -> Vec<Entry> {
     db.recording(session).unwrap().unwrap().1.entries
 }
 
-/// 100 sessions fill the journal every 25 rounds or so, and sorting them takes four commits.
+/// 100 sessions fill the journal every 25 rounds or so.
 #[tokio::test]
 async fn no_line_is_lost_or_doubled_at_any_stage_of_sorting() {
     let scratch = tempfile::tempdir().unwrap();

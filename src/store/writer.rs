@@ -12,12 +12,13 @@ use rusqlite::params;
 use super::journal::Journal;
 use super::{Db, Error, Folder, Result};
 
-/// A look-up reads the whole journal, which at this size takes a few milliseconds.
+/// The journal is sorted at this size. A look-up reads all of it, in a few milliseconds. Sorting
+/// sooner would, with 10,000 players, give nearly every line a row of its own.
 const JOURNAL_BYTES: usize = 1 << 20;
+/// It is also sorted at this size if the server has a quiet moment.
+const UNTIDY_BYTES: usize = 32 * 1024;
 /// What reading one more row costs, in the same terms.
 const ROW_OVERHEAD_BYTES: usize = 32;
-/// Sorting rides along with the players' commits, a little at a time so that none waits long.
-const SESSIONS_SORTED_PER_COMMIT: usize = 32;
 /// Bounds what a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 /// About 16 MB.
@@ -30,9 +31,32 @@ pub struct Writer {
     /// Chosen here because SQLite would reuse a row's id once the journal is empty.
     next_row: i64,
     unsorted_bytes: usize,
-    sorting: Option<Journal>,
+    sorting: Option<Sorting>,
     syncer: Syncer,
     _lock: File,
+}
+
+/// Sorting rides along with the players' commits, a little at a time so that none waits long.
+enum Sorting {
+    Reading(Journal),
+    Filing(Journal),
+}
+
+impl Sorting {
+    /// Does more than a new row of this size makes to do, so that the journal cannot outgrow it.
+    fn advance(self, db: &Db, row_bytes: usize) -> Result<Option<Self>> {
+        Ok(match self {
+            Self::Reading(mut journal) => {
+                let is_read = db.read_journal(&mut journal, None, 1024 + 16 * row_bytes)?;
+                Some(if is_read { Self::Filing(journal) } else { Self::Reading(journal) })
+            }
+            // A run takes at least eleven bytes of a row.
+            Self::Filing(mut journal) => {
+                let is_filed = db.sort_some(&mut journal, 4 + row_bytes / 10)?;
+                (!is_filed).then_some(Self::Filing(journal))
+            }
+        })
+    }
 }
 
 impl Writer {
@@ -60,11 +84,12 @@ impl Writer {
             // load only the writer can arrange. The syncer has left it very little to copy.
             let _ = checkpoint(&self.db);
         }
-        if tasks.is_empty() && self.sorting.is_none() && self.unsorted_bytes < JOURNAL_BYTES {
+        self.start_sorting_at(JOURNAL_BYTES);
+        if tasks.is_empty() && self.sorting.is_none() {
             // Most commits are this one statement, which is a transaction by itself.
             self.insert(row)?;
         } else {
-            self.commit_and_sort(row, tasks)?;
+            self.commit_and_sort(row, tasks, row.len())?;
         }
         self.next_row += 1;
         self.unsorted_bytes += row.len() + ROW_OVERHEAD_BYTES;
@@ -78,24 +103,31 @@ impl Writer {
         Ok(())
     }
 
-    fn commit_and_sort(&mut self, row: &[u8], tasks: Vec<Task>) -> Result<()> {
+    fn commit_and_sort(&mut self, row: &[u8], tasks: Vec<Task>, pace: usize) -> Result<()> {
         // Dropped if the commit fails, since the runs taken from it were then not filed.
-        let mut sorting = self.sorting.take();
-        let starts_sorting = sorting.is_none() && self.unsorted_bytes >= JOURNAL_BYTES;
-        let is_sorted = self.db.transaction(|| {
+        let sorting = self.sorting.take();
+        self.sorting = self.db.transaction(|| {
             self.insert(row)?;
             tasks.into_iter().try_for_each(|task| task(&self.db))?;
-            if starts_sorting {
-                sorting = Some(self.db.journal(None)?);
-            }
-            let sort = |journal| self.db.sort_some(journal, SESSIONS_SORTED_PER_COMMIT);
-            sorting.as_mut().map_or(Ok(true), sort)
+            sorting.map_or(Ok(None), |sorting| sorting.advance(&self.db, pace))
         })?;
-        self.sorting = sorting.filter(|_| !is_sorted);
-        if starts_sorting {
-            self.unsorted_bytes = 0;
-        }
         Ok(())
+    }
+
+    fn start_sorting_at(&mut self, bytes: usize) {
+        if self.sorting.is_none() && self.unsorted_bytes >= bytes {
+            (self.sorting, self.unsorted_bytes) = (Some(Sorting::Reading(Journal::default())), 0);
+        }
+    }
+
+    pub fn is_untidy(&self) -> bool {
+        self.sorting.is_some() || self.unsorted_bytes >= UNTIDY_BYTES
+    }
+
+    /// A larger step of sorting, for when nobody is waiting.
+    pub fn tidy(&mut self) -> Result<()> {
+        self.start_sorting_at(UNTIDY_BYTES);
+        self.commit_and_sort(&[], Vec::new(), UNTIDY_BYTES)
     }
 
     /// Leaves one tidy file behind.

@@ -18,7 +18,8 @@ fn source(path: &Path) -> String {
 fn each_module_uses_only_those_above_it() {
     let document = std::fs::read_to_string(repository_file("docs/architecture.md")).unwrap();
     let rows = document.split("## ").nth(1).unwrap().lines().filter(|line| line.starts_with("| `"));
-    let layers: Vec<_> = rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
+    let layers: Vec<_> =
+        rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
     assert!(layers.len() > 10);
     for (index, module) in layers.iter().enumerate() {
         let folder = Path::new(&repository_file("src")).join(module);
