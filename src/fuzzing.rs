@@ -81,3 +81,19 @@ pub fn class_list(bytes: &[u8]) {
     let students: Vec<_> = list.students.iter().zip(1..).map(account).collect();
     let _ = gradebook::fill(&list, "Lab 1", &students, |_| Some(1.5));
 }
+
+#[test]
+fn every_kept_input_passes() {
+    let targets = [
+        ("telnet", telnet as fn(&[u8])),
+        ("commands", commands),
+        ("session_file", session_file),
+        ("class_list", class_list),
+    ];
+    for (name, target) in targets {
+        let folder = format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"));
+        for file in std::fs::read_dir(folder).unwrap() {
+            target(&std::fs::read(file.unwrap().path()).unwrap());
+        }
+    }
+}

@@ -195,8 +195,8 @@ impl Db {
         })
     }
 
-    /// Files up to `most` sessions' runs. Once all are filed, deletes the rows that they came from
-    /// and returns `true`.
+    /// Files up to `most` sessions' runs or, once all are filed, deletes some of the rows that they
+    /// came from. Returns `true` when none of those is left.
     pub(super) fn sort_some(&self, journal: &mut Journal, most: usize) -> Result<bool> {
         // A subcommand may have removed the session, or filed a longer run, in the meantime.
         let sql = "INSERT INTO runs SELECT id, ?2, ?3, ?4 FROM sessions WHERE id = ?1
@@ -206,10 +206,13 @@ impl Db {
                 self.execute(sql, params![session, run.first, run.count, run.entries])?;
             }
         }
-        if journal.runs.is_empty() {
-            self.execute("DELETE FROM journal WHERE id <= ?", [journal.last_row])?;
+        if !journal.runs.is_empty() {
+            return Ok(false);
         }
-        Ok(journal.runs.is_empty())
+        let sql = "DELETE FROM journal
+                   WHERE id IN (SELECT id FROM journal WHERE id <= ? ORDER BY id LIMIT ?)";
+        let most_rows = i64::try_from(most.saturating_mul(4)).unwrap_or(i64::MAX);
+        Ok((self.execute(sql, [journal.last_row, most_rows])? as i64) < most_rows)
     }
 
     /// Empties the journal. Call it in a transaction.

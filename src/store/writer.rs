@@ -21,8 +21,8 @@ const UNTIDY_BYTES: usize = 32 * 1024;
 const ROW_OVERHEAD_BYTES: usize = 32;
 /// Bounds what a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
-/// About 16 MB.
-const LONG_WAL_PAGES: i64 = 16_000;
+/// About 32 MB. Starting the WAL over costs the writer a few milliseconds.
+const LONG_WAL_PAGES: i64 = 32_000;
 
 pub type Task = Box<dyn FnOnce(&Db) -> Result<()> + Send>;
 
@@ -66,7 +66,7 @@ impl Writer {
         // A commit reaches the operating system at once, and the disk with the next sync.
         db.0.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;
-             PRAGMA journal_size_limit = 33554432; PRAGMA secure_delete = FAST",
+             PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST",
         )?;
         let last_row: i64 = db.value("SELECT ifnull(max(id), 0) FROM journal", [])?;
         // Counting on from the clock keeps ids rising across restarts, which readers rely on.
