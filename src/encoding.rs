@@ -14,8 +14,8 @@ pub struct Saved {
 pub enum Error {
     #[error("it is UTF-32 text; save it as UTF-8")]
     Utf32,
-    #[error("it is not a text file")]
-    Binary,
+    #[error("line {line} holds a NUL byte, so this is not plain text; save it as text, in UTF-8")]
+    Binary { line: usize },
     #[error("line {line} is not valid {encoding}; save the file as UTF-8")]
     Malformed { line: usize, encoding: &'static str },
     #[error("the text cannot be written in the file's own encoding, {0}; save the file as UTF-8")]
@@ -59,11 +59,11 @@ pub fn decode(bytes: &[u8], named: Option<&'static Encoding>) -> Result<(String,
         saved.encoding = named.unwrap_or(if is_legacy { WINDOWS_1252 } else { saved.encoding });
     }
     let (text, is_malformed) = saved.encoding.decode_with_bom_removal(bytes);
-    if text.contains('\0') {
-        return Err(Error::Binary);
+    let line_with = |sign| text.lines().position(|line| line.contains(sign)).map(|index| index + 1);
+    if let Some(line) = line_with('\0') {
+        return Err(Error::Binary { line });
     }
-    if is_malformed {
-        let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+    if let Some(line) = line_with('\u{fffd}').filter(|_| is_malformed) {
         return Err(Error::Malformed { line, encoding: saved.encoding.name() });
     }
     Ok((text.into_owned(), saved))

@@ -76,7 +76,7 @@ fn unknown_option(game: Game, word: &str, key: &str) -> Refusal {
 
 fn refuse(game: Game, problem: String) -> Refusal {
     let options = listed(usage(game), "and");
-    Code::BadArgument.because(format!("{problem} Type {game} alone, or add any of {options}."))
+    Code::BadArgument.because(format!("{problem}\nType {game} alone, or add any of {options}."))
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ impl<'a> Words<'a> {
         match self.next() {
             None => Ok(()),
             Some(word) => Err(Code::ExtraWords.because(format!(
-                "{} is left over, so nothing was done. Type one command a line, like: {usage}",
+                "{} is left over, so nothing was done.\nType one command a line, like: {usage}",
                 quoted(word)
             ))),
         }
@@ -75,7 +75,8 @@ pub fn wrong(word: &str, expected: &str) -> Refusal {
 /// Refuses a line whose first word is none of a game's commands.
 pub fn unknown(word: &str, commands: &[&str], advice: &str) -> Refusal {
     let guess = suggestion(word, commands.iter().copied().chain(["undo", "help"]));
-    Code::UnknownCommand.because(format!("{} is not a command here.{guess} {advice}", quoted(word)))
+    Code::UnknownCommand
+        .because(format!("{} is not a command here.{guess}\n{advice}", quoted(word)))
 }
 
 #[cfg(test)]

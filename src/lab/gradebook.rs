@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::class_list::ClassList;
 use super::matching::{accounts_of, describe};
 use super::sheet::{self, NO_SEPARATOR, Row, defused, tidy, written};
@@ -108,7 +110,9 @@ fn grades_by_row(
 /// Platforms decorate a title: `Lab 1 (88101)`, `Lab 1 [Total Pts: 10] |3843202` and
 /// `Assignment: Lab 1 (Real)` all answer to `Lab 1`.
 fn find_column(header: &Row, title: &str) -> Result<Option<usize>, String> {
-    let wanted = tidy(title).to_lowercase();
+    // This also makes the wide brackets of East Asian titles plain ones.
+    let folded = |title: &str| title.to_lowercase().nfkc().collect::<String>();
+    let wanted = folded(&tidy(title));
     if wanted.is_empty() {
         return Err("the column's title is empty".to_owned());
     }
@@ -117,10 +121,10 @@ fn find_column(header: &Row, title: &str) -> Result<Option<usize>, String> {
         [found, unprefixed]
             .iter()
             .filter_map(|it| it.strip_prefix(&wanted))
-            .any(|rest| [" (", " [", " |", "|"].iter().any(|mark| rest.starts_with(mark)))
+            .any(|rest| rest.trim_start().starts_with(['(', '[', '|']))
     };
     let matching = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        (0..header.cells.len()).filter(|it| test(&header.text(*it).to_lowercase())).collect()
+        (0..header.cells.len()).filter(|it| test(&folded(header.text(*it)))).collect()
     };
     let exact = matching(&|found| sheet::unguarded(found) == wanted);
     match &if exact.is_empty() { matching(&is_decorated) } else { exact }[..] {

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::printable;
 
 #[derive(Clone, Debug)]
@@ -84,10 +86,11 @@ fn line_ends(text: &str) -> usize {
     text.matches(['\r', '\n']).count() - text.matches("\r\n").count()
 }
 
-/// Without control characters or the invisible ones that come with pasted text.
+/// Without control characters or the invisible ones that come with pasted text, and with each
+/// accented letter in one form.
 pub fn tidy(text: &str) -> String {
     let visible = printable(text).replace(['\u{feff}', '\u{200b}', '\u{2060}', '\u{ad}'], "");
-    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+    visible.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 /// Keeps a spreadsheet from running text as a formula.

@@ -109,6 +109,9 @@ impl Reader {
             return Ok(());
         }
         let value: Value = serde_json::from_str(line).map_err(|error| match error.is_eof() {
+            true if line == "{" => {
+                "it is cut off, or was reformatted; keep one record a line".to_owned()
+            }
             true => "it is cut off".to_owned(),
             false => "it is not valid JSON".to_owned(),
         })?;

@@ -86,6 +86,7 @@ fn what_precedes_a_gap_or_a_cut_still_replays() {
     let lines: Vec<&str> = text.lines().collect();
     for (damaged, expected) in [
         ([&lines[..3], &lines[4..]].concat().join("\n"), "its line 3 is missing"),
+        (lines[..3].join("\n") + "\n{\n", "keep one record a line"),
         (lines[..3].join("\n"), "should have 4 lines, and has 2"),
         (lines[..3].join("\n") + "\n" + &lines[3][..20], "line 4: it is cut off"),
     ] {

@@ -114,6 +114,9 @@ impl Server {
     }
 
     fn stop_later(self: &Arc<Self>, sessions: Vec<SessionId>) {
+        if sessions.is_empty() {
+            return;
+        }
         let server = Arc::clone(self);
         self.tasks.spawn(async move { server.stop_stored(sessions).await });
     }

@@ -40,7 +40,7 @@ fn every_ctrl_c_gets_its_timing_mark_and_then_the_prompt() {
     for _ in 0..3 {
         assert_eq!(
             raw(&mut client, b"lef\xff\xf4\xff\xfd\x06", b"walk> "),
-            b"\xff\xfc\x06\r\nwalk> "
+            b"\xff\xfc\x06\r\nTo leave, type /quit\r\nwalk> "
         );
     }
     assert_eq!(client.ask("up", "walk> "), "Up (0,1)\r\nwalk> ");

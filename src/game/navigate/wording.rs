@@ -72,7 +72,7 @@ pub fn explain(verdict: Verdict) -> String {
             format!("off the grid, so the move is not legal: rows do not wrap round to {wrapped}")
         }
     };
-    format!("Facing {facing}, {going} is {heading}. One square {heading} of {from} is {result}.")
+    format!("Facing {facing}, {going} is {heading}.\nOne square {heading} of {from} is {result}.")
 }
 
 pub fn draw(grid: Grid, marker: Option<Marker>) -> String {

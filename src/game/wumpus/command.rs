@@ -66,7 +66,7 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
     let Some(count @ 1..=ARROW_RANGE) = count else {
         let example = room(word).map_or("s 2 5 6".to_owned(), |room| format!("s 1 {room}"));
         let expected = format!(
-            "a number of rooms from 1 to {ARROW_RANGE}. Give that number first, \
+            "a number of rooms from 1 to {ARROW_RANGE}.\nGive that number first, \
              then the rooms, like: {example}"
         );
         return Err(wrong(word, &expected));
@@ -77,7 +77,7 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
     }
     if words.peek().is_some() {
         return Err(Code::ExtraWords.because(format!(
-            "You asked to shoot through {} and listed more, so nothing was done. \
+            "You asked to shoot through {} and listed more, so nothing was done.\n\
              The first number counts the rooms, like: s 2 5 6",
             counted(count, "room")
         )));

@@ -155,5 +155,5 @@ pub fn draw(board: &Board) -> String {
     ];
     let beside = std::iter::repeat_n("", 5).chain(key.iter().map(String::as_str));
     let rows = MAP.lines().zip(beside.chain(std::iter::repeat("")));
-    rows.map(|(map, key)| format!("{map:34}{key}").trim_end().to_owned() + "\n").collect()
+    rows.map(|(map, key)| format!("{map:30}{key}").trim_end().to_owned() + "\n").collect()
 }

@@ -159,8 +159,11 @@ fn is_scientific_notation(id: &str) -> bool {
 /// `Quill, Ada` is `Ada Quill`.
 fn in_reading_order(name: &str) -> String {
     let is_suffix = |part: &str| ["jr", "sr", "ii", "iii", "iv"].contains(&squeezed(part).as_str());
-    match name.rsplit_once(',') {
-        Some((last, first)) if !is_suffix(first) => sheet::tidy(&format!("{first} {last}")),
+    match name.split(',').collect::<Vec<_>>()[..] {
+        [last, first] if !is_suffix(first) => sheet::tidy(&format!("{first} {last}")),
+        [last, suffix, first] | [last, first, suffix] if is_suffix(suffix) => {
+            sheet::tidy(&format!("{first} {last} {suffix}"))
+        }
         _ => name.to_owned(),
     }
 }

@@ -92,6 +92,7 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         ("Nom;Matricule\nAda Quill;1\nWei Tan;2\n", "--name-column"),
         ("Nom\nAda Quill\nWei Tan\n", "--name-column"),
         ("Ada,Quill\nWei,Tan\n", "add a first row"),
+        ("name\nA\0da\n", "line 2 holds a NUL"),
         ("PK\x03\x04", ".xlsx"),
         ("name,id\n", "no students"),
         ("", "no students"),
@@ -99,6 +100,13 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         let error = parse(text).err().unwrap_or_default();
         assert!(error.contains(expected), "{text:?}: {error}");
     }
+}
+
+#[test]
+fn only_a_last_name_and_a_first_name_change_places() {
+    let names = ["Quill, Ada", "Wei Tan, Jr.", "Tan, Jr., Wei", "Tan, Wei, Jr.", "a, b, c"];
+    let expected = ["Ada Quill", "Wei Tan, Jr.", "Wei Tan Jr.", "Wei Tan Jr.", "a, b, c"];
+    assert_eq!(names.map(in_reading_order), expected);
 }
 
 #[test]
@@ -152,6 +160,13 @@ fn a_new_column_follows_the_habits_of_the_file() {
         let expected =
             "Week 1\r\nname;id;quiz;'=Lab\r\nAda Quill;417;;7,5\r\nWei Tan-Roos;11502;1,5;";
         assert_eq!(filled(db, export, "=Lab"), Ok(expected.into()));
-        assert!(filled(db, export, "ID").unwrap_err().contains("says who the students are"));
+        let export = "name,Lab（1）\nZoe\u{308} van Dael,\nAda Quill,\n";
+        assert_eq!(names(&parse(export).unwrap())[0], FIVE[4]);
+        assert!(filled(db, export.as_bytes(), "Lab").unwrap().ends_with(b"Ada Quill,7.5\n"));
+        assert!(
+            filled(db, export.as_bytes(), "Name")
+                .unwrap_err()
+                .contains("says who the students are")
+        );
     });
 }

@@ -110,7 +110,7 @@ fn unknown(player: &Player, word: &str) -> Refusal {
         Some(_) => "Game commands take no slash. Type /help for both kinds.",
         None => "This is the lobby: type navigate, walk or wumpus to play, or /help.",
     };
-    Code::UnknownCommand.because(format!("{} is not a command.{guess} {advice}", quoted(word)))
+    Code::UnknownCommand.because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
 }
 
 /// Reads one number, or none. `what` describes it, with an example.

@@ -144,6 +144,7 @@ impl Player {
             self.reply(reply);
         } else if self.live.as_ref().map(|live| live.id) == session {
             self.play(line);
+            self.commit().await;
         } else {
             let too_late = "That line came too late for the session, and was not played.";
             self.reply(Code::Closed.because(too_late).into());

@@ -119,9 +119,10 @@ impl Player {
         }
     }
 
+    /// Whoever presses Ctrl-C may be trying to get out.
     pub(super) fn repeat_prompt(&mut self) {
         if !self.speaks_json {
-            self.notify(&[&Message::info("")]);
+            self.notify(&[&Message::info("To leave, type /quit")]);
         }
     }
 }
