@@ -62,7 +62,8 @@ fn compare(title: &str, decimals: usize, results: &[(peers::Peer, Vec<f64>)]) {
         let (middle, lowest, highest) = spread(rounds);
         let ratio = median(&results[0].1) / middle;
         println!(
-            "  {:6} {middle:9.decimals$}  ({lowest:.decimals$} to {highest:.decimals$})  wumpd is {ratio:.2}x",
+            "  {:6} {middle:9.decimals$}  ({lowest:.decimals$} to \
+             {highest:.decimals$})  wumpd is {ratio:.2}x",
             peer.name()
         );
     }

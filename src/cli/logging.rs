@@ -27,7 +27,7 @@ const LAST_FLUSH_WAIT: Duration = Duration::from_secs(1);
 #[group(id = "log")]
 pub struct Args {
     /// The form of the log; `wumpd replay` reads json. RUST_LOG chooses what is logged
-    #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT", default_value_t = Format::Text)]
+    #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT", default_value = "text")]
     log_format: Format,
     /// Add the log to this file, instead of writing it to stderr
     #[arg(long, value_name = "PATH")]

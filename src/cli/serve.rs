@@ -110,7 +110,7 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
     stop_requested.await;
     tracing::info!("stopping");
     if let Err(error) = server.stop().await {
-        tracing::warn!(%error, "every move is stored, but tidying the database must wait for the next run");
+        tracing::warn!(%error, "every move is stored, but the database could not be tidied");
     }
     Ok(())
 }

@@ -43,7 +43,8 @@ pub fn load(source: &Path, only: Option<SessionId>, folder: &Folder) -> Result<I
             bail!("{name} holds no session {id}; it must be an export, or a log in JSON")
         }
         ([], None, None) => bail!(
-            "{name} holds no session; give a file from `wumpd export`, or a log written with --log-format json"
+            "{name} holds no session; give a file from `wumpd export`, or a log written \
+             with --log-format json"
         ),
         _ => Ok(imported),
     }

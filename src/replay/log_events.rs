@@ -4,14 +4,13 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use tracing::field::display;
+use tracing::info;
 
 use super::import::{Fact, Time, blank_recording};
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::session::{Action, Entry, SessionId};
-
-const TARGET: &str = "wumpd::session";
 
 /// Logs for one session.
 #[derive(Clone, Copy)]
@@ -27,7 +26,7 @@ impl SessionLog<'_> {
         let Setup { seed, rules, .. } = *setup;
         let options = display(serde_json::to_string(&setup.options).unwrap_or_default());
         let digest = display(digest);
-        tracing::info!(target: TARGET, session, player, game, seed, options, rules, digest, "session started");
+        info!(session, player, game, seed, options, rules, digest, "session started");
     }
 
     /// `outcome` is `ok`, `refused`, or the ending that the entry brought.
@@ -36,10 +35,10 @@ impl SessionLog<'_> {
         let digest = display(entry.digest);
         match &entry.action {
             Action::Line(input) => {
-                tracing::info!(target: TARGET, session, player, game, seq, input, outcome, digest, "line");
+                info!(session, player, game, seq, input, outcome, digest, "line");
             }
             Action::Stop(_) => {
-                tracing::info!(target: TARGET, session, player, game, seq, outcome, digest, "session stopped");
+                info!(session, player, game, seq, outcome, digest, "session stopped");
             }
         }
     }
@@ -47,7 +46,7 @@ impl SessionLog<'_> {
     pub fn ended(self, entries: u32, outcome: Outcome) {
         let (session, player, game) = (self.session, self.player, <&str>::from(self.game));
         let outcome = <&str>::from(outcome);
-        tracing::info!(target: TARGET, session, player, game, entries, outcome, "session ended");
+        info!(session, player, game, entries, outcome, "session ended");
     }
 }
 

@@ -103,9 +103,10 @@ impl Server {
         let lab = self.classroom.lab.as_ref();
         let summary = |exercise: &Exercise| {
             let begun = || progress.iter().filter(|it| it.exercise == exercise.name);
+            let access = self.classroom.access(exercise, None, self.clock.now());
             json!({
                 "name": exercise.name,
-                "status": self.classroom.describe(self.classroom.access(exercise, None, self.clock.now())),
+                "status": self.classroom.describe(access),
                 "started": begun().count(),
                 "finished": begun().filter(|it| it.has_finished).count(),
                 "full_marks": begun().filter(|it| it.best_share >= 1.0).count(),

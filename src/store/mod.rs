@@ -32,9 +32,15 @@ pub use sessions::{Attempt, Filter, NewSession, Owner, SessionRow};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("no data in {}: run this where the server runs, or name its folder with --data", .0.display())]
+    #[error(
+        "no data in {}: run this where the server runs, or name its folder with --data",
+        .0.display()
+    )]
     Missing(PathBuf),
-    #[error("{} is in use by another wumpd server: stop it, or choose another --data", .0.display())]
+    #[error(
+        "{} is in use by another wumpd server: stop it, or choose another --data",
+        .0.display()
+    )]
     InUse(PathBuf),
     #[error(
         "{} has format {found}, and this wumpd knows format {}: use a newer wumpd",

@@ -1,5 +1,6 @@
 use jiff::Timestamp;
 
+use super::writer::Writer;
 use super::*;
 use crate::game::digest::Digest;
 use crate::session::tests::start;
@@ -27,30 +28,60 @@ fn entries_of(db: &Db, session: SessionId) -> Vec<Entry> {
     db.recording(session).unwrap().unwrap().1.entries
 }
 
-/// 100 sessions fill the journal every 25 rounds or so.
-#[tokio::test]
-async fn no_line_is_lost_or_doubled_at_any_stage_of_sorting() {
+/// Commits one line at a time, in turn for 100 sessions, until the journal has been sorted once.
+/// `meddle` is called when the query `when` first holds.
+fn sort_with(when: &str, meddle: impl Fn(Writer, &Folder) -> Writer) {
     let scratch = tempfile::tempdir().unwrap();
     let folder = Folder::at(scratch.path());
-    let store = Store::open(&folder).unwrap();
+    let mut writer = Writer::open(&folder).unwrap();
     let db = folder.open().unwrap();
-    let sessions: Vec<_> = (0..100).map(|_| db.add_session(&new_session()).unwrap()).collect();
-    for round in 1..=80 {
-        let entries: Vec<_> = sessions.iter().map(|id| (*id, entry(*id, round))).collect();
-        let appends = entries.iter().map(|(id, entry)| store.append(*id, round, [entry], None));
-        futures::future::try_join_all(appends).await.unwrap();
-        let filed: i64 = db.value("SELECT count(*) FROM runs", []).unwrap();
-        if (1..99).contains(&filed) {
-            // A subcommand empties the journal while the server is partway through it.
-            db.remove_sessions(&[99]).unwrap();
+    db.transaction(|| (0..100).try_for_each(|_| db.add_session(&new_session()).map(drop))).unwrap();
+    let mut has_meddled = false;
+    for (round, id) in (1..=30).flat_map(|round| (1..=100).map(move |id| (round, id))) {
+        let mut row = journal::Row::default();
+        row.add(id, round, [&entry(id, round)]).unwrap();
+        writer.commit(&row.bytes, Vec::new()).unwrap();
+        if !has_meddled && db.value(when, []).unwrap() {
+            (writer, has_meddled) = (meddle(writer, &folder), true);
         }
-        for id in [1, 50, 100] {
+        if has_meddled && id % 20 == 1 {
             assert!(entries_of(&db, id).into_iter().eq((1..=round).map(|n| entry(id, n))));
         }
     }
-    store.close().await.unwrap();
+    assert!(has_meddled && db.value::<i64>("SELECT count(*) FROM journal", []).unwrap() < 1000);
+    writer.close().unwrap();
     assert_eq!(db.value::<i64>("SELECT count(*) FROM journal", []).unwrap(), 0);
-    assert_eq!(db.lengths([1, 99, 100].into_iter()).unwrap(), [80, 0, 80]);
+    assert!((1..99).all(|id| entries_of(&db, id).into_iter().eq((1..=30).map(|n| entry(id, n)))));
+}
+
+#[test]
+fn no_line_is_lost_or_doubled_whatever_interrupts_sorting() {
+    let while_filing = "SELECT count(*) BETWEEN 1 AND 98 FROM runs";
+    let while_deleting = "SELECT count(*) < 2000 AND EXISTS (SELECT * FROM runs) FROM journal";
+    for when in [while_filing, while_deleting] {
+        sort_with(when, |writer, folder| {
+            folder.open().unwrap().remove_sessions(&[99]).unwrap();
+            writer
+        });
+        sort_with(when, |killed, folder| {
+            drop(killed);
+            Writer::open(folder).unwrap()
+        });
+    }
+}
+
+#[test]
+fn sorting_keeps_up_with_a_stream_of_one_line_sessions() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = Folder::at(scratch.path());
+    let (mut writer, db) = (Writer::open(&folder).unwrap(), folder.open().unwrap());
+    let line = Entry { elapsed_ms: 0, action: Action::Line(String::new()), digest: Digest(0) };
+    for commit in 0..600 {
+        let mut row = journal::Row::default();
+        (0..500).for_each(|n| row.add(commit * 500 + n, 1, [&line]).unwrap());
+        writer.commit(&row.bytes, Vec::new()).unwrap();
+        assert!(db.value::<i64>("SELECT count(*) FROM journal", []).unwrap() < 400);
+    }
 }
 
 #[test]

@@ -13,7 +13,8 @@ use axum::response::{IntoResponse, Response};
 use super::Site;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; \
+                       frame-ancestors 'none'";
 
 pub struct Guard {
     is_on_loopback: bool,
@@ -56,7 +57,8 @@ impl Guard {
         let host = text(header::HOST).unwrap_or_default();
         if !self.is_our_host(host) {
             return Some(
-                "This server does not answer to that name. Behind a proxy, start it with --web-host NAME.\n",
+                "This server does not answer to that name. Behind a proxy, start it with \
+                 --web-host NAME.\n",
             );
         }
         // Browsers always send an Origin with a WebSocket. A program that sends none is no site.

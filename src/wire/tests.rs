@@ -127,7 +127,7 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn any_bytes_give_the_same_clean_lines_wherever_they_split(bytes in awkward_bytes(), at: usize) {
+    fn any_bytes_give_the_same_lines_wherever_they_split(bytes in awkward_bytes(), at: usize) {
         let (start, end) = bytes.split_at(at % (bytes.len() + 1));
         prop_assert_eq!(decode_pieces([start, end]), decode_pieces([&bytes[..]]));
         fuzzing::telnet(&bytes);

@@ -66,7 +66,8 @@ fn a_failing_store_refuses_lines_and_rewinds_the_dice() {
     bot.all(&["walk step seed=1 dice=c", "up"]);
     watcher.ok("/watch guest-1");
 
-    let fail = "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'disk is full'); END";
+    let fail = "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'disk \
+     is full'); END";
     place.database().execute_batch(fail).unwrap();
     bot.client.send("step\nstep\nx\n");
     for _ in 0..3 {

@@ -73,7 +73,8 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
-        "Last Name,First Name,Email Address,Quiz\nDate,,,1 Sep\nPoints,,,10\nQuill,Ada,a@x,\nTan,Wei,w@x,\n",
+        "Last Name,First Name,Email Address,Quiz\nDate,,,1 \
+         Sep\nPoints,,,10\nQuill,Ada,a@x,\nTan,Wei,w@x,\n",
     ] {
         assert_eq!(names(&parse(text).unwrap()), ["Ada Quill", "Wei Tan"], "{text}");
     }

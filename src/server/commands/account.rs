@@ -20,7 +20,8 @@ fn check_name(name: &str) -> Result<(), Refusal> {
     let is_allowed = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
     if !(2..=20).contains(&name.len()) || !name.chars().all(is_allowed) {
         return Err(Code::BadArgument.because(format!(
-            "{} cannot be a name. Use 2 to 20 letters (a-z), digits, '-', '_' or '.', with no spaces.",
+            "{} cannot be a name. Use 2 to 20 letters (a-z), digits, '-', '_' or '.', with \
+             no spaces.",
             quoted(name)
         )));
     }
@@ -36,7 +37,8 @@ pub async fn name(player: &mut Player, name: &str) -> Answer {
     let (me, handle) = (player.me(), name.to_owned());
     let taken = || {
         Code::NameTaken.because(format!(
-            "The name {name} is taken. Choose another or, if it is yours, type /login and your code."
+            "The name {name} is taken. Choose another or, if it is yours, type /login and \
+             your code."
         ))
     };
     match me.owner {

@@ -25,7 +25,8 @@ pub fn greeting(player: &Player) -> Reply {
         format!("{}\n{who}: type /login and the code that you were given.\n", lab.title)
     });
     Reply::info(format!(
-        "Welcome to wumpd. You are {handle}.\n{GAMES}/help lists the commands, and /quit leaves.\n{}",
+        "Welcome to wumpd. You are {handle}.\n{GAMES}/help lists the commands, and /quit \
+         leaves.\n{}",
         lab.unwrap_or_default()
     ))
 }
@@ -46,7 +47,8 @@ pub async fn help(player: &mut Player, topic: &str) -> Answer {
             (Some(_), _) => super::viewer::HELP.to_owned(),
             (_, Some(live)) => live.session.help().to_owned(),
             _ => format!(
-                "{GAMES}Add seed=NUMBER to repeat a game, and dice=c for the numbers of C's rand().\n"
+                "{GAMES}Add seed=NUMBER to repeat a game, and dice=c for the numbers of C's \
+                 rand().\n"
             ),
         };
         format!(

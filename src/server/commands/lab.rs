@@ -84,7 +84,8 @@ pub async fn overview(player: &mut Player, _: &str) -> Answer {
     });
     let total = round_points(exercises.iter().filter_map(|it| it.score).sum());
     let text = format!(
-        "{}\n{}Total: {total}/{}. Your best attempt counts. To begin or resume one, type /start NAME",
+        "{}\n{}Total: {total}/{}. Your best attempt counts. To begin or resume one, type \
+         /start NAME",
         lab.title,
         table(&["Exercise", "Game", "Score", "Attempts", "Status"], rows),
         round_points(lab.total_points())

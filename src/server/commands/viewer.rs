@@ -45,7 +45,8 @@ pub async fn open(player: &mut Player, id: &str) -> Answer {
     let id = row.id;
     if !is_staff && row.standing.outcome.is_none() {
         return Err(Code::WrongState.because(format!(
-            "Session {id} is not finished, and a replay would give it away. To go on, type /resume {id}"
+            "Session {id} is not finished, and a replay would give it away. To go on, type \
+             /resume {id}"
         )));
     }
     if !is_staff && row.race.is_some_and(|race| player.server.races.unfinished(race).is_some()) {

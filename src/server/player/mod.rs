@@ -204,6 +204,6 @@ impl Drop for Player {
         self.server.hub.leave(&self.seat);
         self.seat.shed_watchers(|_| true);
         let reason = self.leaving.unwrap_or("fault");
-        tracing::info!(target: "wumpd::server::connection", player = self.me().handle, reason, "disconnected");
+        tracing::info!(player = self.me().handle, reason, "disconnected");
     }
 }

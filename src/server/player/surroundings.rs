@@ -84,7 +84,8 @@ impl Player {
                 self.watching = None;
                 let handle = &target.identity().handle;
                 let text = format!(
-                    "You are no longer watching {handle}, who has left or is now playing in private."
+                    "You are no longer watching {handle}, who has left or is now playing in \
+                     private."
                 );
                 own_messages.push(Message::new("watch_ended", text).with("player", handle));
             } else if mail.missed_moves {
