@@ -9,7 +9,7 @@ use crate::peers::Peer;
 use crate::player::{IN_CAVE, Player, script};
 use crate::{compare, median};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 9;
 const WARM_UP: Duration = Duration::from_millis(300);
 const MEASURED: Duration = Duration::from_secs(2);
 

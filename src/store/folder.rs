@@ -47,7 +47,12 @@ impl Folder {
             return Err(Error::Missing(self.path().to_owned()));
         }
         let db = self.connect()?;
-        if self.is_blank(&db)? { Err(Error::Missing(self.path().to_owned())) } else { Ok(db) }
+        if self.is_blank(&db)? {
+            return Err(Error::Missing(self.path().to_owned()));
+        }
+        // In KiB, and taken only as needed. The default cannot hold 100,000 results for `/top`.
+        db.0.pragma_update(None, "cache_size", -8192)?;
+        Ok(db)
     }
 
     /// Opens the database, making it first if need be.

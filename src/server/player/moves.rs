@@ -100,6 +100,8 @@ impl Player {
         if let Some(race) = &live.race {
             self.server.note_progress(race, live.id, standing);
         }
+        let is_watched = !self.seat.status().watchers.is_empty();
+        let wants_events = self.speaks_json || is_watched;
         let first = batch.checkpoint.lines() + 1;
         let last = first + batch.moves.len() as u32 - 1;
         for (Move { entry, step, output, activity }, seq) in batch.moves.into_iter().zip(first..) {
@@ -108,8 +110,6 @@ impl Player {
             let usual = if refused.is_some() { "refused" } else { "ok" };
             log.entry(seq, &entry, ending.map_or(usual, <&str>::from));
 
-            let is_watched = !self.seat.status().watchers.is_empty();
-            let wants_events = self.speaks_json || is_watched;
             let events = step.events.iter().filter(|_| wants_events).map(json).collect();
             let mut reply = Reply { text: output, events, refused };
             if let Some(outcome) = ending {
@@ -120,7 +120,9 @@ impl Player {
                 Action::Line(line) => Some(line.as_str()),
                 Action::Stop(_) => None,
             };
-            self.show_watchers(input, &reply, &activity);
+            if is_watched {
+                self.show_watchers(input, &reply, &activity);
+            }
             answer(self, Some(&activity).filter(|_| ending.is_none()), reply);
             if seq == last && ending.is_none() {
                 self.seat.status().activity = Some(activity);
