@@ -17,6 +17,8 @@ pub struct Server {
 
 impl Place {
     pub fn new() -> Self {
+        // Tests that run side by side can hold more sockets than the usual 1,024.
+        rlimit::increase_nofile_limit(10_000).unwrap();
         Self(tempfile::tempdir().unwrap())
     }
 
