@@ -144,7 +144,7 @@ scenario("a replay has its own address, and can be scrubbed", async (page, serve
   await click(page, "Play");
   await standsIn(page, 12);
 
-  await page.getByRole("link", { name: "Play" }).click();
+  await page.getByRole("link", { name: "Play", exact: true }).click();
   await type(page, "walk");
   await sees(page, "Session 2 ended");
 });
