@@ -50,7 +50,7 @@ impl Folder {
         if self.is_blank(&db)? {
             return Err(Error::Missing(self.path().to_owned()));
         }
-        // In KiB, and taken only as needed. The default cannot hold 100,000 results for `/top`.
+        // In KiB, and taken only as needed: room for the indexes that reports read.
         db.0.pragma_update(None, "cache_size", -8192)?;
         Ok(db)
     }
