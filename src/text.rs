@@ -25,6 +25,11 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+/// Whether this can be a name that anyone can type on any keyboard.
+pub fn is_plain_word(word: &str) -> bool {
+    word.chars().all(|character| character.is_ascii_alphanumeric() || "-_.".contains(character))
+}
+
 /// The text cut to `most` characters, with dots where something is missing.
 pub fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

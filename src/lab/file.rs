@@ -14,7 +14,7 @@ use crate::game::setup::{Caps, Task};
 use crate::game::{Game, quiz, wumpus};
 use crate::session::MAX_LINES;
 use crate::store::Window;
-use crate::text::{printable, quoted, shortened};
+use crate::text::{is_plain_word, printable, quoted, shortened};
 
 pub const TEMPLATE: &str = include_str!("template.toml");
 
@@ -168,8 +168,7 @@ impl ExerciseTable {
 /// A word that students can type.
 fn slug(value: &Spanned<String>, key: &str) -> Result<String, Mistake> {
     let word = value.get_ref().trim();
-    let is_allowed = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
-    if (1..=40).contains(&word.len()) && word.chars().all(is_allowed) {
+    if (1..=40).contains(&word.len()) && is_plain_word(word) {
         return Ok(word.to_ascii_lowercase());
     }
     Err(mistake(value, format!("{key} must be 1 to 40 letters, digits, '-', '_' or '.'")))

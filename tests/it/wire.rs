@@ -47,6 +47,16 @@ fn every_ctrl_c_gets_its_timing_mark_and_then_the_prompt() {
 }
 
 #[test]
+fn a_reply_that_is_waiting_at_a_ctrl_c_follows_the_timing_mark() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let mut client = server.client();
+    client.ask("walk step", "walk> ");
+    let answer = raw(&mut client, b"up\r\n\xff\xf4\xff\xfd\x06", b"walk> ");
+    assert_eq!(answer, b"\xff\xfc\x06Up (0,1)\r\nwalk> ");
+}
+
+#[test]
 fn unreadable_lines_are_refused_once_each_and_play_goes_on() {
     let place = Place::new();
     let server = place.serve(&[]);

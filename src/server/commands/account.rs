@@ -11,14 +11,13 @@ use crate::server::player::Player;
 use crate::server::seat::Identity;
 use crate::store::code::LoginCode;
 use crate::store::{Account, Owner, Role};
-use crate::text::quoted;
+use crate::text::{is_plain_word, quoted};
 
 /// Only the connection that guessed waits: a whole class shares one address.
 const WRONG_CODE_DELAY: Duration = Duration::from_secs(1);
 
 fn check_name(name: &str) -> Result<(), Refusal> {
-    let is_allowed = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
-    if !(2..=20).contains(&name.len()) || !name.chars().all(is_allowed) {
+    if !(2..=20).contains(&name.len()) || !is_plain_word(name) {
         return Err(Code::BadArgument.because(format!(
             "{} cannot be a name. Use 2 to 20 letters (a-z), digits, '-', '_' or '.', with \
              no spaces.",

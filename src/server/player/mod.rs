@@ -119,8 +119,9 @@ impl Player {
             Input::Unreadable(refusal) => self.reply(refusal.into()),
             Input::Negotiation(answer) => self.output.push(Outgoing::Telnet(answer)),
             Input::Interrupt(answer) => {
-                self.output.push(Outgoing::Telnet(answer));
-                self.repeat_prompt();
+                // Telnet throws away whatever precedes this answer, replies and news included.
+                self.output.insert(0, Outgoing::Telnet(answer));
+                self.say_how_to_leave();
             }
             Input::Noise => {}
             Input::End => self.leave("closed"),

@@ -120,7 +120,7 @@ impl Player {
     }
 
     /// Whoever presses Ctrl-C may be trying to get out.
-    pub(super) fn repeat_prompt(&mut self) {
+    pub(super) fn say_how_to_leave(&mut self) {
         if !self.speaks_json {
             self.notify(&[&Message::info("To leave, type /quit")]);
         }
