@@ -15,7 +15,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, fmt};
 
-use super::log_line::TextLine;
+use super::text_log::TextLog;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// About 50,000 events: far more than come in one interval.
@@ -89,13 +89,12 @@ pub fn start(args: &Args) -> Result<Log> {
         && io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none();
     let buffer = Arc::new(Buffer::default());
-    let layer = fmt::layer().with_writer(Arc::clone(&buffer));
+    let writer = Arc::clone(&buffer);
     let layer = match args.log_format {
-        Format::Text => layer.event_format(TextLine { is_coloured }).boxed(),
+        Format::Text => TextLog { writer, is_coloured }.boxed(),
         Format::Json => {
-            let json =
-                layer.json().flatten_event(true).with_span_list(false).with_current_span(false);
-            json.with_target(false).boxed()
+            let json = fmt::layer().with_writer(writer).json().flatten_event(true);
+            json.with_span_list(false).with_current_span(false).with_target(false).boxed()
         }
     };
     tracing_subscriber::registry().with(layer).with(filter).try_init()?;

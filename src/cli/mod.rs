@@ -5,7 +5,6 @@ mod dates;
 mod export;
 mod grades;
 mod inputs;
-mod log_line;
 mod logging;
 mod play;
 mod prune;
@@ -15,6 +14,7 @@ mod serve;
 mod sessions;
 mod source;
 mod stepper;
+mod text_log;
 mod verify;
 
 use std::fmt::Display;
