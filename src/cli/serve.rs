@@ -15,8 +15,11 @@ use crate::web;
 
 const USUAL_WEB_PORT: u16 = 8023;
 /// With tokio's 1,024, a player's data has left the processor's cache by the time their commit is
-/// done. With 32 or fewer, there are too many commits.
-const SOCKETS_PER_POLL: usize = 96;
+/// done. With 64 or fewer, there are too many commits.
+const SOCKETS_PER_POLL: usize = 128;
+/// Each socket's task runs three times: to play, to publish and to write. Finishing them all before
+/// looking for more work keeps the commits few and the writes together.
+const TASKS_PER_POLL: u32 = 4 * SOCKETS_PER_POLL as u32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,8 +62,8 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     // One thread is as fast as several here, and lets a player's task check and act in one step.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_io_events_per_tick(SOCKETS_PER_POLL)
-        // Each socket's task runs twice, before and after its commit. Finish them before the next.
-        .event_interval(4 * SOCKETS_PER_POLL as u32)
+        .event_interval(TASKS_PER_POLL)
+        .global_queue_interval(TASKS_PER_POLL)
         .enable_all()
         .build()?;
     let log = logging::start(&args.log)?;

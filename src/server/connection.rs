@@ -1,12 +1,15 @@
 //! A player's task: it reads lines, lets the [`Player`] answer them, and writes the answers.
 
+use std::future::poll_fn;
 use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use futures::FutureExt;
+use smallvec::{SmallVec, smallvec};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Server;
@@ -27,12 +30,15 @@ pub enum Outgoing {
     Telnet([u8; 3]),
 }
 
+/// Usually one reply, which then needs no allocation.
+pub type Output = SmallVec<[Outgoing; 1]>;
+
 /// A way of talking to a player: a telnet connection or a WebSocket.
 pub trait Link: Send + 'static {
     const NAME: &str;
     /// Loses nothing if it is cancelled.
     fn receive(&mut self) -> impl Future<Output = Input> + Send;
-    fn send(&mut self, output: Vec<Outgoing>) -> impl Future<Output = io::Result<()>> + Send;
+    fn send(&mut self, output: Output) -> impl Future<Output = io::Result<()>> + Send;
     /// Ends the connection politely.
     fn close(self) -> impl Future<Output = io::Result<()>> + Send;
 }
@@ -50,29 +56,35 @@ pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
             let player = seat.identity();
             tracing::info!(player = player.handle, %peer, via = L::NAME, "connected");
             let player = Player::new(Arc::clone(server), seat);
-            // Boxed, because an `async fn` keeps room for its arguments twice over.
-            server.tasks.spawn(run(Box::new(Connection { link, player, lines: Meter::default() })));
+            let mut connection = Connection { link, player, lines: Meter::default() };
+            // A block, because an `async fn` keeps room for its arguments twice over.
+            server.tasks.spawn(async move {
+                if connection.converse().await.is_ok() {
+                    Box::pin(connection.finish()).await;
+                }
+            });
         }
         Err(reason) => {
             tracing::warn!(%peer, reason, "turned away");
             let text = goodbye("full", &format!("{reason} Try again later.")).text;
-            server.tasks.spawn(close(Arc::clone(server), link, vec![Outgoing::Text(text)]));
+            server.tasks.spawn(close(Arc::clone(server), link, smallvec![Outgoing::Text(text)]));
         }
     }
-}
-
-async fn run<L: Link>(mut connection: Box<Connection<L>>) {
-    while connection.player.is_staying() {
-        if let Err(error) = connection.flush().await {
-            let is_stalled = error.kind() == io::ErrorKind::TimedOut;
-            return connection.player.leave(if is_stalled { "stalled" } else { "lost" });
-        }
-        connection.round().await;
-    }
-    Box::pin(connection.finish()).await;
 }
 
 impl<L: Link> Connection<L> {
+    /// Goes on until the player leaves, or can no longer be written to.
+    async fn converse(&mut self) -> io::Result<()> {
+        while self.player.is_staying() {
+            self.flush().await.inspect_err(|error| {
+                let is_stalled = error.kind() == io::ErrorKind::TimedOut;
+                self.player.leave(if is_stalled { "stalled" } else { "lost" });
+            })?;
+            self.round().await;
+        }
+        Ok(())
+    }
+
     /// Waits for input or mail, and deals with all that has come.
     async fn round(&mut self) {
         let rate = self.player.server.limits.line_rate();
@@ -102,6 +114,9 @@ impl<L: Link> Connection<L> {
             }
         }
         self.player.commit().await;
+        // The others in the commit get their replies ready, and then all write in one burst. That
+        // keeps the kernel's code in the cache, and spares clients on this machine some wake-ups.
+        go_to_back_of_queue().await;
     }
 
     /// How long a fast sender's next line must stay unread.
@@ -122,12 +137,25 @@ impl<L: Link> Connection<L> {
         }
     }
 
-    async fn finish(self: Box<Self>) {
-        let Self { link, mut player, .. } = *self;
+    async fn finish(self) {
+        let Self { link, mut player, .. } = self;
         let (server, output) = (Arc::clone(&player.server), player.take_output());
         drop(player);
         close(server, link, output).await;
     }
+}
+
+/// Tokio's `yield_now` would also wait for the next poll of the sockets.
+async fn go_to_back_of_queue() {
+    let mut has_waited = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut has_waited, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }
 
 async fn receive_after(pause: Duration, link: &mut impl Link) -> Input {
@@ -158,7 +186,7 @@ async fn patiently(
 }
 
 /// Whatever goes wrong here, the connection ends, which is all that is wanted.
-async fn close(server: Arc<Server>, mut link: impl Link, last_words: Vec<Outgoing>) {
+async fn close(server: Arc<Server>, mut link: impl Link, last_words: Output) {
     let permit = server.closers.try_acquire();
     let may_linger = permit.is_ok() || server.stopping.is_cancelled();
     // A new socket may not be written until the runtime has polled it once.

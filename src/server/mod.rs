@@ -35,7 +35,7 @@ use crate::refusal::{Code, Refusal};
 use crate::store::{self, Folder, Store};
 use classroom::Classroom;
 pub use clock::Clock;
-pub use connection::{Link, Outgoing, serve};
+pub use connection::{Link, Outgoing, Output, serve};
 use hub::Hub;
 pub use limits::Limits;
 use mailbox::Dismissal;

@@ -8,11 +8,11 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::FramedRead;
 
-use super::{Link, Outgoing, Server, listener, serve};
+use super::{Link, Outgoing, Output, Server, listener, serve};
 use crate::wire::{Input, LineDecoder};
 
 /// Every connection keeps one, and a typed line is a few bytes. The default is 8 KiB.
-const READ_BUFFER_BYTES: usize = 256;
+const READ_BUFFER_BYTES: usize = 128;
 
 struct TelnetLink(FramedRead<TcpStream, LineDecoder>);
 
@@ -31,7 +31,7 @@ impl Link for TelnetLink {
         self.0.next().await.and_then(Result::ok).unwrap_or(Input::End)
     }
 
-    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
+    async fn send(&mut self, output: Output) -> io::Result<()> {
         let mut bytes = Vec::with_capacity(256);
         for piece in output {
             match piece {

@@ -31,7 +31,7 @@ impl Link for MemoryLink {
         line.map_or(Input::End, Input::Line)
     }
 
-    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
+    async fn send(&mut self, output: Output) -> io::Result<()> {
         for piece in output {
             let Outgoing::Text(text) = piece else { continue };
             self.output.send(text).await.map_err(io::Error::other)?;

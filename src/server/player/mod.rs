@@ -13,7 +13,7 @@ use super::mailbox::goodbye;
 use super::message::Reply;
 use super::race::Race;
 use super::seat::{Identity, Seat};
-use super::{Outgoing, Server, commands};
+use super::{Outgoing, Output, Server, commands};
 use crate::refusal::{Code, Refusal};
 use crate::session::SessionId;
 use crate::store::code::{Leak, LoginCode};
@@ -38,7 +38,7 @@ pub struct Player {
     pub watching: Option<Arc<Seat>>,
     pub race: Option<Arc<Race>>,
     pub speaks_json: bool,
-    output: Vec<Outgoing>,
+    output: Output,
     output_bytes: usize,
     meters: Meters,
     overdrafts: u8,
@@ -57,7 +57,7 @@ impl Player {
             watching: None,
             race: None,
             speaks_json: false,
-            output: Vec::new(),
+            output: Output::new(),
             output_bytes: 0,
             meters: Meters::default(),
             overdrafts: 0,

@@ -1,5 +1,7 @@
 //! The path of a move: play it, commit it, and only then let anyone know.
 
+use smallvec::SmallVec;
+
 use super::Player;
 use crate::game::Outcome;
 use crate::refusal::Refusal;
@@ -11,7 +13,8 @@ use crate::session::{Action, Entry, Session, Step, elapsed_ms};
 pub struct Batch {
     /// The session as last committed. If the commit fails, play goes on from here.
     checkpoint: Session,
-    moves: Vec<Move>,
+    /// Usually one, which then needs no allocation.
+    moves: SmallVec<[Move; 1]>,
 }
 
 struct Move {
@@ -31,7 +34,7 @@ impl Player {
     fn perform(&mut self, action: Action) {
         let Some(live) = &mut self.live else { return };
         let batch = self.batch.get_or_insert_with(|| {
-            Box::new(Batch { checkpoint: live.session.clone(), moves: Vec::with_capacity(1) })
+            Box::new(Batch { checkpoint: live.session.clone(), moves: SmallVec::new() })
         });
         let step = live.session.perform(&action);
         let now = self.server.clock.now();

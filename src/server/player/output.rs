@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Player;
 use crate::refusal::Code;
-use crate::server::Outgoing;
+use crate::server::{Outgoing, Output};
 use crate::server::message::{Message, Reply};
 use crate::server::seat::{Activity, ConnectionId};
 use crate::store::Role;
@@ -42,7 +42,7 @@ struct State<'a> {
 }
 
 impl Player {
-    pub fn take_output(&mut self) -> Vec<Outgoing> {
+    pub fn take_output(&mut self) -> Output {
         self.output_bytes = 0;
         std::mem::take(&mut self.output)
     }
