@@ -50,8 +50,6 @@ impl Folder {
         if self.is_blank(&db)? {
             return Err(Error::Missing(self.path().to_owned()));
         }
-        // In KiB, and taken only as needed: room for the indexes that reports read.
-        db.0.pragma_update(None, "cache_size", -8192)?;
         Ok(db)
     }
 

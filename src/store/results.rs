@@ -26,16 +26,22 @@ pub struct Progress {
 }
 
 impl Db {
+    /// Starts the running totals that [`Self::leaders`] reads, unless they are there.
+    pub(super) fn keep_totals(&self) -> Result<()> {
+        self.transaction(|| {
+            if !self.0.table_exists(None, "totals")? {
+                self.0.execute_batch(include_str!("totals.sql"))?;
+            }
+            Ok(())
+        })
+    }
+
     /// Every named player with a ranked result, best first.
     pub fn leaders(&self) -> Result<Vec<Leader>> {
         let sql = "
-            SELECT handle, clean_wins, wins, played, average_turns FROM (
-                SELECT player, sum(outcome = 'won' AND risks = 0) AS clean_wins,
-                       sum(outcome = 'won') AS wins, count(*) AS played,
-                       avg(turns) FILTER (WHERE outcome = 'won') AS average_turns
-                FROM sessions INDEXED BY results
-                WHERE ranked AND player IS NOT NULL AND outcome IS NOT NULL GROUP BY player
-            ) JOIN players ON players.id = player
+            SELECT handle, clean_wins, wins, played,
+                   1.0 * winning_turns / nullif(wins, 0) AS average_turns
+            FROM totals JOIN players ON players.id = player
             ORDER BY clean_wins DESC, wins DESC, average_turns, handle";
         self.rows(sql, [], |row| {
             let (player, clean_wins, wins, played, average_turns) = row.try_into()?;
@@ -59,5 +65,61 @@ impl Db {
     pub fn attempts_by_lab(&self) -> Result<Vec<(String, u32)>> {
         let sql = "SELECT lab, count(*) FROM sessions WHERE lab NOT NULL GROUP BY lab";
         self.rows(sql, [], |row| row.try_into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+
+    use super::*;
+    use crate::game::Outcome;
+    use crate::session::{SessionId, Standing};
+    use crate::store::code::LoginCode;
+    use crate::store::tests::new_session;
+    use crate::store::{Folder, NewSession, Owner, Role};
+
+    fn finish(db: &Db, owner: Owner, outcome: Outcome, turns: u32, risks: u32) -> SessionId {
+        let id = db.add_session(&NewSession { owner, ..new_session() }).unwrap();
+        let (outcome, ranked) = (Some(outcome), turns > 0);
+        let standing = Standing { outcome, turns, needless_risks: risks, ranked, share: None };
+        db.set_standing(id, &standing, Timestamp::UNIX_EPOCH).unwrap();
+        id
+    }
+
+    fn board(db: &Db) -> Vec<String> {
+        let row = |Leader { player, clean_wins, wins, played, average_turns }| {
+            format!("{player} {clean_wins}/{wins}/{played} {average_turns:?}")
+        };
+        db.leaders().unwrap().into_iter().map(row).collect()
+    }
+
+    #[test]
+    fn totals_follow_endings_new_names_and_removals() {
+        let scratch = tempfile::tempdir().unwrap();
+        let db = Folder::at(scratch.path()).create().unwrap();
+        let [ada, bob] = ["ada", "bob"].map(|name| {
+            db.add_account(name, Role::Named, &LoginCode::random()).unwrap().unwrap().id
+        });
+        let from_before = finish(&db, Owner::Player(ada), Outcome::Won, 4, 0);
+        db.keep_totals().unwrap();
+        db.keep_totals().unwrap();
+        assert_eq!(board(&db), ["ada 1/1/1 Some(4.0)"]);
+
+        finish(&db, Owner::Player(ada), Outcome::Won, 7, 2);
+        let loss = finish(&db, Owner::Player(bob), Outcome::Pit, 3, 0);
+        let unranked = finish(&db, Owner::Player(bob), Outcome::Won, 0, 0);
+        finish(&db, Owner::Guest(5), Outcome::Won, 9, 0);
+        let unfinished = db.add_session(&NewSession { owner: Owner::Guest(5), ..new_session() });
+        assert_eq!(board(&db), ["ada 1/2/2 Some(5.5)", "bob 0/0/1 None"]);
+
+        db.adopt(5, bob).unwrap();
+        assert_eq!(board(&db), ["ada 1/2/2 Some(5.5)", "bob 1/1/2 Some(9.0)"]);
+
+        db.remove_sessions(&[from_before, loss, unranked, unfinished.unwrap()]).unwrap();
+        assert_eq!(board(&db), ["bob 1/1/1 Some(9.0)", "ada 0/1/1 Some(7.0)"]);
+
+        db.remove_account(bob).unwrap();
+        assert_eq!(db.value::<String>("SELECT group_concat(player) FROM totals", []).unwrap(), "1");
     }
 }

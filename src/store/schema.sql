@@ -38,8 +38,6 @@ CREATE INDEX sessions_of_players ON sessions (player) WHERE player IS NOT NULL;
 CREATE INDEX sessions_of_guests ON sessions (guest) WHERE guest IS NOT NULL;
 CREATE INDEX attempts ON sessions (lab, player, exercise, share) WHERE lab IS NOT NULL;
 CREATE INDEX races ON sessions (race) WHERE race IS NOT NULL;
-CREATE INDEX results ON sessions (player, outcome, risks, turns)
-    WHERE ranked AND player IS NOT NULL AND outcome IS NOT NULL;
 
 -- New lines of all sessions, a row for each commit. It has no index to slow a commit down.
 CREATE TABLE journal (

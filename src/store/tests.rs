@@ -6,7 +6,7 @@ use crate::game::digest::Digest;
 use crate::session::tests::start;
 use crate::session::{Action, Entry, SessionId};
 
-fn new_session() -> NewSession {
+pub fn new_session() -> NewSession {
     let session = start(&format!("wumpus seed={}", u64::MAX));
     NewSession {
         owner: Owner::Guest(1),

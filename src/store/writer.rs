@@ -68,6 +68,7 @@ impl Writer {
             "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;
              PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST",
         )?;
+        db.keep_totals()?;
         let last_row: i64 = db.value("SELECT ifnull(max(id), 0) FROM journal", [])?;
         // Counting on from the clock keeps ids rising across restarts, which readers rely on.
         let next_row = (last_row + 1).max(jiff::Timestamp::now().as_microsecond());
