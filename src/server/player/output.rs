@@ -5,9 +5,9 @@ use serde_json::Value;
 
 use super::Player;
 use crate::refusal::Code;
-use crate::server::{Outgoing, Output};
 use crate::server::message::{Message, Reply};
 use crate::server::seat::{Activity, ConnectionId};
+use crate::server::{Outgoing, Output};
 use crate::store::Role;
 
 #[derive(Serialize)]
