@@ -9,11 +9,12 @@ use std::task::Poll;
 use std::time::Duration;
 
 use futures::FutureExt;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Server;
 use super::limits::{Meter, Rate};
+use super::link::{Link, Outgoing, Output};
 use super::mailbox::{Mailbox, goodbye};
 use super::player::Player;
 use crate::wire::Input;
@@ -23,25 +24,6 @@ const LINES_PER_ROUND: usize = 256;
 /// A reader that takes nothing for this long is dropped.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
-
-pub enum Outgoing {
-    /// With LF for line ends.
-    Text(String),
-    Telnet([u8; 3]),
-}
-
-/// Usually one reply, which then needs no allocation.
-pub type Output = SmallVec<[Outgoing; 1]>;
-
-/// A way of talking to a player: a telnet connection or a WebSocket.
-pub trait Link: Send + 'static {
-    const NAME: &str;
-    /// Loses nothing if it is cancelled.
-    fn receive(&mut self) -> impl Future<Output = Input> + Send;
-    fn send(&mut self, output: Output) -> impl Future<Output = io::Result<()>> + Send;
-    /// Ends the connection politely.
-    fn close(self) -> impl Future<Output = io::Result<()>> + Send;
-}
 
 struct Connection<L> {
     link: L,

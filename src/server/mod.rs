@@ -11,6 +11,7 @@ mod connection;
 mod housekeeping;
 mod hub;
 mod limits;
+mod link;
 pub mod listener;
 mod mailbox;
 mod message;
@@ -32,12 +33,15 @@ use tokio_util::task::TaskTracker;
 
 use crate::lab::Lab;
 use crate::refusal::{Code, Refusal};
-use crate::store::{self, Folder, Store};
+use crate::replay::rebuild;
+use crate::session::{Session, SessionId};
+use crate::store::{self, Folder, SessionRow, Store};
 use classroom::Classroom;
 pub use clock::Clock;
-pub use connection::{Link, Outgoing, Output, serve};
+pub use connection::serve;
 use hub::Hub;
 pub use limits::Limits;
+pub use link::{Link, Outgoing, Output};
 use mailbox::Dismissal;
 use races::Races;
 pub use telnet::accept_players;
@@ -81,6 +85,21 @@ impl Server {
         server.stop_races_of_last_run().await?;
         server.tasks.spawn(housekeeping::run(Arc::clone(&server)));
         Ok(server)
+    }
+
+    /// Rebuilds a stored session whose last owner can queue no more lines.
+    async fn reload(&self, id: SessionId) -> store::Result<Option<(SessionRow, Session)>> {
+        // This commits after any line that is still queued.
+        let now = self.clock.now();
+        self.store.write(move |db| db.touch(id, now)).await?;
+        // A long session takes a while, so the reader's thread runs it.
+        let rebuilt = self.store.look_up(move |db| {
+            let Some((row, recording)) = db.recording(id)? else { return Ok(None) };
+            let session =
+                rebuild(&recording).map_err(|it| store::Error::Damaged(it.to_string()))?;
+            Ok(Some((row, session)))
+        });
+        rebuilt.await
     }
 
     /// Tells every player, waits for their tasks and closes the store.

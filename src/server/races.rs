@@ -12,7 +12,7 @@ use super::seat::Seat;
 use crate::game::dice::DiceKind;
 use crate::game::setup::{Options, Setup};
 use crate::game::{Game, Outcome, wumpus};
-use crate::replay::{SessionLog, rebuild};
+use crate::replay::SessionLog;
 use crate::session::{Action, Entry, SessionId, Standing, elapsed_ms};
 use crate::store::{self, Filter};
 
@@ -139,25 +139,17 @@ impl Server {
     }
 
     async fn stop_one(&self, id: SessionId) -> store::Result<()> {
-        // As a write, this read comes after any line that is still queued.
-        let Some((_, recording)) = self.store.write(move |db| Ok(db.recording(id))).await?? else {
-            return Ok(());
-        };
-        let mut session =
-            rebuild(&recording).map_err(|it| store::Error::Damaged(it.to_string()))?;
+        let Some((row, mut session)) = self.reload(id).await? else { return Ok(()) };
         if session.outcome().is_some() {
             return Ok(());
         }
         let (action, now, seq) =
             (Action::Stop(Outcome::Stopped), self.clock.now(), session.lines() + 1);
         session.perform(&action);
-        let entry = Entry {
-            elapsed_ms: elapsed_ms(recording.started, now),
-            action,
-            digest: session.digest(),
-        };
+        let entry =
+            Entry { elapsed_ms: elapsed_ms(row.started, now), action, digest: session.digest() };
         self.store.append(id, seq, [&entry], Some((session.standing(), now))).await?;
-        let log = SessionLog { session: id, player: &recording.player, game: recording.setup.game };
+        let log = SessionLog { session: id, player: &row.player, game: row.setup.game };
         log.entry(seq, &entry, Outcome::Stopped.into());
         log.ended(seq, Outcome::Stopped);
         Ok(())

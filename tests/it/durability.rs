@@ -121,6 +121,7 @@ fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
     let server = place.serve(&["--lab", &frozen("lab.toml")]);
     let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
     assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
+    assert_has(ada.text("/top"), "Nobody is ranked yet");
 }
 
 #[test]

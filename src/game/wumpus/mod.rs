@@ -56,7 +56,7 @@ pub enum Event {
     OutOfTurns,
     Board(Board),
     BoardSet,
-    Hint { command: Option<String>, advice: Option<Advice> },
+    Hint { command: Option<String>, advice: Option<Box<Advice>> },
     Map,
     Directions,
 }
@@ -158,7 +158,10 @@ impl Rules for Wumpus {
             }
             Command::Hint => {
                 let advice = self.outlook().advise();
-                Event::Hint { command: advice.as_ref().map(Advice::command), advice }
+                Event::Hint {
+                    command: advice.as_ref().map(Advice::command),
+                    advice: advice.map(Box::new),
+                }
             }
             Command::Map => Event::Map,
             Command::Directions => Event::Directions,

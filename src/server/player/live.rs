@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use super::Player;
 use crate::game::setup::Setup;
 use crate::refusal::{Code, Refusal};
-use crate::replay::{SessionLog, rebuild};
+use crate::replay::SessionLog;
 use crate::server::message::{Message, Reply};
 use crate::server::race::Race;
 use crate::server::seat::Activity;
 use crate::session::{Session, SessionId, Step, first_line};
-use crate::store::{self, Attempt, NewSession, SessionRow};
+use crate::store::{Attempt, NewSession, SessionRow};
 
 pub struct Live {
     pub id: SessionId,
@@ -132,17 +132,9 @@ impl Player {
     }
 
     async fn load(&mut self, id: SessionId) -> Result<Live, Refusal> {
-        let (store, now) = (&self.server.store, self.server.clock.now());
-        // The last owner can queue no more lines, and this commits after those that it has.
-        store.write(move |db| db.touch(id, now)).await?;
-        let rebuilt = store.look_up(move |db| {
-            let Some((row, recording)) = db.recording(id)? else { return Ok(None) };
-            let session =
-                rebuild(&recording).map_err(|it| store::Error::Damaged(it.to_string()))?;
-            Ok(Some((row, session)))
-        });
+        let rebuilt = self.server.reload(id).await?;
         let gone = || Code::NotFound.because(format!("Session {id} has been removed."));
-        let (row, session) = rebuilt.await?.ok_or_else(gone)?;
+        let (row, session) = rebuilt.ok_or_else(gone)?;
         self.check_resumable(&row)?;
         if self.seat.status().lease != Some(id) {
             return Err(

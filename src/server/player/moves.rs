@@ -51,9 +51,9 @@ impl Player {
 
     /// Stores the lines played since the last commit, and answers them.
     pub async fn commit(&mut self) {
-        let Some(batch) = self.batch.take() else { return };
+        let Some(mut batch) = self.batch.take() else { return };
         match self.store(&batch).await {
-            Ok(()) => self.publish(*batch, |player, activity, mut reply| {
+            Ok(()) => self.publish(&mut batch, |player, activity, mut reply| {
                 if activity.is_none() {
                     reply.text += &player.prompt(None);
                 }
@@ -73,10 +73,10 @@ impl Player {
     pub async fn stop_session(&mut self, outcome: Outcome) -> Reply {
         self.perform(Action::Stop(outcome));
         let mut told = Reply::default();
-        if let Some(batch) = self.batch.take()
+        if let Some(mut batch) = self.batch.take()
             && self.store(&batch).await.is_ok()
         {
-            self.publish(*batch, |_, _, reply| told = reply);
+            self.publish(&mut batch, |_, _, reply| told = reply);
         }
         told.then(self.set_aside())
     }
@@ -93,7 +93,7 @@ impl Player {
     /// Passes committed moves to the log, the watchers, the race and, through `answer`, the player.
     fn publish(
         &mut self,
-        batch: Batch,
+        batch: &mut Batch,
         mut answer: impl FnMut(&mut Self, Option<&Activity>, Reply),
     ) {
         let Some(live) = &self.live else { return };
@@ -107,14 +107,14 @@ impl Player {
         let wants_events = self.speaks_json || is_watched;
         let first = batch.checkpoint.lines() + 1;
         let last = first + batch.moves.len() as u32 - 1;
-        for (Move { entry, step, output, activity }, seq) in batch.moves.into_iter().zip(first..) {
+        for (Move { entry, step, output, activity }, seq) in batch.moves.iter_mut().zip(first..) {
             let ending = standing.outcome.filter(|_| seq == last);
             let refused = step.refusal.as_ref().map(|refusal| refusal.code);
             let usual = if refused.is_some() { "refused" } else { "ok" };
-            log.entry(seq, &entry, ending.map_or(usual, <&str>::from));
+            log.entry(seq, entry, ending.map_or(usual, <&str>::from));
 
             let events = step.events.iter().filter(|_| wants_events).map(json).collect();
-            let mut reply = Reply { text: output, events, refused };
+            let mut reply = Reply { text: std::mem::take(output), events, refused };
             if let Some(outcome) = ending {
                 log.ended(seq, outcome);
                 reply = reply.then(self.conclude());
@@ -124,11 +124,11 @@ impl Player {
                 Action::Stop(_) => None,
             };
             if is_watched {
-                self.show_watchers(input, &reply, &activity);
+                self.show_watchers(input, &reply, activity);
             }
-            answer(self, Some(&activity).filter(|_| ending.is_none()), reply);
+            answer(self, Some(&*activity).filter(|_| ending.is_none()), reply);
             if seq == last && ending.is_none() {
-                self.seat.status().activity = Some(activity);
+                self.seat.status().activity = Some(activity.clone());
             }
         }
     }
