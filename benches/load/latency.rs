@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::peers::Peer;
 use crate::player::Player;
-use crate::{compare, median};
+use crate::{compare, median, turns};
 
 const PLAYERS: u32 = 10_000;
 const ROUNDS: usize = 5;
@@ -43,8 +43,9 @@ pub async fn run() -> Result<()> {
     let empty: Vec<_> = peers.iter().map(|peer| (*peer, Vec::new())).collect();
     let [mut p50, mut p99, mut memory] = [(); 3].map(|()| empty.clone());
     let mut bytes_a_move = Vec::new();
-    for _ in 0..ROUNDS {
-        for (index, peer) in peers.iter().enumerate() {
+    for round in 0..ROUNDS {
+        for index in turns(round, peers.len()) {
+            let peer = &peers[index];
             let mut server = peer.start().await?;
             let before = server.memory_bytes("VmRSS")?;
             let (microseconds, players) =
@@ -55,8 +56,7 @@ pub async fn run() -> Result<()> {
             drop(players);
             server.stop();
             if *peer == Peer::Wumpd {
-                let bytes = server.folder.path().join("wumpd-data/wumpd.db").metadata()?.len();
-                bytes_a_move.push(bytes as f64 / microseconds.len() as f64);
+                bytes_a_move.push(server.stored_bytes()? / microseconds.len() as f64);
             }
         }
     }

@@ -55,15 +55,23 @@ fn median(rounds: &[f64]) -> f64 {
     spread(rounds).0
 }
 
-/// Prints each peer's figure, and wumpd's as a ratio to it. wumpd comes first.
+/// Forwards and backwards in turn, so that no server always starts in the wake of the same other.
+fn turns(round: usize, peers: usize) -> impl Iterator<Item = usize> {
+    (0..peers).map(move |turn| if round.is_multiple_of(2) { turn } else { peers - 1 - turn })
+}
+
+/// Prints each peer's figure, and wumpd's as a ratio to it. wumpd comes first. Ratios are taken
+/// round by round, since the speed of a shared machine drifts.
 fn compare(title: &str, decimals: usize, results: &[(peers::Peer, Vec<f64>)]) {
     println!("{title}");
     for (peer, rounds) in results {
         let (middle, lowest, highest) = spread(rounds);
-        let ratio = median(&results[0].1) / middle;
+        let ratios: Vec<_> =
+            results[0].1.iter().zip(rounds).map(|(ours, its)| ours / its).collect();
+        let (ratio, least, most) = spread(&ratios);
         println!(
-            "  {:6} {middle:9.decimals$}  ({lowest:.decimals$} to \
-             {highest:.decimals$})  wumpd is {ratio:.2}x",
+            "  {:6} {middle:9.decimals$}  ({lowest:.decimals$} to {highest:.decimals$})  \
+             wumpd is {ratio:.2}x ({least:.2} to {most:.2})",
             peer.name()
         );
     }

@@ -111,6 +111,12 @@ impl Running {
         Ok(kibibytes.parse::<f64>()? * 1024.0)
     }
 
+    /// The size of wumpd's data folder.
+    pub fn stored_bytes(&self) -> Result<f64> {
+        let files = std::fs::read_dir(self.folder.path().join("wumpd-data"))?;
+        files.map(|file| Ok(file?.metadata()?.len() as f64)).sum()
+    }
+
     pub fn stop(&mut self) {
         if self.child.try_wait().is_ok_and(|status| status.is_none()) {
             let _ = Command::new("sh")

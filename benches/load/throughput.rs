@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use tokio::task::JoinSet;
 
-use crate::peers::Peer;
+use crate::peers::{Peer, Running};
 use crate::player::{IN_CAVE, Player, script};
-use crate::{compare, median};
+use crate::{compare, median, turns};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 21;
 const WARM_UP: Duration = Duration::from_millis(300);
 const MEASURED: Duration = Duration::from_secs(2);
 
@@ -33,28 +33,28 @@ async fn drive(players: Vec<Player>) -> Result<(f64, usize)> {
     Ok((measured as f64 / seconds, results.iter().map(|(_, player)| player.moves).sum()))
 }
 
+fn check_record(server: &Running, moves: usize) -> Result<()> {
+    ensure!(server.run(&["verify"])?.contains(&format!(" {moves} lines")), "moves are missing");
+    let log = std::fs::read_to_string(server.folder.path().join("server.log"))?;
+    ensure!(log.matches(" input=").count() == moves, "the log lacks moves");
+    Ok(())
+}
+
 pub async fn many_players() -> Result<()> {
     let peers = Peer::installed(&[Peer::Wumpd, Peer::Redis, Peer::Bare, Peer::Socat]);
     for count in [200, 1000] {
         let mut results: Vec<_> = peers.iter().map(|peer| (*peer, Vec::new())).collect();
         let mut bytes_a_move = Vec::new();
-        for _ in 0..ROUNDS {
-            for (peer, rates) in &mut results {
+        for round in 0..ROUNDS {
+            for turn in turns(round, peers.len()) {
+                let (peer, rates) = &mut results[turn];
                 let mut server = peer.start().await?;
                 let (rate, moves) = drive(Player::many(*peer, server.port, count).await?).await?;
                 rates.push(rate);
                 server.stop();
                 if *peer == Peer::Wumpd {
-                    ensure!(
-                        server.run(&["verify"])?.contains(&format!(" {moves} lines")),
-                        "moves are missing"
-                    );
-                    let log = std::fs::read_to_string(server.folder.path().join("server.log"))?;
-                    ensure!(log.matches(" input=").count() == moves, "the log lacks moves");
-                    let files = std::fs::read_dir(server.folder.path().join("wumpd-data"))?;
-                    let bytes: u64 =
-                        files.map(|file| anyhow::Ok(file?.metadata()?.len())).sum::<Result<_>>()?;
-                    bytes_a_move.push(bytes as f64 / moves as f64);
+                    check_record(&server, moves)?;
+                    bytes_a_move.push(server.stored_bytes()? / moves as f64);
                 }
             }
         }
