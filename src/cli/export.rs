@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::source::Source;
-use crate::replay::export::{write_cast, write_json_lines};
+use crate::replay::{write_cast, write_json_lines};
 use crate::store::Folder;
 
 #[derive(clap::Args)]

@@ -1,13 +1,12 @@
 //! `wumpd replay`
 
 use std::io::{self, BufWriter, Write};
-use std::time::Duration;
 
 use anyhow::Result;
 
 use super::source::Source;
 use super::stepper;
-use crate::replay::{export::LONGEST_PAUSE_MS, frames};
+use crate::replay::{frames, pause};
 use crate::session::Recording;
 use crate::store::Folder;
 
@@ -38,10 +37,6 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         true => stepper::run(recording, args.speed.unwrap_or(1.0)),
         false => transcript(&recording, args.speed, args.explain),
     })
-}
-
-pub fn pause(from_ms: u64, to_ms: u64, speed: f64) -> Duration {
-    Duration::from_millis(to_ms.saturating_sub(from_ms).min(LONGEST_PAUSE_MS)).div_f64(speed)
 }
 
 fn transcript(recording: &Recording, speed: Option<f64>, explain: bool) -> Result<()> {

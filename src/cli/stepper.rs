@@ -9,8 +9,7 @@ use crossterm::style::{Print, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
-use super::replay::pause;
-use crate::replay::{Timeline, outcome_name};
+use crate::replay::{Timeline, outcome_name, pause};
 use crate::session::Recording;
 
 const KEYS: &str = "right/n next  left/b back  NUMBER+Enter jump  Home/End  space play  q quit";

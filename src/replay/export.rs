@@ -1,24 +1,22 @@
-//! Writes a session as JSON Lines or as an asciinema recording.
+//! The exported file, in JSON Lines. It is written and read here, so that the two cannot drift.
 
 use std::io::{self, Write};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::Value;
 
-use super::frames;
+use super::fact::{Fact, Time, blank_recording};
 use crate::game::setup::{Options, Setup};
 use crate::game::{Game, Outcome};
 use crate::session::{Action, Recording, SessionId};
 
-pub const FORMAT: u64 = 1;
-/// Pauses are cut to this when a session is played in time.
-pub const LONGEST_PAUSE_MS: u64 = 2000;
+const FORMAT: u64 = 1;
 
 /// One line of an exported file.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Record {
+enum Record {
     Session {
         format: u64,
         session: SessionId,
@@ -47,7 +45,7 @@ pub enum Record {
     },
 }
 
-fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(super) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }
@@ -79,25 +77,39 @@ pub fn write_json_lines(recording: &Recording, out: &mut impl Write) -> io::Resu
     Ok(())
 }
 
-/// Asciicast, version 2.
-pub fn write_cast(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
-    let title =
-        format!("Session {}: {} by {}", recording.id, recording.setup.game, recording.player);
-    let header = json!({
-        "version": 2,
-        "width": 80,
-        "height": 24,
-        "timestamp": recording.started.as_second(),
-        "idle_time_limit": LONGEST_PAUSE_MS as f64 / 1000.0,
-        "title": title,
-    });
-    write_line(out, &header)?;
-    let mut latest_ms = 0;
-    for frame in frames(recording) {
-        // A server's clock can be set back, and a recording's cannot.
-        latest_ms = frame.elapsed_ms.max(latest_ms);
-        let text = frame.transcript(false).replace('\n', "\r\n");
-        write_line(out, &json!([latest_ms as f64 / 1000.0, "o", text]))?;
+/// What a record says. A header sets `current`, the session that the records after it belong to.
+pub(super) fn fact(
+    record: Value,
+    current: &mut Option<SessionId>,
+) -> Result<(SessionId, Fact), String> {
+    if let Some(format) = record["format"].as_u64().filter(|format| *format > FORMAT) {
+        return Err(format!(
+            "it has export format {format}, and this wumpd knows format {FORMAT}; use a newer wumpd"
+        ));
     }
-    Ok(())
+    let entry =
+        |seq, ms, action, digest| Fact::Entry { seq, at: Time::ElapsedMs(ms), action, digest };
+    let fact = match serde_json::from_value(record).map_err(|error| error.to_string())? {
+        Record::Line { seq, ms, input, digest } => entry(seq, ms, Action::Line(input), digest),
+        Record::Stop { seq, ms, outcome, digest } => entry(seq, ms, Action::Stop(outcome), digest),
+        Record::Session {
+            session,
+            player,
+            game,
+            seed,
+            options,
+            rules,
+            started,
+            digest,
+            entries,
+            outcome,
+            ..
+        } => {
+            *current = Some(session);
+            let setup = Setup { game, seed, options, rules };
+            let blank = blank_recording(session, &player, setup, started, &digest)?;
+            Fact::Start { recording: Recording { outcome, ..blank }, entries: Some(entries) }
+        }
+    };
+    Ok((current.ok_or("no session header precedes it")?, fact))
 }

@@ -6,14 +6,11 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use jiff::Timestamp;
 use serde_json::Value;
 
-use super::export::{FORMAT, Record};
-use super::log_events;
+use super::fact::{Fact, Time, parse_digest};
+use super::{export, log_events};
 use crate::encoding::Saved;
-use crate::game::Outcome;
-use crate::game::setup::Setup;
 use crate::session::{Action, Entry, Recording, SessionId};
 use crate::text::printable;
 
@@ -27,18 +24,6 @@ pub struct Imported {
     pub recordings: Vec<Recording>,
     /// Each names a place in the file.
     pub faults: Vec<String>,
-}
-
-/// What one line of a file says about a session.
-pub(super) enum Fact {
-    Start { recording: Recording, entries: Option<usize> },
-    Entry { seq: usize, at: Time, action: Action, digest: String },
-    End { entries: usize, outcome: Outcome },
-}
-
-pub(super) enum Time {
-    ElapsedMs(u64),
-    Clock(Timestamp),
 }
 
 struct Partial {
@@ -116,49 +101,13 @@ impl Reader {
             false => "it is not valid JSON".to_owned(),
         })?;
         let fact = match value.get("type") {
-            Some(_) => Some(self.exported_fact(value)?),
+            Some(_) => Some(export::fact(value, &mut self.exported)?),
             None => log_events::fact(value)?,
         };
         match fact {
             Some((id, fact)) if self.only.is_none_or(|only| only == id) => self.learn(id, fact),
             _ => Ok(()),
         }
-    }
-
-    fn exported_fact(&mut self, value: Value) -> Result<(SessionId, Fact), String> {
-        if let Some(format) = value["format"].as_u64().filter(|format| *format > FORMAT) {
-            return Err(format!(
-                "it has export format {format}, and this wumpd knows format {FORMAT}; \
-                 use a newer wumpd"
-            ));
-        }
-        let (seq, ms, action, digest) = match serde_json::from_value(value)
-            .map_err(|it| it.to_string())?
-        {
-            Record::Line { seq, ms, input, digest } => (seq, ms, Action::Line(input), digest),
-            Record::Stop { seq, ms, outcome, digest } => (seq, ms, Action::Stop(outcome), digest),
-            Record::Session {
-                session,
-                player,
-                game,
-                seed,
-                options,
-                rules,
-                started,
-                digest,
-                entries,
-                outcome,
-                ..
-            } => {
-                self.exported = Some(session);
-                let setup = Setup { game, seed, options, rules };
-                let mut recording = blank_recording(session, &player, setup, started, &digest)?;
-                recording.outcome = outcome;
-                return Ok((session, Fact::Start { recording, entries: Some(entries) }));
-            }
-        };
-        let session = self.exported.ok_or("no session header precedes it")?;
-        Ok((session, Fact::Entry { seq, at: Time::ElapsedMs(ms), action, digest }))
     }
 
     fn learn(&mut self, id: SessionId, fact: Fact) -> Result<(), String> {
@@ -227,20 +176,4 @@ impl Partial {
         self.recording.entries.push(Entry { elapsed_ms, action, digest: parse_digest(digest)? });
         Ok(())
     }
-}
-
-pub(super) fn blank_recording(
-    id: SessionId,
-    player: &str,
-    setup: Setup,
-    started: Timestamp,
-    digest: &str,
-) -> Result<Recording, String> {
-    setup.check().map_err(|why| format!("session {id} cannot be read: {why}"))?;
-    let (player, start_digest) = (printable(player), parse_digest(digest)?);
-    Ok(Recording { id, player, setup, started, start_digest, entries: Vec::new(), outcome: None })
-}
-
-fn parse_digest(hex: &str) -> Result<crate::game::digest::Digest, String> {
-    hex.parse().map_err(|_| "its digest is not eight hexadecimal digits".to_owned())
 }

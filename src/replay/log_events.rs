@@ -6,7 +6,7 @@ use serde_json::Value;
 use tracing::field::display;
 use tracing::info;
 
-use super::import::{Fact, Time, blank_recording};
+use super::fact::{Fact, Time, blank_recording};
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};

@@ -1,6 +1,8 @@
 //! Runs recorded sessions again: to resume, show, check or export them.
 
-pub mod export;
+mod cast;
+mod export;
+mod fact;
 pub mod import;
 mod log_events;
 #[cfg(test)]
@@ -12,8 +14,10 @@ use std::fmt;
 use crate::game::Outcome;
 use crate::session::{Action, Recording, Session, SessionId};
 use crate::text::quoted;
+pub use cast::write_cast;
+pub use export::write_json_lines;
 pub use log_events::SessionLog;
-pub use timeline::{Frame, Timeline, frames};
+pub use timeline::{Frame, Timeline, frames, pause};
 
 /// The first place where running a session again gives another result than was recorded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

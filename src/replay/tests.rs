@@ -26,7 +26,7 @@ fn play(request: &str, lines: &[impl ToString]) -> (Recording, Vec<String>) {
 
 fn exported(recording: &Recording) -> String {
     let mut bytes = Vec::new();
-    export::write_json_lines(recording, &mut bytes).unwrap();
+    write_json_lines(recording, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 

@@ -1,10 +1,14 @@
 //! A recorded session as a row of frames: its start, then one for each entry.
 
+use std::time::Duration;
+
 use crate::game::wumpus::Verdict;
 use crate::session::{Action, Recording, Session, Step, first_line};
 
 /// A seek replays at most this many entries, and 100,000 entries need 1,600 keyframes.
 const KEYFRAME_INTERVAL: usize = 64;
+/// Pauses are cut to this when a session is played in time.
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 pub struct Frame {
     pub number: usize,
@@ -59,6 +63,11 @@ impl Frame {
     pub fn explanation(&self) -> Option<String> {
         self.step.verdict.as_ref().map(Verdict::to_string)
     }
+}
+
+/// How long to wait between two frames when playing `speed` times as fast.
+pub fn pause(from_ms: u64, to_ms: u64, speed: f64) -> Duration {
+    Duration::from_millis(to_ms.saturating_sub(from_ms)).min(LONGEST_PAUSE).div_f64(speed)
 }
 
 /// Every frame, in order.
