@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand.
 
+mod addresses;
 mod backup;
 mod dates;
 mod export;

@@ -11,6 +11,7 @@ mod players;
 mod queue;
 mod results;
 mod sessions;
+mod syncer;
 #[cfg(test)]
 mod tests;
 mod upkeep;

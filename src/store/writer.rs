@@ -1,16 +1,12 @@
-//! The server's one writing connection, and the thread that gets its commits onto the disk.
+//! The server's one writing connection.
 
-use std::fs::{File, OpenOptions};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::fs::File;
 
 use rusqlite::params;
 
 use super::journal::Journal;
-use super::{Db, Error, Folder, Result};
+use super::syncer::{Syncer, checkpoint};
+use super::{Db, Folder, Result};
 
 /// The journal is sorted at this size. A look-up reads all of it, in a few milliseconds. Sorting
 /// sooner would, with 10,000 players, give nearly every line a row of its own.
@@ -19,10 +15,6 @@ const JOURNAL_BYTES: usize = 1 << 20;
 const UNTIDY_BYTES: usize = 32 * 1024;
 /// What reading one more row costs, in the same terms.
 const ROW_OVERHEAD_BYTES: usize = 32;
-/// Bounds what a power cut can lose.
-const SYNC_INTERVAL: Duration = Duration::from_millis(500);
-/// About 32 MB. Starting the WAL over costs the writer a few milliseconds.
-const LONG_WAL_PAGES: i64 = 32_000;
 
 pub type Task = Box<dyn FnOnce(&Db) -> Result<()> + Send>;
 
@@ -80,7 +72,7 @@ impl Writer {
 
     /// Stores a row of the journal and runs the tasks: all of it, or nothing.
     pub fn commit(&mut self, row: &[u8], tasks: Vec<Task>) -> Result<()> {
-        if self.syncer.wal_is_long.swap(false, Ordering::Relaxed) {
+        if self.syncer.has_found_wal_long() {
             // The WAL starts over only if nothing was added since the last checkpoint, which under
             // load only the writer can arrange. The syncer has left it very little to copy.
             let _ = checkpoint(&self.db);
@@ -136,55 +128,5 @@ impl Writer {
         self.syncer.stop();
         self.db.transaction(|| self.db.sort_all())?;
         self.db.release_free_pages()
-    }
-}
-
-/// Copies the WAL into the database, as far as readers allow. Returns the WAL's length in pages.
-fn checkpoint(db: &Db) -> Result<i64> {
-    Ok(db.0.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get(1))?)
-}
-
-/// Waits for the disk, so that the writer does not have to.
-struct Syncer {
-    keep_going: mpsc::SyncSender<()>,
-    thread: JoinHandle<()>,
-    wal_is_long: Arc<AtomicBool>,
-}
-
-impl Syncer {
-    fn start(folder: &Folder) -> Result<Self> {
-        let (db, wal) = (folder.open()?, folder.beside_database("-wal"));
-        let (keep_going, stopped) = mpsc::sync_channel(0);
-        let wal_is_long = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&wal_is_long);
-        let sync = move || {
-            // A checkpoint that a reader holds up does not sync, so the WAL gets its own.
-            let synced = OpenOptions::new().write(true).open(&wal).and_then(|wal| wal.sync_data());
-            synced.map_err(|cause| Error::File { path: wal.clone(), cause })?;
-            if checkpoint(&db)? >= LONG_WAL_PAGES {
-                checkpoint(&db)?;
-                flag.store(true, Ordering::Relaxed);
-            }
-            Ok::<_, Error>(())
-        };
-        let run = move || {
-            let mut was_working = true;
-            while stopped.recv_timeout(SYNC_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let result = sync();
-                if let (true, Err(error)) = (was_working, &result) {
-                    tracing::error!(%error, "cannot sync the database to disk");
-                }
-                was_working = result.is_ok();
-            }
-        };
-        let thread = thread::Builder::new().name("sync".into()).spawn(run);
-        let thread = thread.map_err(|cause| Error::File { path: folder.path().into(), cause })?;
-        Ok(Self { keep_going, thread, wal_is_long })
-    }
-
-    fn stop(self) {
-        drop(self.keep_going);
-        // Its panic, if any, has been reported already.
-        let _ = self.thread.join();
     }
 }
