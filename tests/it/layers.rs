@@ -20,13 +20,18 @@ fn each_module_uses_only_those_above_it() {
     let rows = document.split("## ").nth(1).unwrap().lines().filter(|line| line.starts_with("| `"));
     let layers: Vec<_> =
         rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
-    assert!(layers.len() > 10);
+    for entry in Path::new(&repository_file("src")).read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        let is_outside = ["lib", "main", "testing", "fuzzing"].contains(&module);
+        assert!(is_outside || layers.contains(&module), "{module} is not in the table");
+    }
     for (index, module) in layers.iter().enumerate() {
         let folder = Path::new(&repository_file("src")).join(module);
         let code = source(&if folder.is_dir() { folder } else { folder.with_extension("rs") });
         for path in code.split("crate::").skip(1) {
             let used = path.split(|it: char| !it.is_alphanumeric()).next().unwrap();
-            assert!(used.is_empty() || layers[..=index].contains(&used), "{module} uses {used}");
+            assert!(layers[..=index].contains(&used), "{module} uses crate::{path:.30}");
         }
     }
 }

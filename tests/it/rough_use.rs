@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use crate::support::*;
 
 /// Where the system tells: Linux does.
-fn resident_megabytes(server: &Server) -> Option<u64> {
+fn peak_megabytes(server: &Server) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).ok()?;
     let line = status.lines().find(|line| line.starts_with("VmHWM"))?;
     Some(words(line)[1].parse::<u64>().ok()? / 1024)
@@ -24,7 +24,7 @@ fn a_player_is_served_in_bounded_memory_among_every_kind_of_nuisance() {
     let server = place.serve(&[]);
     let mut good = server.bot();
     good.ok(CAVE);
-    let before = resident_megabytes(&server);
+    let before = peak_megabytes(&server);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
     // Without the two bytes that politely end the input.
     let random =
@@ -55,7 +55,7 @@ fn a_player_is_served_in_bounded_memory_among_every_kind_of_nuisance() {
         assert!(stormed.is_ok() && player.join().is_ok() && connections.iter().all(Result::is_ok));
     });
     assert_has(server.bot().text("walk"), "ended");
-    if let Some((before, after)) = before.zip(resident_megabytes(&server)) {
+    if let Some((before, after)) = before.zip(peak_megabytes(&server)) {
         assert!(after - before < 64, "{before} MB grew to {after} MB");
     }
 }
