@@ -36,15 +36,9 @@ pub fn fill(
     let has_decimal_commas = rows.iter().flat_map(Row::filled).any(is_decimal_with_comma);
     let quotes_all = header.cells.iter().all(|cell| text[cell.span.clone()].starts_with('"'));
     // A list of one column has no separator yet, and a tab cannot clash with `Quill, Ada`.
-    let has_commas = || text.contains(',');
     let separator = match layout.separator {
-        NO_SEPARATOR => {
-            if has_commas() {
-                b'\t'
-            } else {
-                b','
-            }
-        }
+        NO_SEPARATOR if text.contains(',') => b'\t',
+        NO_SEPARATOR => b',',
         separator => separator,
     };
 

@@ -6,21 +6,18 @@ use super::class_list::Listed;
 use crate::store::{Account, Person};
 use crate::text::quoted;
 
-/// Ids, logins and e-mail addresses in the form in which they are compared.
-pub struct Key;
+/// An id, login or e-mail address in the form in which it is compared. Spreadsheets drop a number's
+/// leading zeros and add `.0`, so neither tells students apart.
+pub fn plain_key(value: &str) -> Option<String> {
+    let digits = value.strip_suffix(".0").unwrap_or(value);
+    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
+    let key = if is_number { digits.trim_start_matches('0') } else { value };
+    (!key.is_empty()).then(|| key.to_lowercase())
+}
 
-impl Key {
-    /// Spreadsheets drop a number's leading zeros and add `.0`, so neither tells students apart.
-    pub fn plain(value: &str) -> Option<String> {
-        let digits = value.strip_suffix(".0").unwrap_or(value);
-        let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
-        let key = if is_number { digits.trim_start_matches('0') } else { value };
-        (!key.is_empty()).then(|| key.to_lowercase())
-    }
-
-    pub fn platform(value: &str) -> Option<String> {
-        Self::plain(value).map(|key| format!("canvas:{key}"))
-    }
+/// Canvas's own number for a student, kept apart from the ids that it could equal by chance.
+pub fn platform_key(value: &str) -> Option<String> {
+    plain_key(value).map(|key| format!("canvas:{key}"))
 }
 
 /// The same for any order, case or punctuation of a name's words.
@@ -36,10 +33,7 @@ pub fn name_key(name: &str) -> String {
 fn could_be(listed: &Person, stored: &Person) -> bool {
     let agrees = |new: &str, old: &str| {
         let is_known = |key: Option<String>| key.is_some_and(|key| stored.keys.contains(&key));
-        new.is_empty()
-            || old.is_empty()
-            || is_known(Key::plain(new))
-            || is_known(Key::platform(new))
+        new.is_empty() || old.is_empty() || is_known(plain_key(new)) || is_known(platform_key(new))
     };
     agrees(&listed.student_id, &stored.student_id) && agrees(&listed.email, &stored.email)
 }

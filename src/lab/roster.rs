@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::class_list::Listed;
-use super::matching::{Key, accounts_of, describe, name_key};
+use super::matching::{accounts_of, describe, name_key, plain_key};
 use super::sheet::{tidy, to_csv};
 use crate::store::code::LoginCode;
 use crate::store::{self, Account, Db, Person, Role};
@@ -67,7 +67,7 @@ pub fn add(db: &Db, name: &str, id: &str, role: Role) -> Result<Issued, Error> {
     if name.is_empty() {
         return Err(Error::Refused("the name is empty".to_owned()));
     }
-    let keys: Vec<_> = Key::plain(&student_id).into_iter().collect();
+    let keys: Vec<_> = plain_key(&student_id).into_iter().collect();
     let is_same = |account: &&Account| match keys.first() {
         Some(key) => account.person.keys.contains(key),
         None => account.role == role && name_key(&account.person.name) == name_key(&name),
@@ -108,7 +108,7 @@ pub fn reset(db: &Db, account: Account) -> Result<Issued, Error> {
 ///
 /// Players choose their handles, so a handle that is someone else's id or name settles nothing.
 pub fn find(db: &Db, who: &str, allow_part_of_name: bool) -> Result<Account, Error> {
-    let (roster, key, name) = (db.roster()?, Key::plain(who.trim()), name_key(who));
+    let (roster, key, name) = (db.roster()?, plain_key(who.trim()), name_key(who));
     let is_exact = |account: &&Account| {
         key.as_ref().is_some_and(|key| account.person.keys.contains(key))
             || (!name.is_empty() && name_key(&account.person.name) == name)

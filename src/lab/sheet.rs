@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text::printable;

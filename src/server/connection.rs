@@ -15,7 +15,8 @@ use tokio::time::{Instant, sleep, timeout};
 use super::Server;
 use super::limits::{Meter, Rate};
 use super::link::{Link, Outgoing, Output};
-use super::mailbox::{Mailbox, goodbye};
+use super::mailbox::Mailbox;
+use super::message::Message;
 use super::player::Player;
 use crate::wire::Input;
 
@@ -48,7 +49,7 @@ pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
         }
         Err(reason) => {
             tracing::warn!(%peer, reason, "turned away");
-            let text = goodbye("full", &format!("{reason} Try again later.")).text;
+            let text = Message::goodbye("full", &format!("{reason} Try again later.")).text;
             server.tasks.spawn(close(Arc::clone(server), link, smallvec![Outgoing::Text(text)]));
         }
     }

@@ -129,7 +129,7 @@ impl Mailbox {
 
 impl Dismissal {
     pub fn message(self) -> Message {
-        goodbye(
+        Message::goodbye(
             self.into(),
             match self {
                 Self::Shutdown => "The server is shutting down. Every move is saved. Goodbye.",
@@ -143,8 +143,4 @@ impl Dismissal {
             },
         )
     }
-}
-
-pub fn goodbye(reason: &str, text: &str) -> Message {
-    Message::new("goodbye", text).with("reason", reason)
 }

@@ -45,6 +45,11 @@ impl Message {
         Self::new("info", text)
     }
 
+    /// The last thing said before the server hangs up.
+    pub fn goodbye(reason: &str, text: &str) -> Self {
+        Self::new("goodbye", text).with("reason", reason)
+    }
+
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
         self.fields.insert(name.to_owned(), json(value));
         self

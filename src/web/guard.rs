@@ -14,7 +14,7 @@ use super::Site;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
-                       frame-ancestors 'none'";
+                      frame-ancestors 'none'";
 
 pub struct Guard {
     is_on_loopback: bool,

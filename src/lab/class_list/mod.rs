@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use encoding_rs::Encoding;
 
-use super::matching::{Key, name_key};
+use super::matching::{name_key, plain_key, platform_key};
 use super::sheet::{self, Row, unguarded};
 use crate::encoding::{self, Saved};
 use crate::store::Person;
@@ -125,8 +125,8 @@ impl Columns {
                 quoted(&student_id)
             ));
         }
-        let mut keys: Vec<_> = self.keys().map(value).filter_map(Key::plain).collect();
-        keys.extend(self.platform_id.map(value).and_then(Key::platform));
+        let mut keys: Vec<_> = self.keys().map(value).filter_map(plain_key).collect();
+        keys.extend(self.platform_id.map(value).and_then(platform_key));
         keys.sort();
         keys.dedup();
 
@@ -176,7 +176,7 @@ fn refuse_duplicates(students: &[Listed]) -> Result<(), String> {
             let Some(earlier) = rows_by_key.insert(key.clone(), row) else { continue };
             let (what, value, remedy) = match &name {
                 Some(_) => ("name", &person.name, "remove one, or add an id column"),
-                None if Key::plain(&person.student_id).as_ref() == Some(key) => {
+                None if plain_key(&person.student_id).as_ref() == Some(key) => {
                     ("id", &person.student_id, "correct or remove one")
                 }
                 None => ("id, login or e-mail", key, "correct or remove one"),

@@ -4,7 +4,6 @@ use super::table::{COMMANDS, Command};
 use super::{Answer, check_permission, find, words_of};
 use crate::game::{Game, request};
 use crate::server::limits::Ration;
-use crate::server::mailbox::goodbye;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
 use crate::session::Session;
@@ -87,7 +86,7 @@ pub async fn quit(player: &mut Player, _: &str) -> Answer {
     player.leave("quit");
     let can_return = player.live.is_some() && player.me().role != Role::Guest;
     let text = if can_return { "Your session is saved for /resume. Goodbye." } else { "Goodbye." };
-    Ok(goodbye("quit", text).into())
+    Ok(Message::goodbye("quit", text).into())
 }
 
 pub async fn json(player: &mut Player, _: &str) -> Answer {

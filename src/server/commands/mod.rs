@@ -14,6 +14,8 @@ mod viewer;
 
 use std::sync::Arc;
 
+use strum::VariantNames;
+
 use super::message::Reply;
 use super::player::Player;
 use super::seat::{Identity, Seat};
@@ -23,7 +25,6 @@ use crate::lab::roster;
 use crate::refusal::{Code, Refusal};
 use crate::text::{nearest, quoted};
 pub use general::greeting;
-use strum::VariantNames;
 use table::{COMMANDS, Command, Who};
 pub use viewer::Viewer;
 

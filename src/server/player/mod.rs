@@ -9,8 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::limits::{Meters, Ration};
-use super::mailbox::goodbye;
-use super::message::Reply;
+use super::message::{Message, Reply};
 use super::race::Race;
 use super::seat::{Identity, Seat};
 use super::{Outgoing, Output, Server, commands};
@@ -127,7 +126,7 @@ impl Player {
             Input::End => self.leave("closed"),
             Input::Foreign(text) => {
                 self.leave("foreign");
-                self.notify(&[&goodbye("foreign", text)]);
+                self.notify(&[&Message::goodbye("foreign", text)]);
             }
         }
     }
