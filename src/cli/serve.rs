@@ -17,9 +17,10 @@ const USUAL_WEB_PORT: u16 = 8023;
 /// With tokio's 1,024, a player's data has left the processor's cache by the time their commit is
 /// done. With 64 or fewer, there are too many commits.
 const SOCKETS_PER_POLL: usize = 128;
-/// Each socket's task runs three times: to play, to publish and to write. Finishing them all before
-/// looking for more work keeps the commits few and the writes together.
-const TASKS_PER_POLL: u32 = 4 * SOCKETS_PER_POLL as u32;
+/// Each socket's task runs four times: to read, play, publish and write. One poll's players wait
+/// for their commit while the next poll's play. Finishing both before looking for more work halves
+/// the number of commits.
+const TASKS_PER_POLL: u32 = 2 * 4 * SOCKETS_PER_POLL as u32;
 
 #[derive(clap::Args)]
 pub struct Args {

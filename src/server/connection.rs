@@ -77,6 +77,7 @@ impl<L: Link> Connection<L> {
             () = self.player.seat.mailbox.rung() => None,
             input = receive_after(pause, &mut self.link) => Some(input),
         };
+        keep_in_step().await;
         if next.is_none() {
             Box::pin(self.player.attend()).await;
         }
@@ -97,9 +98,7 @@ impl<L: Link> Connection<L> {
             }
         }
         self.player.commit().await;
-        // The others in the commit get their replies ready, and then all write in one burst. That
-        // keeps the kernel's code in the cache, and spares clients on this machine some wake-ups.
-        go_to_back_of_queue().await;
+        keep_in_step().await;
     }
 
     /// How long a fast sender's next line must stay unread.
@@ -128,8 +127,11 @@ impl<L: Link> Connection<L> {
     }
 }
 
+/// Lets the other tasks that are ready catch up, so that all read, then all play, and after the
+/// commit all publish, then all write. Each stage's code then stays in the processor's cache.
+///
 /// Tokio's `yield_now` would also wait for the next poll of the sockets.
-async fn go_to_back_of_queue() {
+async fn keep_in_step() {
     let mut has_waited = false;
     poll_fn(|context| {
         if std::mem::replace(&mut has_waited, true) {

@@ -38,9 +38,9 @@ impl Link for TelnetLink {
                 Outgoing::Telnet(command) => bytes.extend(command),
                 // UTF-8 never holds the byte 0xff, so text needs no telnet escapes.
                 Outgoing::Text(text) => {
-                    for (index, line) in text.split('\n').enumerate() {
+                    for (index, line) in text.as_bytes().split(|byte| *byte == b'\n').enumerate() {
                         bytes.extend_from_slice(if index > 0 { b"\r\n" } else { b"" });
-                        bytes.extend_from_slice(line.as_bytes());
+                        bytes.extend_from_slice(line);
                     }
                 }
             }

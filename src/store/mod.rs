@@ -16,6 +16,7 @@ mod syncer;
 mod tests;
 mod upkeep;
 mod writer;
+mod writer_thread;
 
 use std::path::PathBuf;
 use std::str::FromStr;

@@ -4,19 +4,16 @@
 //! player less the more players there are.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::sync::{Mutex, Notify, SetOnce, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
-use tokio::time::timeout;
 
 use super::journal::Row;
-use super::writer::{Task, Writer};
+use super::writer::Task;
+use super::writer_thread::WriterThread;
 use super::{Db, Error, Folder, Result};
 use crate::session::{Entry, SessionId, Standing};
-
-const QUIET_MOMENT: Duration = Duration::from_millis(50);
 
 pub struct Store {
     queue: Arc<Queue>,
@@ -58,7 +55,7 @@ fn committed(ticket: Result<Ticket>) -> impl Future<Output = Result<()>> {
 impl Store {
     /// Opens the folder for a server, making it if need be.
     pub fn open(folder: &Folder) -> Result<Self> {
-        let writer = Writer::open(folder)?;
+        let writer = WriterThread::start(folder)?;
         let reader = || folder.open().map(|db| Arc::new(Mutex::new(Some(db))));
         let (lookups, reports) = (reader()?, reader()?);
         let queue =
@@ -147,28 +144,18 @@ async fn read_with<T: Send + 'static>(
         .map_err(|_| Error::Closed)?
 }
 
-async fn commit_all(mut writer: Writer, queue: Arc<Queue>) -> Result<()> {
+/// Hands the writer one commit at a time. This task runs after the players who are ready, so all
+/// of them get into the commit, and waking them from here takes no system call.
+async fn commit_all(mut writer: WriterThread, queue: Arc<Queue>) -> Result<()> {
     let mut was_working = true;
     loop {
-        if !writer.is_untidy() {
-            queue.has_work.notified().await;
-        } else if timeout(QUIET_MOMENT, queue.has_work.notified()).await.is_err() {
-            // If this fails, so does the next commit, which reports it.
-            let tidy = move || {
-                let _ = writer.tidy();
-                writer
-            };
-            writer = spawn_blocking(tidy).await.map_err(|_| Error::Closed)?;
-            continue;
-        }
+        queue.has_work.notified().await;
         let Some(Commit { row, tasks, result: ticket }) =
             queue.next.lock().as_mut().map(std::mem::take)
         else {
-            break;
+            return writer.close().await;
         };
-        let commit = move || (writer.commit(&row.bytes, tasks), writer);
-        let result;
-        (result, writer) = spawn_blocking(commit).await.map_err(|_| Error::Closed)?;
+        let result = writer.commit(row.bytes, tasks).await;
         match (&result, was_working) {
             (Err(error), true) => tracing::error!(%error, "cannot store: refusing every change"),
             (Ok(()), false) => tracing::warn!("storing works again"),
@@ -178,5 +165,4 @@ async fn commit_all(mut writer: Writer, queue: Arc<Queue>) -> Result<()> {
         // Only this task sets it, and only once.
         let _ = ticket.set(result.map_err(|error| error.to_string()));
     }
-    spawn_blocking(|| writer.close()).await.map_err(|_| Error::Closed)?
 }
