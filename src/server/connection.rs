@@ -64,6 +64,8 @@ impl<L: Link> Connection<L> {
                 self.player.leave(if is_stalled { "stalled" } else { "lost" });
             })?;
             self.round().await;
+            self.player.commit().await;
+            keep_in_step().await;
         }
         Ok(())
     }
@@ -97,8 +99,6 @@ impl<L: Link> Connection<L> {
                 break;
             }
         }
-        self.player.commit().await;
-        keep_in_step().await;
     }
 
     /// How long a fast sender's next line must stay unread.

@@ -119,7 +119,7 @@ impl From<store::Error> for Refusal {
     fn from(error: store::Error) -> Self {
         // The store logs a failed commit once, for everyone in it.
         if !matches!(error, store::Error::Commit(_)) {
-            tracing::error!(%error, "cannot read the database");
+            tracing::error!(%error, "cannot use the database");
         }
         Code::StoreFailed.because(
             "The server cannot save or load just now, so nothing was changed. Its disk may be \

@@ -148,7 +148,7 @@ impl Server {
         session.perform(&action);
         let entry =
             Entry { elapsed_ms: elapsed_ms(row.started, now), action, digest: session.digest() };
-        self.store.append(id, seq, [&entry], Some((session.standing(), now))).await?;
+        self.store.append(id, seq, [&entry], Some((session.standing(), now)))?.committed().await?;
         let log = SessionLog { session: id, player: &row.player, game: row.setup.game };
         log.entry(seq, &entry, Outcome::Stopped.into());
         log.ended(seq, Outcome::Stopped);

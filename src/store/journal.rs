@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Db, Error, Result};
 use crate::game::digest::Digest;
@@ -42,7 +43,8 @@ struct StoredEntry<'a> {
 /// The journal's runs, joined by session.
 #[derive(Default)]
 pub struct Journal {
-    pub runs: BTreeMap<SessionId, Vec<Run>>,
+    /// Nearly always one for each.
+    pub runs: BTreeMap<SessionId, SmallVec<[Run; 1]>>,
     /// The last row that was read.
     pub last_row: i64,
 }

@@ -28,7 +28,7 @@ use rusqlite::{Connection, Params, Row, TransactionBehavior};
 pub use folder::Folder;
 pub use labs::{Extension, Window};
 pub use players::{Account, Person, PlayerId, Role};
-pub use queue::Store;
+pub use queue::{Store, Ticket};
 pub use results::{Leader, Progress};
 pub use sessions::{Attempt, Filter, NewSession, Owner, SessionRow};
 

@@ -35,21 +35,28 @@ struct Queue {
 struct Commit {
     row: Row,
     tasks: Vec<Task>,
-    result: Ticket,
+    ticket: Ticket,
 }
 
 /// Where everyone in a commit learns how it went.
-type Ticket = Arc<SetOnce<Result<(), String>>>;
+#[derive(Clone, Default)]
+pub struct Ticket(Arc<SetOnce<Result<(), String>>>);
+
+impl Ticket {
+    pub async fn committed(&self) -> Result<()> {
+        self.0.wait().await.clone().map_err(Error::Commit)
+    }
+
+    /// Whoever takes a commit from the queue does this, once.
+    fn settle(self, result: Result<()>) {
+        let _ = self.0.set(result.map_err(|error| error.to_string()));
+    }
+}
 
 impl Commit {
     fn is_empty(&self) -> bool {
         self.row.bytes.is_empty() && self.tasks.is_empty()
     }
-}
-
-fn committed(ticket: Result<Ticket>) -> impl Future<Output = Result<()>> {
-    let ticket = ticket.map_err(|error| error.to_string());
-    async { ticket.map_err(Error::Commit)?.wait().await.clone().map_err(Error::Commit) }
 }
 
 impl Store {
@@ -64,21 +71,21 @@ impl Store {
         Ok(Self { queue, committer, lookups, reports })
     }
 
-    /// Adds a session's entries, numbered from `first`, together with its result if that changed.
-    pub fn append<'a, Entries: IntoIterator<Item = &'a Entry>>(
+    /// Queues a session's entries, numbered from `first`, together with its result if that changed.
+    pub fn append<'a>(
         &self,
         session: SessionId,
         first: u32,
-        entries: Entries,
+        entries: impl IntoIterator<Item = &'a Entry>,
         result: Option<(Standing, Timestamp)>,
-    ) -> impl Future<Output = Result<()>> + use<Entries> {
-        committed(self.join_next_commit(|commit| {
+    ) -> Result<Ticket> {
+        self.join_next_commit(|commit| {
             commit.row.add(session, first, entries)?;
             if let Some((standing, now)) = result {
                 commit.tasks.push(Box::new(move |db| db.set_standing(session, &standing, now)));
             }
             Ok(())
-        }))
+        })
     }
 
     /// Runs `change` after every write queued before it, and returns once it is committed.
@@ -87,11 +94,11 @@ impl Store {
         change: impl FnOnce(&Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (sender, value) = oneshot::channel();
-        let joined = self.join_next_commit(|commit| {
+        let ticket = self.join_next_commit(|commit| {
             commit.tasks.push(Box::new(move |db| change(db).map(|value| drop(sender.send(value)))));
             Ok(())
-        });
-        committed(joined).await?;
+        })?;
+        ticket.committed().await?;
         value.await.map_err(|_| Error::Closed)
     }
 
@@ -102,7 +109,7 @@ impl Store {
             self.queue.has_work.notify_one();
         }
         add(commit)?;
-        Ok(Arc::clone(&commit.result))
+        Ok(commit.ticket.clone())
     }
 
     /// For a read that takes about the same time however much is stored.
@@ -127,7 +134,7 @@ impl Store {
         self.reports.lock().await.take();
         let committer = self.committer.lock().await.take().ok_or(Error::Closed)?;
         if let Some(unfinished) = self.queue.next.lock().take() {
-            let _ = unfinished.result.set(Err(Error::Closed.to_string()));
+            unfinished.ticket.settle(Err(Error::Closed));
         }
         self.queue.has_work.notify_one();
         committer.await.map_err(|_| Error::Closed)?
@@ -150,8 +157,7 @@ async fn commit_all(mut writer: WriterThread, queue: Arc<Queue>) -> Result<()> {
     let mut was_working = true;
     loop {
         queue.has_work.notified().await;
-        let Some(Commit { row, tasks, result: ticket }) =
-            queue.next.lock().as_mut().map(std::mem::take)
+        let Some(Commit { row, tasks, ticket }) = queue.next.lock().as_mut().map(std::mem::take)
         else {
             return writer.close().await;
         };
@@ -162,7 +168,6 @@ async fn commit_all(mut writer: WriterThread, queue: Arc<Queue>) -> Result<()> {
             _ => {}
         }
         was_working = result.is_ok();
-        // Only this task sets it, and only once.
-        let _ = ticket.set(result.map_err(|error| error.to_string()));
+        ticket.settle(result);
     }
 }

@@ -114,10 +114,8 @@ async fn a_failed_commit_keeps_none_of_its_changes() {
     let store = Store::open(&Folder::at(scratch.path())).unwrap();
     let id = store.write(|db| db.add_session(&new_session())).await.unwrap();
     let line = entry(id, 1);
-    let (appended, broken) = tokio::join!(
-        store.append(id, 1, [&line], None),
-        store.write(|db| db.execute("INSERT INTO nowhere VALUES (1)", []))
-    );
-    assert!(appended.is_err() && broken.is_err());
+    let ticket = store.append(id, 1, [&line], None).unwrap();
+    let broken = store.write(|db| db.execute("INSERT INTO nowhere VALUES (1)", [])).await;
+    assert!(ticket.committed().await.is_err() && broken.is_err());
     assert_eq!(store.look_up(move |db| Ok(entries_of(db, id))).await.unwrap(), []);
 }

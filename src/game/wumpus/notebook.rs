@@ -31,19 +31,19 @@ struct Pages {
 }
 
 /// A change to the hazards' places, with what was known just before it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Upheaval {
     /// The node of the game's history that it belongs to.
     depth: u32,
     change: Change,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Change {
     Deal,
     WumpusMoved(Suspects<Rooms>),
     BatsLeft(Room, Suspects<Pairs>),
-    BoardSet(Knowledge),
+    BoardSet(Box<Knowledge>),
 }
 
 impl Notebook {
@@ -99,7 +99,9 @@ impl Notebook {
         self.revise(board.player, board.senses(), |pages| {
             let last = pages.upheavals.current();
             if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
-                pages.upheavals.push(Upheaval { depth, change: Change::BoardSet(pages.knowledge) });
+                pages
+                    .upheavals
+                    .push(Upheaval { depth, change: Change::BoardSet(Box::new(pages.knowledge)) });
             }
             pages.knowledge = Knowledge::exact(board);
         });
@@ -163,7 +165,7 @@ impl Pages {
         let after = self.knowledge;
         match self.upheavals.current().change {
             Change::Deal => {}
-            Change::BoardSet(before) => self.knowledge = before,
+            Change::BoardSet(ref before) => self.knowledge = **before,
             Change::WumpusMoved(before) => {
                 let fits = |room: &Room| after.wumpus.places.contains(room.lowest_neighbour());
                 let places = before.places.iter().filter(fits).collect();

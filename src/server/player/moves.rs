@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::Player;
+use super::{Live, Player};
 use crate::game::Outcome;
 use crate::refusal::Refusal;
 use crate::replay::SessionLog;
 use crate::server::message::{Message, Reply, json};
 use crate::server::seat::Activity;
 use crate::session::{Action, Entry, Session, Step, elapsed_ms};
+use crate::store::{self, Ticket};
 
 pub struct Batch {
     /// The session as last committed. If the commit fails, play goes on from here.
@@ -83,11 +84,16 @@ impl Player {
 
     async fn store(&self, batch: &Batch) -> Result<(), Refusal> {
         let Some(live) = &self.live else { return Ok(()) };
+        let ticket = self.queue(live, batch)?;
+        Ok(ticket.committed().await?)
+    }
+
+    fn queue(&self, live: &Live, batch: &Batch) -> store::Result<Ticket> {
         let (before, after) = (batch.checkpoint.standing(), live.session.standing());
         let has_result = (before.outcome, before.share) != (after.outcome, after.share);
         let result = has_result.then(|| (after, self.server.clock.now()));
         let entries = batch.moves.iter().map(|played| &played.entry);
-        Ok(self.server.store.append(live.id, batch.checkpoint.lines() + 1, entries, result).await?)
+        self.server.store.append(live.id, batch.checkpoint.lines() + 1, entries, result)
     }
 
     /// Passes committed moves to the log, the watchers, the race and, through `answer`, the player.
