@@ -1,4 +1,4 @@
-/// A move makes a dozen small allocations, which took a tenth of the server's time with glibc's.
+/// A move makes several small allocations, which took a tenth of the server's time with glibc's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

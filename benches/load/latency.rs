@@ -12,7 +12,7 @@ use crate::player::Player;
 use crate::{compare, median, turns};
 
 const PLAYERS: u32 = 10_000;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 /// Long enough to take in several syncs, checkpoints and sortings of the journal.
 const SECONDS: u64 = 12;
 

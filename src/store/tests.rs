@@ -41,6 +41,7 @@ fn sort_with(when: &str, meddle: impl Fn(Writer, &Folder) -> Writer) {
         let mut row = journal::Row::default();
         row.add(id, round, [&entry(id, round)]).unwrap();
         writer.commit(&row.bytes, Vec::new()).unwrap();
+        writer.keep_up(row.bytes.len()).unwrap();
         if !has_meddled && db.value(when, []).unwrap() {
             (writer, has_meddled) = (meddle(writer, &folder), true);
         }
@@ -80,6 +81,7 @@ fn sorting_keeps_up_with_a_stream_of_one_line_sessions() {
         let mut row = journal::Row::default();
         (0..500).for_each(|n| row.add(commit * 500 + n, 1, [&line]).unwrap());
         writer.commit(&row.bytes, Vec::new()).unwrap();
+        writer.keep_up(row.bytes.len()).unwrap();
         assert!(db.value::<i64>("SELECT count(*) FROM journal", []).unwrap() < 400);
     }
 }

@@ -28,7 +28,7 @@ pub struct Writer {
     _lock: File,
 }
 
-/// Sorting rides along with the players' commits, a little at a time so that none waits long.
+/// Sorting goes on between the players' commits, a little at a time so that none waits long.
 enum Sorting {
     Reading(Journal),
     Filing(Journal),
@@ -39,12 +39,12 @@ impl Sorting {
     fn advance(self, db: &Db, row_bytes: usize) -> Result<Option<Self>> {
         Ok(match self {
             Self::Reading(mut journal) => {
-                let is_read = db.read_journal(&mut journal, None, 1024 + 16 * row_bytes)?;
+                let is_read = db.read_journal(&mut journal, None, 256 + 8 * row_bytes)?;
                 Some(if is_read { Self::Filing(journal) } else { Self::Reading(journal) })
             }
             // A run takes at least eleven bytes of a row.
             Self::Filing(mut journal) => {
-                let is_filed = db.sort_some(&mut journal, 4 + row_bytes / 10)?;
+                let is_filed = db.transaction(|| db.sort_some(&mut journal, 4 + row_bytes / 10))?;
                 (!is_filed).then_some(Self::Filing(journal))
             }
         })
@@ -72,17 +72,14 @@ impl Writer {
 
     /// Stores a row of the journal and runs the tasks: all of it, or nothing.
     pub fn commit(&mut self, row: &[u8], tasks: Vec<Task>) -> Result<()> {
-        if self.syncer.has_found_wal_long() {
-            // The WAL starts over only if nothing was added since the last checkpoint, which under
-            // load only the writer can arrange. The syncer has left it very little to copy.
-            let _ = checkpoint(&self.db);
-        }
-        self.start_sorting_at(JOURNAL_BYTES);
-        if tasks.is_empty() && self.sorting.is_none() {
+        if tasks.is_empty() {
             // Most commits are this one statement, which is a transaction by itself.
             self.insert(row)?;
         } else {
-            self.commit_and_sort(row, tasks, row.len())?;
+            self.db.transaction(|| {
+                self.insert(row)?;
+                tasks.into_iter().try_for_each(|task| task(&self.db))
+            })?;
         }
         self.next_row += 1;
         self.unsorted_bytes += row.len() + ROW_OVERHEAD_BYTES;
@@ -96,31 +93,35 @@ impl Writer {
         Ok(())
     }
 
-    fn commit_and_sort(&mut self, row: &[u8], tasks: Vec<Task>, pace: usize) -> Result<()> {
-        // Dropped if the commit fails, since the runs taken from it were then not filed.
-        let sorting = self.sorting.take();
-        self.sorting = self.db.transaction(|| {
-            self.insert(row)?;
-            tasks.into_iter().try_for_each(|task| task(&self.db))?;
-            sorting.map_or(Ok(None), |sorting| sorting.advance(&self.db, pace))
-        })?;
-        Ok(())
-    }
-
-    fn start_sorting_at(&mut self, bytes: usize) {
-        if self.sorting.is_none() && self.unsorted_bytes >= bytes {
-            (self.sorting, self.unsorted_bytes) = (Some(Sorting::Reading(Journal::default())), 0);
+    /// The upkeep that a commit of this size calls for. Its players need not wait for it.
+    pub fn keep_up(&mut self, row_bytes: usize) -> Result<()> {
+        if self.syncer.has_found_wal_long() {
+            // The WAL starts over only if nothing was added since the last checkpoint, which under
+            // load only the writer can arrange. The syncer has left it very little to copy.
+            checkpoint(&self.db)?;
         }
+        self.sort(JOURNAL_BYTES, row_bytes)
     }
 
     pub fn is_untidy(&self) -> bool {
         self.sorting.is_some() || self.unsorted_bytes >= UNTIDY_BYTES
     }
 
-    /// A larger step of sorting, for when nobody is waiting.
+    /// A larger step of sorting, for when nobody is playing.
     pub fn tidy(&mut self) -> Result<()> {
-        self.start_sorting_at(UNTIDY_BYTES);
-        self.commit_and_sort(&[], Vec::new(), UNTIDY_BYTES)
+        self.sort(UNTIDY_BYTES, UNTIDY_BYTES)
+    }
+
+    /// Takes a step, if sorting is under way or `due_at_bytes` are unsorted.
+    fn sort(&mut self, due_at_bytes: usize, pace_bytes: usize) -> Result<()> {
+        if self.sorting.is_none() && self.unsorted_bytes >= due_at_bytes {
+            (self.sorting, self.unsorted_bytes) = (Some(Sorting::Reading(Journal::default())), 0);
+        }
+        // Dropped if the step fails, since the runs taken from it were then not filed.
+        if let Some(sorting) = self.sorting.take() {
+            self.sorting = sorting.advance(&self.db, pace_bytes)?;
+        }
+        Ok(())
     }
 
     /// Leaves one tidy file behind.

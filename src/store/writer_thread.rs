@@ -49,11 +49,17 @@ impl WriterThread {
 fn work(mut writer: Writer, jobs: Receiver<Job>) -> Result<()> {
     loop {
         let patience = if writer.is_untidy() { QUIET_MOMENT } else { Duration::MAX };
-        match jobs.recv_timeout(patience) {
-            Ok(Job { row, tasks, done }) => drop(done.send(writer.commit(&row, tasks))),
-            // If this fails, so does the next commit, which reports it.
-            Err(RecvTimeoutError::Timeout) => drop(writer.tidy()),
+        let upkeep = match jobs.recv_timeout(patience) {
+            Ok(Job { row, tasks, done }) => {
+                // Nobody listens if the server has stopped waiting.
+                let _ = done.send(writer.commit(&row, tasks));
+                writer.keep_up(row.len())
+            }
+            Err(RecvTimeoutError::Timeout) => writer.tidy(),
             Err(RecvTimeoutError::Disconnected) => return writer.close(),
+        };
+        if let Err(error) = upkeep {
+            tracing::warn!(%error, "cannot tidy the database; no move is lost");
         }
     }
 }
