@@ -76,12 +76,17 @@ pub fn table(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
     let width_of =
         |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.width()).max();
     let widths: Vec<_> = (0..titles.len()).filter_map(width_of).collect();
-    let line = |row: &Vec<String>| {
-        let padded =
-            |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
-        row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    let mut text = String::new();
+    for row in &rows {
+        let start = text.len();
+        for (cell, width) in row.iter().zip(&widths) {
+            text += cell;
+            text.extend(std::iter::repeat_n(' ', width + 2 - cell.width()));
+        }
+        text.truncate(start + text[start..].trim_end().len());
+        text.push('\n');
+    }
+    text
 }
 
 /// The known word that `typed` most likely is a slip for.

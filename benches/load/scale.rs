@@ -37,7 +37,7 @@ fn time_subcommand(server: &Running, arguments: &[&str]) -> Result<f64> {
         let start = Instant::now();
         server.run(arguments).map(|_| milliseconds(start.elapsed()))
     };
-    Ok(median(&(0..5).map(once).collect::<Result<Vec<_>>>()?))
+    Ok(median(&(0..REPEATS).map(once).collect::<Result<Vec<_>>>()?))
 }
 
 pub async fn run() -> Result<()> {

@@ -10,6 +10,7 @@ mod labs;
 mod players;
 mod queue;
 mod results;
+mod session_row;
 mod sessions;
 mod syncer;
 #[cfg(test)]
@@ -30,7 +31,8 @@ pub use labs::{Extension, Window};
 pub use players::{Account, Person, PlayerId, Role};
 pub use queue::{Store, Ticket};
 pub use results::{Leader, Progress};
-pub use sessions::{Attempt, Filter, NewSession, Owner, SessionRow};
+pub use session_row::{Attempt, NewSession, Owner, SessionRow};
+pub use sessions::Filter;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -1,60 +1,16 @@
 //! Sessions: adding them, finding them and reading them back whole.
 
 use jiff::Timestamp;
-use rusqlite::{Row, ToSql, params, params_from_iter};
+use rusqlite::{ToSql, params, params_from_iter};
 
 use super::journal::Journal;
-use super::{Db, Error, PlayerId, Result, parse, time, unreadable};
-use crate::game::digest::Digest;
+use super::{Db, Error, NewSession, Owner, PlayerId, Result, SessionRow, unreadable};
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::session::{Recording, SessionId, Standing};
 
 /// How many sessions a bulk read takes from one snapshot. A long one would make the WAL grow.
 const PAGE: u32 = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Owner {
-    /// The N of `guest-N`.
-    Guest(i64),
-    Player(PlayerId),
-}
-
-/// The exercise that a session is an attempt at.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attempt {
-    pub lab: String,
-    pub exercise: String,
-}
-
-#[derive(Clone)]
-pub struct NewSession {
-    pub owner: Owner,
-    pub setup: Setup,
-    pub digest: Digest,
-    pub started: Timestamp,
-    pub attempt: Option<Attempt>,
-    pub race: Option<i64>,
-    pub standing: Standing,
-}
-
-/// A stored session, without its lines.
-#[derive(Clone, Debug)]
-pub struct SessionRow {
-    pub id: SessionId,
-    pub owner: Owner,
-    /// The owner's handle.
-    pub player: String,
-    /// The owner's real name, if they are on the class list.
-    pub name: String,
-    pub setup: Setup,
-    pub digest: Digest,
-    pub started: Timestamp,
-    pub touched: Timestamp,
-    pub attempt: Option<Attempt>,
-    pub race: Option<i64>,
-    pub standing: Standing,
-}
 
 /// Which sessions to find. The default finds all, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -71,57 +27,6 @@ pub struct Filter {
     pub before: Option<SessionId>,
     pub newest_first: bool,
     pub limit: Option<u32>,
-}
-
-impl Owner {
-    pub fn guest_name(number: i64) -> String {
-        format!("guest-{number}")
-    }
-
-    pub fn player(self) -> Option<PlayerId> {
-        match self {
-            Self::Player(id) => Some(id),
-            Self::Guest(_) => None,
-        }
-    }
-
-    fn guest(self) -> Option<i64> {
-        match self {
-            Self::Guest(number) => Some(number),
-            Self::Player(_) => None,
-        }
-    }
-}
-
-fn session_row(row: &Row) -> rusqlite::Result<SessionRow> {
-    let guest = row.get::<_, Option<i64>>("guest")?.unwrap_or_default();
-    let text = |column| row.get::<_, Option<String>>(column);
-    Ok(SessionRow {
-        id: row.get("id")?,
-        owner: row.get::<_, Option<_>>("player")?.map_or(Owner::Guest(guest), Owner::Player),
-        player: text("handle")?.unwrap_or_else(|| Owner::guest_name(guest)),
-        name: text("name")?.unwrap_or_default(),
-        setup: Setup {
-            game: parse(row.get("game")?)?,
-            seed: row.get::<_, i64>("seed")?.cast_unsigned(),
-            options: serde_json::from_str(&row.get::<_, String>("options")?).map_err(unreadable)?,
-            rules: row.get("rules")?,
-        },
-        digest: Digest(row.get("digest")?),
-        started: time(row.get("started_ms")?)?,
-        touched: time(row.get("touched_ms")?)?,
-        attempt: text("lab")?
-            .zip(text("exercise")?)
-            .map(|(lab, exercise)| Attempt { lab, exercise }),
-        race: row.get("race")?,
-        standing: Standing {
-            outcome: text("outcome")?.map(parse).transpose()?,
-            turns: row.get("turns")?,
-            needless_risks: row.get("risks")?,
-            ranked: row.get("ranked")?,
-            share: row.get("share")?,
-        },
-    })
 }
 
 impl Db {
@@ -209,13 +114,13 @@ impl Db {
         .filter_map(|(condition, value)| Some((condition, value?)))
         .unzip();
         let sql = format!(
-            "SELECT s.*, handle, name FROM sessions s LEFT JOIN players ON players.id = player
-             WHERE {} ORDER BY s.id {} LIMIT {}",
+            "{} WHERE {} ORDER BY s.id {} LIMIT {}",
+            SessionRow::SELECT,
             conditions.join(" AND "),
             if filter.newest_first { "DESC" } else { "ASC" },
             filter.limit.map_or(-1, i64::from)
         );
-        self.rows(&sql, params_from_iter(values), session_row)
+        self.rows(&sql, params_from_iter(values), SessionRow::read)
     }
 
     pub fn session(&self, id: SessionId) -> Result<Option<SessionRow>> {
