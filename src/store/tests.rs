@@ -121,3 +121,19 @@ async fn a_failed_commit_keeps_none_of_its_changes() {
     assert!(ticket.committed().await.is_err() && broken.is_err());
     assert_eq!(store.look_up(move |db| Ok(entries_of(db, id))).await.unwrap(), []);
 }
+
+#[tokio::test]
+async fn a_store_that_is_never_quiet_still_sorts_its_journal() {
+    const LINES: u32 = 5000;
+    let scratch = tempfile::tempdir().unwrap();
+    let store = Store::open(&Folder::at(scratch.path())).unwrap();
+    let id = store.write(|db| db.add_session(&new_session())).await.unwrap();
+    for number in 1..=LINES {
+        store.append(id, number, [&entry(id, number)], None).unwrap().committed().await.unwrap();
+    }
+    // As a write, this count leaves no quiet moment either.
+    let unsorted = store.write(|db| db.value::<u32>("SELECT count(*) FROM journal", [])).await;
+    assert!(unsorted.unwrap() < LINES * 3 / 4);
+    let stored = store.look_up(move |db| Ok(entries_of(db, id))).await.unwrap();
+    assert!(stored.into_iter().eq((1..=LINES).map(|number| entry(id, number))));
+}

@@ -88,6 +88,7 @@ impl Player {
         Ok(ticket.committed().await?)
     }
 
+    /// Not `async`, so that its variables take no room in every player's task.
     fn queue(&self, live: &Live, batch: &Batch) -> store::Result<Ticket> {
         let (before, after) = (batch.checkpoint.standing(), live.session.standing());
         let has_result = (before.outcome, before.share) != (after.outcome, after.share);
