@@ -1,7 +1,10 @@
 //! Reads text in whichever encoding an editor, a shell or a spreadsheet saved it, and writes it
 //! back the same way.
 
+use std::io::{BufRead, BufReader, Read};
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// How a file was saved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +52,11 @@ impl Saved {
             _ => Err(Error::Unwritable(self.encoding.name())),
         }
     }
+}
+
+/// A stream as UTF-8, though its byte-order mark say UTF-16.
+pub fn reader(bytes: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
 }
 
 /// Text that is not Unicode is taken to be in the `named` encoding, or else in Windows-1252.

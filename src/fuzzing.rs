@@ -7,10 +7,10 @@ use crate::game::setup::{Caps, Options, Setup, Task};
 use crate::game::{Game, request};
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::{Lab, gradebook};
+use crate::model::{LoginCode, Role};
 use crate::replay::{Timeline, import, rebuild};
 use crate::session::Session;
-use crate::store::code::LoginCode;
-use crate::store::{Account, Role};
+use crate::store::Account;
 use crate::text::is_printable;
 use crate::wire::{Input, LineDecoder};
 
@@ -78,7 +78,8 @@ pub fn class_list(bytes: &[u8]) {
         let (handle, person) = (String::new(), listed.person.clone());
         Account { id, handle, role: Role::Student, code_hash: [0; 32], is_muted: false, person }
     };
-    let students: Vec<_> = list.students.iter().zip(1..).map(account).collect();
+    let students: Vec<_> =
+        list.students.iter().zip((1..).map(crate::model::PlayerId)).map(account).collect();
     let _ = gradebook::fill(&list, "Lab 1", &students, |_| Some(1.5));
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::support::console::print;
 use crate::store::Folder;
 
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub struct Args {
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let copy = folder.back_up(&args.path)?;
-    super::print(format!(
+    print(format!(
         "Copied to {0}\nTo read it, or to serve from it, add: --data {0}\n",
         copy.display()
     ))

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::source::Source;
+use super::support::console::print;
+use super::support::source::Source;
 use crate::replay::{write_cast, write_json_lines};
 use crate::store::Folder;
 
@@ -29,6 +30,6 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
             Format::Jsonl => write_json_lines(&recording, &mut bytes)?,
             Format::Cast => write_cast(&recording, &mut bytes)?,
         }
-        super::print(bytes)
+        print(bytes)
     })
 }

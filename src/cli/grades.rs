@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::inputs::{self, ListArgs};
-use super::{note, print};
+use super::support::console::{note, print};
+use super::support::inputs::{self, ListArgs};
 use crate::lab::gradebook;
 use crate::lab::grades::Grades;
 use crate::store::Folder;

@@ -1,25 +1,18 @@
 //! The command line: one file a subcommand.
 
-mod addresses;
 mod backup;
-mod dates;
 mod export;
 mod grades;
-mod inputs;
-mod logging;
 mod play;
 mod prune;
 mod replay;
 mod roster;
 mod serve;
 mod sessions;
-mod source;
-mod stepper;
-mod text_log;
+mod support;
 mod verify;
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,7 +21,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::store::Folder;
-use crate::text::printable;
+use support::console::{note, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -137,18 +130,4 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
 /// The reader has seen enough, as `head` soon has.
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Unlike `print!`, this does not panic when stdout is closed.
-fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes.as_ref())?;
-    Ok(stdout.flush()?)
-}
-
-/// A remark on stderr. If that is closed, there is nobody to tell.
-fn note(remark: impl Display) {
-    for line in remark.to_string().lines() {
-        let _ = writeln!(io::stderr(), "{}", printable(line));
-    }
 }

@@ -1,11 +1,10 @@
 //! `wumpd prune`
 
-use std::io::{self, BufRead, Read, Write};
-
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-use super::{dates, note, print};
+use super::support::console::{is_confirmed, note, print};
+use super::support::dates;
 use crate::store::Folder;
 use crate::text::counted;
 
@@ -42,11 +41,4 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     db.remove_sessions(&sessions)?;
     print(format!("Removed {count}.\n"))
-}
-
-fn is_confirmed(question: &str) -> io::Result<bool> {
-    io::stderr().write_all(question.as_bytes())?;
-    let mut answer = String::new();
-    io::stdin().lock().take(100).read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
-use super::source::Source;
-use super::stepper;
+use super::support::source::Source;
+use super::support::stepper;
 use crate::replay::{frames, pause};
 use crate::session::Recording;
 use crate::store::Folder;

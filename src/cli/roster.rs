@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::inputs::{self, ListArgs};
-use super::{note, print};
+use super::support::console::{note, print};
+use super::support::inputs::{self, ListArgs};
 use crate::lab::roster::{self, Issued};
-use crate::store::{Folder, Role};
+use crate::model::Role;
+use crate::store::Folder;
 use crate::text::counted;
 
 #[derive(clap::Subcommand)]

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use tokio::net::TcpListener;
 
-use super::addresses::{bind, reachable_addresses, resolve};
-use super::{inputs, logging, print};
+use super::support::addresses::{bind, reachable_addresses, resolve};
+use super::support::console::print;
+use super::support::{inputs, logging};
 use crate::server::{self, Clock, Limits, Server};
 use crate::store::Folder;
 use crate::web;
@@ -55,7 +56,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 200)]
     max_rate: u32,
     /// Close a connection that is idle this long, in seconds or like 90m; 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "3600", value_parser = super::dates::seconds)]
+    #[arg(long, value_name = "TIME", default_value = "3600", value_parser = super::support::dates::seconds)]
     idle_timeout: u64,
 }
 

@@ -5,11 +5,13 @@ use jiff::Timestamp;
 use serde_json::json;
 use strum::VariantNames;
 
-use super::{dates, note, print};
+use super::support::console::{note, print};
+use super::support::dates;
 use crate::game::{Game, Outcome};
 use crate::lab::roster;
+use crate::model::Owner;
 use crate::replay::outcome_name;
-use crate::store::{Db, Filter, Folder, Owner, SessionRow};
+use crate::store::{Db, Filter, Folder, SessionRow};
 use crate::text::{listed, table};
 
 #[derive(clap::Args)]

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use super::{note, print, source};
+use super::support::console::{note, print};
+use super::support::source;
+use crate::model::SessionId;
 use crate::replay::rebuild;
-use crate::session::{Recording, SessionId};
+use crate::session::Recording;
 use crate::store::{Filter, Folder};
 use crate::text::counted;
 

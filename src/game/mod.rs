@@ -16,7 +16,7 @@ pub mod wumpus;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use dice::Dice;
 use digest::Digester;
 pub use event::{Event, General, View};
@@ -35,7 +35,7 @@ use words::Words;
     Display,
     EnumString,
     IntoStaticStr,
-    VariantNames,
+    VariantNames
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -57,7 +57,7 @@ pub enum Game {
     Display,
     EnumString,
     IntoStaticStr,
-    VariantNames,
+    VariantNames
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

@@ -4,7 +4,7 @@ use super::dice::DiceKind;
 use super::setup::{Options, Setup};
 use super::words::is_separator;
 use super::{Game, wumpus};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::text::{listed, quoted, suggestion};
 
 /// Makes the setup that the options ask for. Without `seed=`, the seed is cut from `random_bits`.

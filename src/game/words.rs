@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::text::{quoted, suggestion};
 
 /// The words of a line. Commas and white space separate them, and `m5` is `m`, `5`.

@@ -12,8 +12,8 @@ use super::{Exercise, Lab};
 use crate::encoding;
 use crate::game::setup::{Caps, Task};
 use crate::game::{Game, quiz, wumpus};
+use crate::model::Window;
 use crate::session::MAX_LINES;
-use crate::store::Window;
 use crate::text::{is_plain_word, printable, quoted, shortened};
 
 pub const TEMPLATE: &str = include_str!("template.toml");

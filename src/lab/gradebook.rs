@@ -7,7 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::class_list::ClassList;
 use super::matching::{accounts_of, describe};
 use super::sheet::{self, NO_SEPARATOR, Row, defused, tidy, written};
-use crate::store::{Account, PlayerId};
+use crate::model::PlayerId;
+use crate::store::Account;
 use crate::text::{counted, listed, quoted};
 
 pub struct Filled {

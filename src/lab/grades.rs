@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::sheet::to_csv;
 use super::{Lab, round_points};
+use crate::model::{PlayerId, Role};
 use crate::replay::rebuild;
-use crate::store::{self, Account, Db, Filter, PlayerId, Role};
+use crate::store::{self, Account, Db, Filter};
 use crate::text::counted;
 
 pub struct Grades {

@@ -15,7 +15,7 @@ use jiff::tz::TimeZone;
 use crate::game::dice::DiceKind;
 use crate::game::setup::{Options, Setup, Task};
 use crate::game::{Game, wumpus};
-use crate::store::Window;
+use crate::model::Window;
 pub use file::TEMPLATE;
 
 #[derive(Clone, Debug, PartialEq)]

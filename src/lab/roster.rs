@@ -5,8 +5,8 @@ use rand::RngExt;
 use super::class_list::Listed;
 use super::matching::{accounts_of, describe, name_key, plain_key};
 use super::sheet::{tidy, to_csv};
-use crate::store::code::LoginCode;
-use crate::store::{self, Account, Db, Person, Role};
+use crate::model::{LoginCode, Role};
+use crate::store::{self, Account, Db, Person};
 use crate::text::{listed, quoted};
 
 #[derive(Debug, thiserror::Error)]

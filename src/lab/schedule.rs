@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Exercise;
-use crate::store::{Extension, PlayerId, Window};
+use crate::model::{PlayerId, Window};
+use crate::store::Extension;
 
 /// What staff have changed. The rest of the timetable is in the lab file.
 #[derive(Clone, Debug, Default)]
@@ -124,11 +125,17 @@ mod tests {
     fn extensions_add_up_and_count_from_now_once_time_is_up() {
         let (mut schedule, exercise) = (Schedule::default(), from_10_to_60());
         for (now, expected) in [(20, 65), (62, 70), (100, 105), (101, 110)] {
-            let extension = schedule.extended(&exercise, 1, 5, at(now));
-            schedule.extensions.insert((exercise.name.clone(), 1), extension);
-            assert_eq!(schedule.access(&exercise, Some(1), at(now)), open_until(expected));
+            let extension = schedule.extended(&exercise, PlayerId(1), 5, at(now));
+            schedule.extensions.insert((exercise.name.clone(), PlayerId(1)), extension);
+            assert_eq!(
+                schedule.access(&exercise, Some(PlayerId(1)), at(now)),
+                open_until(expected)
+            );
         }
-        assert_eq!(schedule.access(&exercise, Some(2), at(61)), Access::Closed { since: at(60) });
+        assert_eq!(
+            schedule.access(&exercise, Some(PlayerId(2)), at(61)),
+            Access::Closed { since: at(60) }
+        );
     }
 
     #[test]

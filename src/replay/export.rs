@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::fact::{Fact, Time, blank_recording};
 use crate::game::setup::{Options, Setup};
 use crate::game::{Game, Outcome};
-use crate::session::{Action, Recording, SessionId};
+use crate::model::SessionId;
+use crate::session::{Action, Recording};
 
 const FORMAT: u64 = 1;
 

@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use crate::game::Outcome;
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
-use crate::session::{Action, Recording, SessionId};
+use crate::model::SessionId;
+use crate::session::{Action, Recording};
 use crate::text::printable;
 
 /// What one line of a file says about a session.

@@ -3,15 +3,15 @@
 //! Whatever is missing or unreadable is reported, and what precedes it is still returned.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 use super::fact::{Fact, Time, parse_digest};
 use super::{export, log_events};
-use crate::encoding::Saved;
-use crate::session::{Action, Entry, Recording, SessionId};
+use crate::encoding;
+use crate::model::SessionId;
+use crate::session::{Action, Entry, Recording};
 use crate::text::printable;
 
 /// A line of ours holds 1,024 typed bytes, at worst six times over once escaped.
@@ -44,11 +44,8 @@ struct Reader {
 }
 
 /// Reads every session, or `only` one.
-pub fn read(mut file: impl BufRead, only: Option<SessionId>) -> io::Result<Imported> {
-    let saved = Saved::guess(file.fill_buf()?).map_err(io::Error::other)?;
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut text =
-        BufReader::new(decoder.encoding(Some(saved.encoding)).strip_bom(true).build(file));
+pub fn read(file: impl BufRead, only: Option<SessionId>) -> io::Result<Imported> {
+    let mut text = encoding::reader(file);
     let mut reader = Reader { only, ..Reader::default() };
     let mut bytes = Vec::new();
     for number in 1.. {

@@ -10,7 +10,8 @@ use super::fact::{Fact, Time, blank_recording};
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
-use crate::session::{Action, Entry, SessionId};
+use crate::model::SessionId;
+use crate::session::{Action, Entry};
 
 /// Logs for one session.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub struct SessionLog<'a> {
 
 impl SessionLog<'_> {
     pub fn started(self, setup: &Setup, digest: Digest) {
-        let (session, player, game) = (self.session, self.player, <&str>::from(self.game));
+        let (session, player, game) = (self.session.0, self.player, <&str>::from(self.game));
         let Setup { seed, rules, .. } = *setup;
         let options = display(serde_json::to_string(&setup.options).unwrap_or_default());
         let digest = display(digest);
@@ -31,7 +32,7 @@ impl SessionLog<'_> {
 
     /// `outcome` is `ok`, `refused`, or the ending that the entry brought.
     pub fn entry(self, seq: u32, entry: &Entry, outcome: &str) {
-        let (session, player, game) = (self.session, self.player, <&str>::from(self.game));
+        let (session, player, game) = (self.session.0, self.player, <&str>::from(self.game));
         let digest = display(entry.digest);
         match &entry.action {
             Action::Line(input) => {
@@ -44,7 +45,7 @@ impl SessionLog<'_> {
     }
 
     pub fn ended(self, entries: u32, outcome: Outcome) {
-        let (session, player, game) = (self.session, self.player, <&str>::from(self.game));
+        let (session, player, game) = (self.session.0, self.player, <&str>::from(self.game));
         let outcome = <&str>::from(outcome);
         info!(session, player, game, entries, outcome, "session ended");
     }

@@ -12,7 +12,8 @@ mod timeline;
 use std::fmt;
 
 use crate::game::Outcome;
-use crate::session::{Action, Recording, Session, SessionId};
+use crate::model::SessionId;
+use crate::session::{Action, Recording, Session};
 use crate::text::quoted;
 pub use cast::write_cast;
 pub use export::write_json_lines;

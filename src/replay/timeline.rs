@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::game::wumpus::Verdict;
-use crate::session::{Action, Recording, Session, Step, first_line};
+use crate::session::{Action, Recording, Response, Session, first_line};
 
 /// A seek replays at most this many entries, and 100,000 entries need 1,600 keyframes.
 const KEYFRAME_INTERVAL: usize = 64;
@@ -15,7 +15,7 @@ pub struct Frame {
     pub elapsed_ms: u64,
     /// The line typed. The start and an ending from outside have none.
     pub input: Option<String>,
-    pub step: Step,
+    pub step: Response,
     /// What the player was sent, with the prompt that follows.
     pub output: String,
     /// The state after this frame.
@@ -23,7 +23,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    fn new(recording: &Recording, number: usize, step: Step, session: Session) -> Self {
+    fn new(recording: &Recording, number: usize, step: Response, session: Session) -> Self {
         let entry = number.checked_sub(1).and_then(|index| recording.entries.get(index));
         let (lead_in, input) = match entry.map(|entry| &entry.action) {
             None => (first_line(recording.id, &recording.setup), None),

@@ -9,7 +9,8 @@ use super::Server;
 use super::clock::seconds_between;
 use super::seat::Status;
 use crate::lab::{Exercise, round_points};
-use crate::store::{self, Account, Owner, Progress, Role};
+use crate::model::{Owner, Role};
+use crate::store::{self, Account, Progress};
 
 /// A student counts as stuck after this many refused lines in a row,
 const STUCK_AFTER_REFUSALS: u32 = 5;

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use super::seat::Identity;
 use crate::lab::schedule::{Access, Schedule};
 use crate::lab::{Exercise, Lab};
-use crate::refusal::{Code, Refusal};
-use crate::store::{self, Attempt, Owner, Store};
+use crate::model::{Code, Identity, Owner, Refusal};
+use crate::store::{self, Attempt, Store};
 use crate::text::{listed, quoted, suggestion};
 
 pub struct Classroom {

@@ -26,7 +26,7 @@ pub async fn run(server: Arc<Server>) {
 async fn sweep(server: &Arc<Server>) {
     server.races.all().iter().for_each(|race| server.end_if_due(race));
     server.hub.forget_rested_addresses();
-    let mut seats = server.hub.seats_after(0, SEATS_AT_A_TIME);
+    let mut seats = server.hub.seats_after(crate::model::ConnectionId(0), SEATS_AT_A_TIME);
     while let Some(last) = seats.last().map(|seat| seat.id) {
         let now = server.clock.now();
         for seat in seats {

@@ -10,9 +10,8 @@ use tokio::time::Instant;
 
 use super::limits::{Limits, Meters, Ration};
 use super::mailbox::Dismissal;
-use super::seat::{ConnectionId, Identity, Seat};
-use crate::session::SessionId;
-use crate::store::{Owner, Role};
+use super::seat::Seat;
+use crate::model::{ConnectionId, Identity, Owner, Role, SessionId};
 
 /// Logged-in connections never make room for newcomers, so one code must not fill the server.
 const CONNECTIONS_PER_STUDENT: usize = 16;
@@ -24,7 +23,7 @@ struct Tables {
     addresses: HashMap<IpAddr, Address>,
     leases: HashMap<SessionId, Arc<Seat>>,
     last_connection: ConnectionId,
-    last_guest: i64,
+    last_guest: crate::model::GuestId,
 }
 
 #[derive(Default)]
@@ -34,13 +33,13 @@ struct Address {
 }
 
 impl Hub {
-    pub fn new(last_guest: i64, now: Timestamp) -> Self {
+    pub fn new(last_guest: crate::model::GuestId, now: Timestamp) -> Self {
         Self(Mutex::new(Tables {
             seats: BTreeMap::new(),
             addresses: HashMap::new(),
             leases: HashMap::new(),
             // A page names its old connection after a restart, so ids must not start over.
-            last_connection: now.as_microsecond().unsigned_abs(),
+            last_connection: ConnectionId(now.as_microsecond()),
             last_guest,
         }))
     }
@@ -65,7 +64,7 @@ impl Hub {
         {
             return Err(format!("The server is full: its limit is {limit} connections."));
         }
-        tables.last_connection += 1;
+        tables.last_connection.0 += 1;
         let seat = Arc::new(Seat::new(tables.last_connection, address, guest, now));
         tables.addresses.entry(address).or_default().connections += 1;
         tables.seats.insert(seat.id, Arc::clone(&seat));
@@ -92,7 +91,7 @@ impl Hub {
 
     pub fn new_guest(&self) -> Identity {
         let mut tables = self.0.lock();
-        tables.last_guest += 1;
+        tables.last_guest.0 += 1;
         Identity::guest(tables.last_guest)
     }
 
@@ -106,7 +105,7 @@ impl Hub {
         self.0
             .lock()
             .seats
-            .range(connection + 1..)
+            .range(ConnectionId(connection.0 + 1)..)
             .take(most)
             .map(|(_, seat)| Arc::clone(seat))
             .collect()

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::game;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 
 /// One thing said. It is an event of a reply, or arrives unasked.
 #[derive(Clone, Debug, Serialize)]

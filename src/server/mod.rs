@@ -32,9 +32,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::lab::Lab;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal, SessionId};
 use crate::replay::rebuild;
-use crate::session::{Session, SessionId};
+use crate::session::Session;
 use crate::store::{self, Folder, SessionRow, Store};
 use classroom::Classroom;
 pub use clock::Clock;

@@ -12,8 +12,8 @@ use super::standings::{Place, Standings};
 use crate::game::Outcome;
 use crate::game::setup::Setup;
 use crate::lab::schedule::minutes_after;
-use crate::refusal::{Code, Refusal};
-use crate::session::{SessionId, Standing, elapsed_ms};
+use crate::model::{Code, Refusal, SessionId};
+use crate::session::{Standing, elapsed_ms};
 use crate::text::counted;
 
 /// Everyone is sent everyone's result, so a race's cost grows with the square of this.
@@ -24,7 +24,7 @@ const MINUTES_TO_START: u32 = 30;
 const FINISHES_ANNOUNCED: usize = 50;
 
 pub struct Race {
-    pub id: i64,
+    pub id: crate::model::RaceId,
     /// For the whole class: staff start it, and guests cannot join.
     pub is_for_class: bool,
     pub minutes: u32,
@@ -72,7 +72,13 @@ impl State {
 }
 
 impl Race {
-    pub fn new(id: i64, is_for_class: bool, minutes: u32, setup: Setup, now: Timestamp) -> Self {
+    pub fn new(
+        id: crate::model::RaceId,
+        is_for_class: bool,
+        minutes: u32,
+        setup: Setup,
+        now: Timestamp,
+    ) -> Self {
         let deadline = minutes_after(now, MINUTES_TO_START);
         let state =
             State { started: None, deadline, ending: None, racers: Vec::new(), milestone: 1 };

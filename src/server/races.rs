@@ -12,22 +12,23 @@ use super::seat::Seat;
 use crate::game::dice::DiceKind;
 use crate::game::setup::{Options, Setup};
 use crate::game::{Game, Outcome, wumpus};
+use crate::model::SessionId;
 use crate::replay::SessionLog;
-use crate::session::{Action, Entry, SessionId, Standing, elapsed_ms};
+use crate::session::{Action, Entry, Standing, elapsed_ms};
 use crate::store::{self, Filter};
 
 pub struct Races(Mutex<Tables>);
 
 struct Tables {
     /// Each but the class's has a connection in it, which bounds them.
-    unfinished: BTreeMap<i64, Arc<Race>>,
+    unfinished: BTreeMap<crate::model::RaceId, Arc<Race>>,
     /// The one on the projector.
     featured: Option<Arc<Race>>,
-    last_id: i64,
+    last_id: crate::model::RaceId,
 }
 
 impl Races {
-    pub fn new(last_id: i64) -> Self {
+    pub fn new(last_id: crate::model::RaceId) -> Self {
         Self(Mutex::new(Tables { unfinished: BTreeMap::new(), featured: None, last_id }))
     }
 
@@ -36,7 +37,7 @@ impl Races {
         let seed = wumpus::first_fair_seed(dice, dice.seed_from(rand::random()), None);
         let options = Options { fair: true, race: true, ..Options::default() };
         let mut tables = self.0.lock();
-        tables.last_id += 1;
+        tables.last_id.0 += 1;
         let setup = Setup::new(Game::Wumpus, seed, options);
         let race = Arc::new(Race::new(tables.last_id, is_for_class, minutes, setup, now));
         tables.unfinished.insert(race.id, Arc::clone(&race));
@@ -55,7 +56,7 @@ impl Races {
         self.0.lock().featured.clone()
     }
 
-    pub fn unfinished(&self, id: i64) -> Option<Arc<Race>> {
+    pub fn unfinished(&self, id: crate::model::RaceId) -> Option<Arc<Race>> {
         self.0.lock().unfinished.get(&id).cloned()
     }
 
@@ -107,7 +108,7 @@ impl Server {
 
     fn end_race(self: &Arc<Self>, race: &Race, ending: Outcome) {
         if let Some(abandoned) = race.end(ending) {
-            tracing::info!(race = race.id, "race over");
+            tracing::info!(race = race.id.0, "race over");
             self.races.0.lock().unfinished.remove(&race.id);
             self.stop_later(abandoned);
         }
@@ -133,7 +134,7 @@ impl Server {
     async fn stop_stored(&self, sessions: Vec<SessionId>) {
         for session in sessions {
             if let Err(error) = self.stop_one(session).await {
-                tracing::error!(session, %error, "cannot end the session of a finished race");
+                tracing::error!(%session, %error, "cannot end the session of a finished race");
             }
         }
     }

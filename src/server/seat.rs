@@ -10,27 +10,14 @@ use serde::Serialize;
 use super::mailbox::{Channel, Mailbox};
 use super::message::Message;
 use crate::game::Game;
-use crate::session::{Prompt, SessionId};
-use crate::store::code::CodeHash;
-use crate::store::{Account, Owner, Role};
-
-pub type ConnectionId = u64;
+use crate::model::{ConnectionId, Identity, SessionId};
+use crate::session::Prompt;
 
 pub struct Seat {
     pub id: ConnectionId,
     pub address: IpAddr,
     pub mailbox: Mailbox,
     status: Mutex<Status>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Identity {
-    pub owner: Owner,
-    pub handle: String,
-    pub role: Role,
-    /// From the class list, and for staff's eyes only.
-    pub name: String,
-    pub code_hash: Option<CodeHash>,
 }
 
 /// The session that a player is in, as far as they can see it themselves.
@@ -41,7 +28,7 @@ pub struct Activity {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exercise: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub race: Option<i64>,
+    pub race: Option<crate::model::RaceId>,
     #[serde(flatten)]
     pub prompt: Prompt,
 }
@@ -61,43 +48,6 @@ pub struct Status {
 pub struct Watcher {
     pub seat: Arc<Seat>,
     pub is_staff: bool,
-}
-
-impl Identity {
-    pub fn guest(number: i64) -> Self {
-        let (owner, handle) = (Owner::Guest(number), Owner::guest_name(number));
-        Self { owner, handle, role: Role::Guest, name: String::new(), code_hash: None }
-    }
-
-    pub fn is_staff(&self) -> bool {
-        self.role == Role::Staff
-    }
-
-    /// On the class list, as a student or as staff.
-    pub fn is_listed(&self) -> bool {
-        self.role >= Role::Student
-    }
-
-    /// `Ada Quill (calm-otter-42)`, for staff.
-    pub fn in_full(&self) -> String {
-        match self.name.as_str() {
-            "" => self.handle.clone(),
-            name => format!("{name} ({})", self.handle),
-        }
-    }
-}
-
-impl From<Account> for Identity {
-    fn from(account: Account) -> Self {
-        let Account { id, handle, role, code_hash, person, .. } = account;
-        Self {
-            owner: Owner::Player(id),
-            handle,
-            role,
-            name: person.name,
-            code_hash: Some(code_hash),
-        }
-    }
 }
 
 impl Activity {

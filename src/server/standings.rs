@@ -22,7 +22,7 @@ pub struct Place {
 
 #[derive(Serialize)]
 pub struct Standings {
-    race: i64,
+    race: crate::model::RaceId,
     phase: &'static str,
     seed: Option<u64>,
     standings: Vec<Place>,
@@ -49,7 +49,12 @@ impl Place {
 
 impl Standings {
     /// The `seed` is given once the race is over.
-    pub fn new(race: i64, has_started: bool, seed: Option<u64>, mut places: Vec<Place>) -> Self {
+    pub fn new(
+        race: crate::model::RaceId,
+        has_started: bool,
+        seed: Option<u64>,
+        mut places: Vec<Place>,
+    ) -> Self {
         places.sort_by_key(Place::rank);
         let phase = match (seed, has_started) {
             (Some(_), _) => "over",
@@ -100,7 +105,7 @@ mod tests {
             place("b", Outcome::Won, 0, 8, 3),
             place("a", Outcome::Won, 0, 8, 2),
         ];
-        let standings = Standings::new(1, true, Some(1), places).standings;
+        let standings = Standings::new(crate::model::RaceId(1), true, Some(1), places).standings;
         assert_eq!(standings.into_iter().map(|it| it.player).collect::<String>(), "abcde");
     }
 }

@@ -14,7 +14,7 @@ use super::limits::Ration;
 use super::*;
 use crate::lab::schedule::minutes_after;
 use crate::lab::{TEMPLATE, roster};
-use crate::store::Role;
+use crate::model::Role;
 use crate::wire::Input;
 
 struct MemoryLink {
@@ -186,7 +186,7 @@ async fn a_race_ends_at_its_time_limit_or_if_nobody_starts_it() {
     fixture.pass_minutes(1);
     assert_eq!(racer.hear("session_stopped").await["events"][1]["outcome"], "limit");
     assert_eq!(racer.hear("race_over").await["standings"][0]["outcome"], "limit");
-    let (_, recording) = fixture.folder.open().unwrap().recording(1).unwrap().unwrap();
+    let (_, recording) = fixture.folder.open().unwrap().recording(SessionId(1)).unwrap().unwrap();
     assert_eq!(
         crate::replay::rebuild(&recording).unwrap().outcome(),
         Some(crate::game::Outcome::Limit)
@@ -229,7 +229,7 @@ async fn a_panic_in_one_task_harms_nobody_else() {
     doomed.lines.send("panic".to_owned()).await.unwrap();
     other.hear("watch_ended").await;
     assert_eq!(other.ask("/who").await["events"][0]["total"], 1);
-    assert_eq!(fixture.server.hub.holder_of(1), None);
+    assert_eq!(fixture.server.hub.holder_of(SessionId(1)), None);
 }
 
 #[tokio::test(start_paused = true)]

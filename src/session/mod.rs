@@ -22,11 +22,9 @@ use crate::game::walk::Walk;
 use crate::game::words::Words;
 use crate::game::wumpus::{Verdict, Wumpus};
 use crate::game::{Event, Flow, Game, General, Missing, Outcome, Rules, Table, Tally, View};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 pub use recording::{Action, Entry, Recording, elapsed_ms};
 pub use standing::{Standing, first_line};
-
-pub type SessionId = i64;
 
 /// A session ends as `limit` at this many lines. A lab takes a few hundred; at the limit, the
 /// history holds under 10 MB and a resume takes a few hundredths of a second.
@@ -58,7 +56,7 @@ enum Play {
 
 /// What came of one line, of the start, or of an ending from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Step {
+pub struct Response {
     pub events: Vec<Event>,
     pub refusal: Option<Refusal>,
     /// For a Wumpus move or shot. The player is not shown it during play.
@@ -121,7 +119,7 @@ impl Play {
 }
 
 impl Session {
-    pub fn start(setup: Setup) -> (Self, Step) {
+    pub fn start(setup: Setup) -> (Self, Response) {
         let mut dice = Dice::new(setup.options.dice, setup.seed);
         let mut tally = Tally::default();
         let mut table = Table::new(&mut dice, &mut tally);
@@ -140,7 +138,7 @@ impl Session {
                 Play::Walk(walk)
             }
         };
-        let mut step = Step { events: table.events, ..Step::default() };
+        let mut step = Response { events: table.events, ..Response::default() };
         let (unfinished, outcome) = (None, None);
         let mut session =
             Self { setup, play, dice, tally, unfinished, lines: 0, typed_bytes: 0, outcome };
@@ -151,10 +149,10 @@ impl Session {
     }
 
     /// Plays one line. If it is refused, the game is as it was.
-    pub fn apply(&mut self, line: &str) -> Step {
+    pub fn apply(&mut self, line: &str) -> Response {
         if self.outcome.is_some() {
             let refusal = Some(Code::WrongState.because("This session has ended."));
-            return Step { refusal, ..Step::default() };
+            return Response { refusal, ..Response::default() };
         }
         self.lines += 1;
         self.typed_bytes += line.len();
@@ -169,7 +167,7 @@ impl Session {
         }
         let mut table = Table::new(&mut self.dice, &mut self.tally);
         let result = self.play.line(&command, &mut table);
-        let mut step = Step { events: table.events, refusal: None, verdict: table.verdict };
+        let mut step = Response { events: table.events, refusal: None, verdict: table.verdict };
         match result {
             Ok(Flow::Continue) => {}
             Ok(Flow::Ask(missing)) => self.unfinished = Some((command.into_owned(), missing)),
@@ -187,13 +185,13 @@ impl Session {
     }
 
     /// Ends the session from outside, as a race's time limit does.
-    fn stop(&mut self, outcome: Outcome) -> Step {
-        let mut step = Step::default();
+    fn stop(&mut self, outcome: Outcome) -> Response {
+        let mut step = Response::default();
         self.end(outcome, &mut step);
         step
     }
 
-    fn end(&mut self, outcome: Outcome, step: &mut Step) {
+    fn end(&mut self, outcome: Outcome, step: &mut Response) {
         if self.outcome.is_none() {
             self.outcome = Some(outcome);
             self.unfinished = None;
@@ -250,7 +248,7 @@ impl Session {
     }
 
     /// The handout's output for the step just taken: its words, then the next prompt.
-    pub fn output(&self, step: &Step) -> String {
+    pub fn output(&self, step: &Response) -> String {
         let mut text = String::with_capacity(128);
         let is_mid_list =
             matches!(step.events[..], [Event::Navigate(navigate::Event::Listed { .. })]);
@@ -263,7 +261,7 @@ impl Session {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Response {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(refusal) = &self.refusal {
             writeln!(f, "{refusal}")?;

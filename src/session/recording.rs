@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{Session, SessionId, Step};
+use super::{Response, Session};
 use crate::game::Outcome;
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
+use crate::model::SessionId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recording {
@@ -36,7 +37,7 @@ pub enum Action {
 }
 
 impl Session {
-    pub fn perform(&mut self, action: &Action) -> Step {
+    pub fn perform(&mut self, action: &Action) -> Response {
         match action {
             Action::Line(line) => self.apply(line),
             Action::Stop(outcome) => self.stop(*outcome),

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{MAX_LINES, MAX_TYPED_BYTES, Play, Session, SessionId};
+use super::{MAX_LINES, MAX_TYPED_BYTES, Play, Session};
 use crate::game::dice::DiceKind;
 use crate::game::setup::{Setup, Task};
 use crate::game::{Game, Outcome};
+use crate::model::SessionId;
 use crate::text::counted;
 
 /// A session's result so far.

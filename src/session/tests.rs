@@ -201,7 +201,11 @@ fn aids_and_chosen_seeds_make_a_session_practice() {
     ] {
         let mut session = start(opening);
         say(&mut session, &[line, "x"]);
-        assert_eq!(session.last_line(1).unwrap().contains("practice"), is_practice, "{line}");
+        assert_eq!(
+            session.last_line(crate::model::SessionId(1)).unwrap().contains("practice"),
+            is_practice,
+            "{line}"
+        );
         assert_eq!(session.standing().ranked, !is_practice);
     }
 }
@@ -246,5 +250,8 @@ fn a_quiz_takes_one_answer_a_question_and_explains_wrong_ones() {
     let replies = [(); 3].map(|()| say(&mut session, &["illegal"])).concat();
     assert_eq!(replies.matches("Right.").count(), 2);
     assert!(replies.contains("Leaving a blocked square is allowed."));
-    assert_eq!(session.last_line(4).unwrap(), "Session 4 ended: done (score 67%)\n");
+    assert_eq!(
+        session.last_line(crate::model::SessionId(4)).unwrap(),
+        "Session 4 ended: done (score 67%)\n"
+    );
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::migrations::{self, FORMAT};
 use super::{Db, Error, Result};
 use crate::private;
 
-pub const FORMAT: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"WUMP");
 const DATABASE_NAME: &str = "wumpd.db";
 /// Subcommands write in short transactions, so a longer wait means that something is stuck.
@@ -50,6 +50,9 @@ impl Folder {
         if self.is_blank(&db)? {
             return Err(Error::Missing(self.path().to_owned()));
         }
+        if db.value::<i32>("PRAGMA user_version", [])? < FORMAT {
+            migrations::upgrade(&db)?;
+        }
         Ok(db)
     }
 
@@ -64,15 +67,9 @@ impl Folder {
         if self.is_blank(&db)? {
             // A commit writes whole pages, and most commits are small.
             db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
-            db.transaction(|| {
-                if self.is_blank(&db)? {
-                    db.0.execute_batch(include_str!("schema.sql"))?;
-                    db.0.pragma_update(None, "application_id", APPLICATION_ID)?;
-                    db.0.pragma_update(None, "user_version", FORMAT)?;
-                }
-                Ok::<_, Error>(())
-            })?;
+            db.0.pragma_update(None, "application_id", APPLICATION_ID)?;
         }
+        migrations::upgrade(&db)?;
         db.0.pragma_update(None, "journal_mode", "WAL")?;
         Ok(db)
     }
@@ -91,8 +88,8 @@ impl Folder {
         let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
         match db.0.query_row(sql, [], |row| <(i32, i32, i64)>::try_from(row)) {
-            Ok((0, 0, 0)) => Ok(true),
-            Ok((APPLICATION_ID, FORMAT, _)) => Ok(false),
+            Ok((0 | APPLICATION_ID, 0, 0)) => Ok(true),
+            Ok((APPLICATION_ID, 1..=FORMAT, _)) => Ok(false),
             Ok((APPLICATION_ID, found, _)) if found > FORMAT => Err(Error::Newer { path, found }),
             Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
                 Err(error.into())

@@ -12,7 +12,8 @@ use smallvec::SmallVec;
 
 use super::{Db, Error, Result};
 use crate::game::digest::Digest;
-use crate::session::{Action, Entry, SessionId};
+use crate::model::SessionId;
+use crate::session::{Action, Entry};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {

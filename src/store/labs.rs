@@ -5,14 +5,8 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Db, PlayerId, Result, time};
-
-/// When an exercise is open. `None` is no limit on that side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Window {
-    pub opens: Option<Timestamp>,
-    pub closes: Option<Timestamp>,
-}
+use super::{Db, Result, time};
+use crate::model::{PlayerId, Window};
 
 /// One student's extra time: `minutes` past the closing time, and at least until `until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 //! [`Db`] is one blocking connection, which is all that a subcommand needs. A server goes through
 //! [`Store`], which commits for many players at once.
 
-pub mod code;
 mod folder;
+mod ids;
 mod journal;
 mod labs;
+mod migrations;
 mod players;
 mod queue;
 mod results;
@@ -27,11 +28,11 @@ use rusqlite::types::{FromSqlError, Type};
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 
 pub use folder::Folder;
-pub use labs::{Extension, Window};
-pub use players::{Account, Person, PlayerId, Role};
+pub use labs::Extension;
+pub use players::{Account, Person};
 pub use queue::{Store, Ticket};
 pub use results::{Leader, Progress};
-pub use session_row::{Attempt, NewSession, Owner, SessionRow};
+pub use session_row::{Attempt, NewSession, SessionRow};
 pub use sessions::Filter;
 
 #[derive(Debug, thiserror::Error)]
@@ -48,7 +49,7 @@ pub enum Error {
     InUse(PathBuf),
     #[error(
         "{} has format {found}, and this wumpd knows format {}: use a newer wumpd",
-        .path.display(), folder::FORMAT
+        .path.display(), migrations::FORMAT
     )]
     Newer { path: PathBuf, found: i32 },
     #[error("{} is not a wumpd database", .0.display())]

@@ -1,37 +1,9 @@
 //! Named players, students and staff.
 
 use rusqlite::{Row, params};
-use serde::Serialize;
-use strum::{Display, EnumString, IntoStaticStr};
 
-use super::code::{CodeHash, LoginCode};
 use super::{Db, Result, parse, unreadable};
-
-pub type PlayerId = i64;
-
-/// Each role may do all that the ones before it may.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Display,
-    EnumString,
-    IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Role {
-    Guest,
-    /// Claimed a name with `/name`, and is on no class list.
-    Named,
-    Student,
-    Staff,
-}
+use crate::model::{CodeHash, Identity, LoginCode, Owner, PlayerId, Role};
 
 /// What the class list says of someone. Any of it may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,6 +23,14 @@ pub struct Account {
     pub code_hash: CodeHash,
     pub is_muted: bool,
     pub person: Person,
+}
+
+impl From<Account> for Identity {
+    fn from(account: Account) -> Self {
+        let Account { id, handle, role, code_hash, person, .. } = account;
+        let owner = Owner::Player(id);
+        Self { owner, handle, role, name: person.name, code_hash: Some(code_hash) }
+    }
 }
 
 fn account(row: &Row) -> rusqlite::Result<Account> {

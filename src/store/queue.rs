@@ -13,7 +13,8 @@ use super::journal::Row;
 use super::writer::Task;
 use super::writer_thread::WriterThread;
 use super::{Db, Error, Folder, Result};
-use crate::session::{Entry, SessionId, Standing};
+use crate::model::SessionId;
+use crate::session::{Entry, Standing};
 
 pub struct Store {
     queue: Arc<Queue>,

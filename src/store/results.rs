@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Db, PlayerId, Result};
+use super::{Db, Result};
+use crate::model::PlayerId;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Leader {
@@ -74,10 +75,10 @@ mod tests {
 
     use super::*;
     use crate::game::Outcome;
-    use crate::session::{SessionId, Standing};
-    use crate::store::code::LoginCode;
+    use crate::model::{LoginCode, Owner, Role, SessionId};
+    use crate::session::Standing;
     use crate::store::tests::new_session;
-    use crate::store::{Folder, NewSession, Owner, Role};
+    use crate::store::{Folder, NewSession};
 
     fn finish(db: &Db, owner: Owner, outcome: Outcome, turns: u32, risks: u32) -> SessionId {
         let id = db.add_session(&NewSession { owner, ..new_session() }).unwrap();
@@ -109,11 +110,14 @@ mod tests {
         finish(&db, Owner::Player(ada), Outcome::Won, 7, 2);
         let loss = finish(&db, Owner::Player(bob), Outcome::Pit, 3, 0);
         let unranked = finish(&db, Owner::Player(bob), Outcome::Won, 0, 0);
-        finish(&db, Owner::Guest(5), Outcome::Won, 9, 0);
-        let unfinished = db.add_session(&NewSession { owner: Owner::Guest(5), ..new_session() });
+        finish(&db, Owner::Guest(crate::model::GuestId(5)), Outcome::Won, 9, 0);
+        let unfinished = db.add_session(&NewSession {
+            owner: Owner::Guest(crate::model::GuestId(5)),
+            ..new_session()
+        });
         assert_eq!(board(&db), ["ada 1/2/2 Some(5.5)", "bob 0/0/1 None"]);
 
-        db.adopt(5, bob).unwrap();
+        db.adopt(crate::model::GuestId(5), bob).unwrap();
         assert_eq!(board(&db), ["ada 1/2/2 Some(5.5)", "bob 1/1/2 Some(9.0)"]);
 
         db.remove_sessions(&[from_before, loss, unranked, unfinished.unwrap()]).unwrap();

@@ -3,17 +3,11 @@
 use jiff::Timestamp;
 use rusqlite::Row;
 
-use super::{PlayerId, parse, time, unreadable};
+use super::{parse, time, unreadable};
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
-use crate::session::{SessionId, Standing};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Owner {
-    /// The N of `guest-N`.
-    Guest(i64),
-    Player(PlayerId),
-}
+use crate::model::{GuestId, Owner, RaceId, SessionId};
+use crate::session::Standing;
 
 /// The exercise that a session is an attempt at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +23,7 @@ pub struct NewSession {
     pub digest: Digest,
     pub started: Timestamp,
     pub attempt: Option<Attempt>,
-    pub race: Option<i64>,
+    pub race: Option<RaceId>,
     pub standing: Standing,
 }
 
@@ -47,28 +41,8 @@ pub struct SessionRow {
     pub started: Timestamp,
     pub touched: Timestamp,
     pub attempt: Option<Attempt>,
-    pub race: Option<i64>,
+    pub race: Option<RaceId>,
     pub standing: Standing,
-}
-
-impl Owner {
-    pub fn guest_name(number: i64) -> String {
-        format!("guest-{number}")
-    }
-
-    pub fn player(self) -> Option<PlayerId> {
-        match self {
-            Self::Player(id) => Some(id),
-            Self::Guest(_) => None,
-        }
-    }
-
-    pub(super) fn guest(self) -> Option<i64> {
-        match self {
-            Self::Guest(number) => Some(number),
-            Self::Player(_) => None,
-        }
-    }
 }
 
 impl SessionRow {
@@ -81,12 +55,12 @@ impl SessionRow {
         FROM sessions s LEFT JOIN players ON players.id = player";
 
     pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
-        let guest = row.get::<_, Option<i64>>(2)?.unwrap_or_default();
+        let guest = row.get::<_, Option<GuestId>>(2)?.unwrap_or(GuestId(0));
         let text = |column: usize| row.get::<_, Option<String>>(column);
         Ok(Self {
             id: row.get(0)?,
             owner: row.get::<_, Option<_>>(1)?.map_or(Owner::Guest(guest), Owner::Player),
-            player: text(3)?.unwrap_or_else(|| Owner::guest_name(guest)),
+            player: text(3)?.unwrap_or_else(|| guest.handle()),
             name: text(4)?.unwrap_or_default(),
             setup: Setup {
                 game: parse(row.get(5)?)?,

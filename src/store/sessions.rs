@@ -4,10 +4,11 @@ use jiff::Timestamp;
 use rusqlite::{ToSql, params, params_from_iter};
 
 use super::journal::Journal;
-use super::{Db, Error, NewSession, Owner, PlayerId, Result, SessionRow, unreadable};
+use super::{Db, Error, NewSession, Result, SessionRow, unreadable};
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
-use crate::session::{Recording, SessionId, Standing};
+use crate::model::{GuestId, Owner, PlayerId, RaceId, SessionId};
+use crate::session::{Recording, Standing};
 
 /// How many sessions a bulk read takes from one snapshot. A long one would make the WAL grow.
 const PAGE: u32 = 256;
@@ -50,7 +51,7 @@ impl Db {
                 new.race,
             ],
         )?;
-        let id = self.0.last_insert_rowid();
+        let id = SessionId(self.0.last_insert_rowid());
         self.set_standing(id, &new.standing, new.started)?;
         Ok(id)
     }
@@ -73,23 +74,23 @@ impl Db {
 
     pub fn touch(&self, id: SessionId, now: Timestamp) -> Result<()> {
         let sql = "UPDATE sessions SET touched_ms = ? WHERE id = ?";
-        self.execute(sql, [now.as_millisecond(), id]).map(drop)
+        self.execute(sql, params![now.as_millisecond(), id]).map(drop)
     }
 
     /// Hands a guest's sessions to the player that they have become.
-    pub fn adopt(&self, guest: i64, player: PlayerId) -> Result<()> {
+    pub fn adopt(&self, guest: GuestId, player: PlayerId) -> Result<()> {
         let sql = "UPDATE sessions SET player = ?, guest = NULL WHERE guest = ?";
-        self.execute(sql, [player, guest]).map(drop)
+        self.execute(sql, params![player, guest]).map(drop)
     }
 
     /// The highest guest number and race number in use, so that a server can count on from them.
-    pub fn highest_numbers(&self) -> Result<(i64, i64)> {
+    pub fn highest_numbers(&self) -> Result<(GuestId, RaceId)> {
         let highest = |column| {
             let sql =
                 format!("SELECT ifnull(max({column}), 0) FROM sessions WHERE {column} NOT NULL");
             self.value(&sql, [])
         };
-        Ok((highest("guest")?, highest("race")?))
+        Ok((GuestId(highest("guest")?), RaceId(highest("race")?)))
     }
 
     pub fn sessions(&self, filter: &Filter) -> Result<Vec<SessionRow>> {
@@ -107,7 +108,7 @@ impl Db {
             ("started_ms >= ?", given(filter.since.map(Timestamp::as_millisecond))),
             ("lab = ?", given(filter.lab.as_ref())),
             ("race > ?", given(filter.only_races.then_some(0))),
-            ("s.id > ?", given(filter.after.or(Some(0)))),
+            ("s.id > ?", given(filter.after.or(Some(SessionId(0))))),
             ("s.id < ?", given(filter.before)),
         ]
         .into_iter()

@@ -3,13 +3,14 @@ use jiff::Timestamp;
 use super::writer::Writer;
 use super::*;
 use crate::game::digest::Digest;
+use crate::model::{GuestId, Owner, SessionId};
 use crate::session::tests::start;
-use crate::session::{Action, Entry, SessionId};
+use crate::session::{Action, Entry};
 
 pub fn new_session() -> NewSession {
     let session = start(&format!("wumpus seed={}", u64::MAX));
     NewSession {
-        owner: Owner::Guest(1),
+        owner: Owner::Guest(GuestId(1)),
         setup: *session.setup(),
         digest: session.digest(),
         started: Timestamp::UNIX_EPOCH,
@@ -37,7 +38,7 @@ fn sort_with(when: &str, meddle: impl Fn(Writer, &Folder) -> Writer) {
     let db = folder.open().unwrap();
     db.transaction(|| (0..100).try_for_each(|_| db.add_session(&new_session()).map(drop))).unwrap();
     let mut has_meddled = false;
-    for (round, id) in (1..=30).flat_map(|round| (1..=100).map(move |id| (round, id))) {
+    for (round, id) in (1..=30).flat_map(|round| (1..=100).map(move |id| (round, SessionId(id)))) {
         let mut row = journal::Row::default();
         row.add(id, round, [&entry(id, round)]).unwrap();
         writer.commit(&row.bytes, Vec::new()).unwrap();
@@ -45,14 +46,18 @@ fn sort_with(when: &str, meddle: impl Fn(Writer, &Folder) -> Writer) {
         if !has_meddled && db.value(when, []).unwrap() {
             (writer, has_meddled) = (meddle(writer, &folder), true);
         }
-        if has_meddled && id % 20 == 1 {
+        if has_meddled && id.0 % 20 == 1 {
             assert!(entries_of(&db, id).into_iter().eq((1..=round).map(|n| entry(id, n))));
         }
     }
     assert!(has_meddled && db.value::<i64>("SELECT count(*) FROM journal", []).unwrap() < 1000);
     writer.close().unwrap();
     assert_eq!(db.value::<i64>("SELECT count(*) FROM journal", []).unwrap(), 0);
-    assert!((1..99).all(|id| entries_of(&db, id).into_iter().eq((1..=30).map(|n| entry(id, n)))));
+    assert!(
+        (1..99)
+            .map(SessionId)
+            .all(|id| entries_of(&db, id).into_iter().eq((1..=30).map(|n| entry(id, n))))
+    );
 }
 
 #[test]
@@ -61,7 +66,7 @@ fn no_line_is_lost_or_doubled_whatever_interrupts_sorting() {
     let while_deleting = "SELECT count(*) < 2000 AND EXISTS (SELECT * FROM runs) FROM journal";
     for when in [while_filing, while_deleting] {
         sort_with(when, |writer, folder| {
-            folder.open().unwrap().remove_sessions(&[99]).unwrap();
+            folder.open().unwrap().remove_sessions(&[SessionId(99)]).unwrap();
             writer
         });
         sort_with(when, |killed, folder| {
@@ -79,7 +84,7 @@ fn sorting_keeps_up_with_a_stream_of_one_line_sessions() {
     let line = Entry { elapsed_ms: 0, action: Action::Line(String::new()), digest: Digest(0) };
     for commit in 0..600 {
         let mut row = journal::Row::default();
-        (0..500).for_each(|n| row.add(commit * 500 + n, 1, [&line]).unwrap());
+        (0..500).for_each(|n| row.add(SessionId(commit * 500 + n), 1, [&line]).unwrap());
         writer.commit(&row.bytes, Vec::new()).unwrap();
         writer.keep_up(row.bytes.len()).unwrap();
         assert!(db.value::<i64>("SELECT count(*) FROM journal", []).unwrap() < 400);
@@ -101,9 +106,9 @@ fn ids_never_repeat_and_any_seed_is_kept() {
 fn a_newer_or_foreign_database_is_refused_and_left_untouched() {
     let scratch = tempfile::tempdir().unwrap();
     let (folder, file) = (Folder::at(scratch.path()), scratch.path().join("wumpd.db"));
-    folder.create().unwrap().0.pragma_update(None, "user_version", 2).unwrap();
+    folder.create().unwrap().0.pragma_update(None, "user_version", 99).unwrap();
     let before = std::fs::read(&file).unwrap();
-    assert!(matches!(folder.create(), Err(Error::Newer { found: 2, .. })));
+    assert!(matches!(folder.create(), Err(Error::Newer { found: 99, .. })));
     assert_eq!(std::fs::read(&file).unwrap(), before);
 
     std::fs::write(&file, "a shopping list, long enough to be taken for a header").unwrap();

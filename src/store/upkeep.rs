@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Db, PlayerId, Result};
-use crate::session::SessionId;
+use super::{Db, Result};
+use crate::model::{PlayerId, SessionId};
 
 /// A server's commits wait while we hold the write lock, so we hold it briefly and then leave it
 /// free for long enough that SQLite's retries find it so.

@@ -13,7 +13,7 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use editor::Editor;
 pub use editor::MAX_LINE_BYTES;
 use telnet::{Telnet, Token};

@@ -3,7 +3,7 @@
 use super::grid::{Direction, Orientation, Query, Square};
 use crate::game::Missing;
 use crate::game::words::{Words, number, unknown, wrong};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::text::quoted;
 
 pub enum Command {

@@ -43,7 +43,7 @@ pub struct Query {
 
 /// A query and its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Verdict {
+pub struct MoveCheck {
     #[serde(flatten)]
     pub query: Query,
     pub heading: Orientation,
@@ -119,11 +119,11 @@ impl Grid {
         self.0.to_le_bytes()
     }
 
-    pub fn judge(self, query: Query) -> Verdict {
+    pub fn judge(self, query: Query) -> MoveCheck {
         let heading = query.orientation.turned(query.direction);
         let destination = query.square.neighbour(heading);
         let legal = destination.is_some_and(|square| !self.is_blocked(square));
-        Verdict { query, heading, destination, legal }
+        MoveCheck { query, heading, destination, legal }
     }
 }
 
@@ -133,7 +133,7 @@ impl Serialize for Grid {
     }
 }
 
-impl Verdict {
+impl MoveCheck {
     /// Where the move leads, if it is legal.
     pub fn arrival(self) -> Option<Square> {
         self.destination.filter(|_| self.legal)

@@ -2,7 +2,7 @@
 
 mod command;
 pub mod grid;
-pub(super) mod wording;
+pub mod wording;
 
 use serde::Serialize;
 
@@ -10,9 +10,9 @@ use super::digest::Digester;
 use super::history::History;
 use super::words::Words;
 use super::{Flow, Outcome, Rules, Table, Tally, undo_turn};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use command::Command;
-use grid::{Grid, Marker, Query, Square, Verdict};
+use grid::{Grid, Marker, MoveCheck, Query, Square};
 
 #[derive(Clone)]
 pub struct Navigate {
@@ -24,7 +24,7 @@ pub struct Navigate {
 #[derive(Clone, Copy, Default)]
 struct State {
     grid: Grid,
-    last_verdict: Option<Verdict>,
+    last_verdict: Option<MoveCheck>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,8 +34,8 @@ pub enum Event {
     Listed {
         squares: Vec<Square>,
     },
-    Verdict(Verdict),
-    Why(Verdict),
+    Verdict(MoveCheck),
+    Why(MoveCheck),
     GridChanged {
         squares: Vec<Square>,
         blocked: bool,
@@ -64,7 +64,7 @@ impl Navigate {
     }
 
     fn marker(&self) -> Option<Marker> {
-        self.history.current().last_verdict.map(Verdict::marker)
+        self.history.current().last_verdict.map(MoveCheck::marker)
     }
 
     fn answer(&mut self, query: Query, table: &mut Table) {
@@ -84,7 +84,7 @@ impl Navigate {
         }
     }
 
-    fn last_verdict(&self) -> Result<Verdict, Refusal> {
+    fn last_verdict(&self) -> Result<MoveCheck, Refusal> {
         self.history.current().last_verdict.ok_or_else(|| {
             let first = if self.listing { "End the list with 0, then type" } else { "Type" };
             Code::WrongState
@@ -150,7 +150,7 @@ impl Rules for Navigate {
         digester.number(self.history.depth());
         digester.number(self.listing);
         digester.bytes(&state.grid.to_bytes());
-        if let Some(Verdict { query, legal, .. }) = state.last_verdict {
+        if let Some(MoveCheck { query, legal, .. }) = state.last_verdict {
             let Query { square, orientation, direction } = query;
             digester.bytes(&[square.number(), orientation as u8, direction as u8, legal.into()]);
         }

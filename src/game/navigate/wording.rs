@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::grid::{Direction, Grid, Marker, Orientation, SIDE, Square, Verdict};
+use super::grid::{Direction, Grid, Marker, MoveCheck, Orientation, SIDE, Square};
 use super::{Event, View};
 use crate::text::listed;
 
@@ -41,7 +41,7 @@ impl Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Listed { .. } => Ok(()),
-            Self::Verdict(Verdict { legal: true, .. }) => writeln!(f, "That move is legal."),
+            Self::Verdict(MoveCheck { legal: true, .. }) => writeln!(f, "That move is legal."),
             Self::Verdict(_) => writeln!(f, "That move is not legal."),
             Self::Why(verdict) => writeln!(f, "{}", explain(*verdict)),
             Self::GridChanged { squares, blocked } => {
@@ -57,8 +57,8 @@ impl Display for Event {
     }
 }
 
-pub fn explain(verdict: Verdict) -> String {
-    let Verdict { query, heading, .. } = verdict;
+pub fn explain(verdict: MoveCheck) -> String {
+    let MoveCheck { query, heading, .. } = verdict;
     let (from, facing) = (query.square, query.orientation);
     let going = match query.direction {
         Direction::Straight => "straight on".to_owned(),

@@ -14,7 +14,7 @@ use super::navigate::grid::{Grid, Query};
 use super::walk::robot::Step;
 use super::words::Words;
 use super::{Flow, Game, Missing, Outcome, Rules, Table, Tally, switched_off};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 
 /// Three is the fewest that cover every kind of question.
 pub const QUESTION_COUNTS: RangeInclusive<u8> = 3..=50;

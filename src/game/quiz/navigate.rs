@@ -2,9 +2,11 @@
 
 use super::{Attempt, FULL_MARKS, Question};
 use crate::game::dice::Dice;
-use crate::game::navigate::grid::{Direction, Grid, Orientation, Query, SQUARES, Square, Verdict};
+use crate::game::navigate::grid::{
+    Direction, Grid, MoveCheck, Orientation, Query, SQUARES, Square,
+};
 use crate::game::words::{Words, number, wrong};
-use crate::refusal::Refusal;
+use crate::model::Refusal;
 
 const BLOCKED_SQUARES: usize = 16;
 
@@ -61,7 +63,7 @@ pub fn questions(count: u8, dice: &mut Dice) -> Vec<Question> {
     questions
 }
 
-pub fn mark(mut words: Words, verdict: Verdict) -> Result<Attempt, Refusal> {
+pub fn mark(mut words: Words, verdict: MoveCheck) -> Result<Attempt, Refusal> {
     let word = words.next().unwrap_or_default();
     let answer = match word {
         "illegal" | "i" => None,

@@ -7,7 +7,7 @@ use crate::game::dice::Dice;
 use crate::game::walk::robot::{BOUNDARY, Position, Step};
 use crate::game::words::{Words, number, wrong};
 use crate::game::{Missing, Outcome};
-use crate::refusal::Refusal;
+use crate::model::Refusal;
 
 /// Too many to guess, and few enough to follow on paper.
 const STEP_COUNTS: RangeInclusive<u8> = 6..=12;

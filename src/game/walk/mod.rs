@@ -1,7 +1,7 @@
 //! `walk`: a robot steps at random until it is back at the origin or on the boundary.
 
 pub mod robot;
-mod wording;
+pub mod wording;
 
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ use super::digest::Digester;
 use super::history::History;
 use super::words::{Words, unknown};
 use super::{Flow, Outcome, Rules, Table, Tally, undo_turn};
-use crate::refusal::Refusal;
+use crate::model::Refusal;
 use robot::{Position, Step, Trail};
 
 #[derive(Clone)]

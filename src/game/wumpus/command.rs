@@ -4,7 +4,7 @@ use super::board::{ARROW_RANGE, Board};
 use super::cave::Room;
 use crate::game::words::{Words, number, unknown, wrong};
 use crate::game::{Missing, switched_off};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::text::{counted, listed};
 
 /// A command that is possible on the current board.

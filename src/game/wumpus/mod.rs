@@ -1,8 +1,8 @@
 //! `wumpus`: Hunt the Wumpus, with undo.
 
 mod advice;
-mod board;
-mod cave;
+pub mod board;
+pub mod cave;
 mod command;
 mod fair;
 mod knowledge;
@@ -10,7 +10,7 @@ mod notebook;
 #[cfg(test)]
 mod tests;
 mod visits;
-mod wording;
+pub mod wording;
 
 use serde::Serialize;
 
@@ -20,7 +20,7 @@ use super::history::History;
 use super::setup::{Caps, Options, Task};
 use super::words::Words;
 use super::{Flow, Outcome, Rules, Table, Tally, undo_turn};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::text::counted;
 pub use advice::Verdict;
 use advice::{Advice, Outlook};

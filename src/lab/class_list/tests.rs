@@ -131,7 +131,7 @@ fn namesakes_with_other_ids_are_other_students() {
 
 /// Gives Ada 7.5 and leaves the others absent.
 fn filled(db: &Db, export: &[u8], title: &str) -> Result<Vec<u8>, String> {
-    let grade_of = |player| (player == 1).then_some(7.5);
+    let grade_of = |player| (player == crate::model::PlayerId(1)).then_some(7.5);
     gradebook::fill(&parse(export)?, title, &db.roster().unwrap(), grade_of).map(|it| it.bytes)
 }
 

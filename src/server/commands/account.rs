@@ -4,13 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Answer, sessions};
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Identity, LoginCode, Owner, Refusal, Role};
 use crate::server::limits::Ration;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
-use crate::server::seat::Identity;
-use crate::store::code::LoginCode;
-use crate::store::{Account, Owner, Role};
+use crate::store::Account;
 use crate::text::{is_plain_word, quoted};
 
 /// Only the connection that guessed waits: a whole class shares one address.

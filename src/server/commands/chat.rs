@@ -2,7 +2,7 @@
 
 use super::{Answer, find_present, switch};
 use crate::game::words::is_separator;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal};
 use crate::server::limits::Ration;
 use crate::server::mailbox::Channel;
 use crate::server::message::Message;

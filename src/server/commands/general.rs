@@ -3,11 +3,11 @@
 use super::table::{COMMANDS, Command};
 use super::{Answer, check_permission, find, words_of};
 use crate::game::{Game, request};
+use crate::model::Role;
 use crate::server::limits::Ration;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
 use crate::session::Session;
-use crate::store::Role;
 
 const GAMES: &str = "\
 Type a game's name to play it:

@@ -9,14 +9,13 @@ use crate::game::Game;
 use crate::game::setup::Task;
 use crate::lab::schedule::Access;
 use crate::lab::{Exercise, round_points};
-use crate::refusal::Code;
+use crate::model::{Code, Identity, SessionId};
 use crate::server::classroom::Hand;
 use crate::server::limits::Ration;
 use crate::server::mailbox::Channel;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
-use crate::server::seat::{Identity, broadcast};
-use crate::session::SessionId;
+use crate::server::seat::broadcast;
 use crate::store::{Attempt, Filter, SessionRow};
 use crate::text::{counted, shortened, table};
 

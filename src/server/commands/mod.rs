@@ -18,11 +18,11 @@ use strum::VariantNames;
 
 use super::message::Reply;
 use super::player::Player;
-use super::seat::{Identity, Seat};
+use super::seat::Seat;
 use crate::game::Game;
 use crate::game::words::{Words, is_separator};
 use crate::lab::roster;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Identity, Refusal};
 use crate::text::{nearest, quoted};
 pub use general::greeting;
 use table::{COMMANDS, Command, Who};

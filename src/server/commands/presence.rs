@@ -6,14 +6,13 @@ use serde::Serialize;
 
 use super::{Answer, find_present, switch};
 use crate::game::Game;
-use crate::refusal::Code;
+use crate::model::{Code, Role};
 use crate::server::clock::seconds_between;
 use crate::server::limits::Ration;
 use crate::server::mailbox::Channel;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
 use crate::server::seat::{Activity, Seat, Watcher};
-use crate::store::Role;
 use crate::text::{brief_duration, table};
 
 const WHO_SHOWN: usize = 40;

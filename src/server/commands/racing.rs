@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::{Answer, optional_number, staff};
 use crate::game::Outcome;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Identity, Refusal};
 use crate::server::limits::Ration;
 use crate::server::mailbox::Channel;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
 use crate::server::race::Race;
-use crate::server::seat::{Identity, broadcast};
+use crate::server::seat::broadcast;
 use crate::text::{counted, quoted};
 
 const USUAL_MINUTES: u32 = 10;
@@ -148,7 +148,7 @@ pub async fn go(player: &mut Player, _: &str) -> Answer {
     if racers == 0 {
         return Err(Code::WrongState.because("Nobody has joined yet."));
     }
-    tracing::info!(race = race.id, player = me.handle, racers, "race started");
+    tracing::info!(race = race.id.0, player = me.handle, racers, "race started");
     player.server.races.feature(&race);
     let started =
         || Reply::info(format!("Race {} is on, with {}.", race.id, counted(racers, "racer")));

@@ -4,14 +4,12 @@ use serde_json::json;
 
 use super::{Answer, find_player, optional_number};
 use crate::game::words::is_separator;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, ConnectionId, Owner, Refusal, SessionId};
 use crate::replay::outcome_name;
 use crate::server::clock::seconds_between;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
-use crate::server::seat::ConnectionId;
-use crate::session::SessionId;
-use crate::store::{Filter, Owner, SessionRow};
+use crate::store::{Filter, SessionRow};
 use crate::text::{brief_duration, counted, table};
 
 /// A list fits a terminal's 24 lines.

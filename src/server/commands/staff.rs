@@ -1,10 +1,11 @@
 //! Staff commands about people.
 
 use super::{Answer, find_player, find_present};
+use crate::model::Identity;
 use crate::server::mailbox::{Channel, Dismissal};
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
-use crate::server::seat::{Identity, broadcast};
+use crate::server::seat::broadcast;
 use crate::text::{brief_duration, counted, shortened, table};
 
 pub fn log(staff: &Identity, action: &str, subject: &str) {

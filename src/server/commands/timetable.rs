@@ -4,13 +4,12 @@ use super::{Answer, find_player, staff};
 use crate::game::words::{is_separator, wrong};
 use crate::lab::Exercise;
 use crate::lab::schedule::Schedule;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Identity, Refusal, Role, Window};
 use crate::server::Server;
 use crate::server::mailbox::Channel;
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;
-use crate::server::seat::{Identity, broadcast};
-use crate::store::{Role, Window};
+use crate::server::seat::broadcast;
 
 /// Thirty days.
 const MOST_MINUTES: u32 = 43_200;

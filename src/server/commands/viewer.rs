@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::sessions::{SESSION_ID, mine, newest, not_yours};
 use super::{Answer, optional_number};
 use crate::game::words::{Words, number, wrong};
-use crate::refusal::Code;
+use crate::model::Code;
 use crate::replay::{Frame, Timeline, outcome_name};
 use crate::server::message::{Message, Reply};
 use crate::server::player::Player;

@@ -6,12 +6,12 @@ use jiff::Timestamp;
 
 use super::Player;
 use crate::game::setup::Setup;
-use crate::refusal::{Code, Refusal};
+use crate::model::{Code, Refusal, SessionId};
 use crate::replay::SessionLog;
 use crate::server::message::{Message, Reply};
 use crate::server::race::Race;
 use crate::server::seat::Activity;
-use crate::session::{Session, SessionId, Step, first_line};
+use crate::session::{Response, Session, first_line};
 use crate::store::{Attempt, NewSession, SessionRow};
 
 pub struct Live {
@@ -26,7 +26,7 @@ pub struct Live {
 pub struct Dealt {
     pub row: NewSession,
     session: Session,
-    opening: Step,
+    opening: Response,
     race: Option<Arc<Race>>,
 }
 
@@ -119,7 +119,7 @@ impl Player {
         self.server.hub.lease(row.id, &self.seat);
         match self.load(row.id).await {
             Ok(live) => {
-                tracing::info!(session = live.id, player = self.me().handle, "session resumed");
+                tracing::info!(session = live.id.0, player = self.me().handle, "session resumed");
                 let drawing = Reply::from_game(live.session.prompt().view.drawing().as_slice());
                 let opening = Reply::from(live.announce("session_resumed")).then(drawing);
                 Ok(left.then(self.enter(live, opening)))

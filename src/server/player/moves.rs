@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::{Live, Player};
 use crate::game::Outcome;
-use crate::refusal::Refusal;
+use crate::model::Refusal;
 use crate::replay::SessionLog;
 use crate::server::message::{Message, Reply, json};
 use crate::server::seat::Activity;
-use crate::session::{Action, Entry, Session, Step, elapsed_ms};
+use crate::session::{Action, Entry, Response, Session, elapsed_ms};
 use crate::store::{self, Ticket};
 
 pub struct Batch {
@@ -20,7 +20,7 @@ pub struct Batch {
 
 struct Move {
     entry: Entry,
-    step: Step,
+    step: Response,
     /// The handout's output, prompt included.
     output: String,
     activity: Activity,

@@ -4,11 +4,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Player;
-use crate::refusal::Code;
+use crate::model::{Code, ConnectionId, Role};
 use crate::server::message::{Message, Reply};
-use crate::server::seat::{Activity, ConnectionId};
+use crate::server::seat::Activity;
 use crate::server::{Outgoing, Output};
-use crate::store::Role;
 
 #[derive(Serialize)]
 struct ReplyObject<'a> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Player;
 use crate::game::Outcome;
-use crate::refusal::Refusal;
+use crate::model::Refusal;
 use crate::server::mailbox::Channel;
 use crate::server::message::{Message, Reply};
 

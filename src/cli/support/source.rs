@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::note;
+use super::console::note;
+use crate::model::SessionId;
 use crate::replay::import::{self, Imported};
-use crate::session::{Recording, SessionId};
+use crate::session::Recording;
 use crate::store::Folder;
 use crate::text::{counted, listed};
 

@@ -153,7 +153,7 @@ fn drain(buffer: &Buffer, mut sink: impl Write, is_file: bool, stopped: &Receive
                 buffer.0.lock().dropped_lines +=
                     bytes.trim_ascii_start().split_inclusive(|it| *it == b'\n').count();
                 if !std::mem::replace(&mut is_failing, true) && is_file {
-                    super::note(format!("wumpd: cannot write the log file: {error}"));
+                    super::console::note(format!("wumpd: cannot write the log file: {error}"));
                 }
             }
         }

@@ -1,0 +1,10 @@
+//! What the subcommands share.
+
+pub mod addresses;
+pub mod console;
+pub mod dates;
+pub mod inputs;
+pub mod logging;
+pub mod source;
+pub mod stepper;
+mod text_log;

@@ -1,0 +1,13 @@
+//! The plain values that every other module speaks in. Nothing here does I/O.
+
+mod identity;
+mod ids;
+mod login_code;
+mod refusal;
+mod window;
+
+pub use identity::{Identity, Owner, Role};
+pub use ids::{ConnectionId, GuestId, PlayerId, RaceId, SessionId};
+pub use login_code::{CodeHash, Leak, LoginCode};
+pub use refusal::{Code, Refusal};
+pub use window::Window;

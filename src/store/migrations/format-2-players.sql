@@ -1,0 +1,1 @@
+-- Format 2: what the class list says of a player.
