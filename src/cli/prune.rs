@@ -22,23 +22,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    let (db, lab) = (folder.open()?, args.lab.map(|id| id.to_lowercase()));
+    let db = folder.open()?;
+    let lab = args.lab.map(|id| id.to_lowercase());
     if let Some(lab) = &lab {
         let is_known = db.attempts_by_lab()?.iter().any(|(id, _)| id == lab);
         ensure!(is_known, "no attempt belongs to a lab '{lab}'; give the id from its lab file");
     }
-    let (sessions, kept) = db.old_sessions(args.before, lab.as_deref())?;
-    if kept > 0 {
+    let old = db.old_sessions(args.before, lab.as_deref())?;
+    if old.kept_attempts > 0 {
         note(format!(
             "Keeping {} at exercises. To remove a lab's, add --lab ID.",
-            counted(kept, "attempt")
+            counted(old.kept_attempts, "attempt")
         ));
     }
-    let count = counted(sessions.len(), "session");
-    if !sessions.is_empty() && !args.yes {
+    if old.count() > 0 && !args.yes {
+        let count = counted(old.count(), "session");
         let question = format!("Remove {count} from before {}? [y/N] ", dates::local(args.before));
         ensure!(is_confirmed(&question)?, "nothing was removed; answer y, or add --yes");
     }
-    db.remove_sessions(&sessions)?;
-    print(format!("Removed {count}.\n"))
+    let removed = db.prune(&old)?;
+    if removed < old.count() {
+        note(format!("Keeping {} played just now.", counted(old.count() - removed, "session")));
+    }
+    print(format!("Removed {}.\n", counted(removed, "session")))
 }

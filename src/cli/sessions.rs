@@ -1,6 +1,6 @@
 //! `wumpd sessions`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use serde_json::json;
 use strum::VariantNames;
@@ -12,7 +12,7 @@ use crate::lab::roster;
 use crate::model::Owner;
 use crate::replay::outcome_name;
 use crate::store::{Db, Filter, Folder, SessionRow};
-use crate::text::{listed, table};
+use crate::text::{counted, listed, table};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,8 +56,8 @@ fn owner(db: &Db, name: &str) -> Result<Owner> {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    let db = folder.open()?;
-    let rows = db.sessions(&Filter {
+    let db = folder.read()?;
+    let found = db.search(&Filter {
         owner: args.player.map(|name| owner(&db, &name)).transpose()?,
         game: args.game,
         outcome: args.outcome.and_then(|ending| ending.0),
@@ -65,19 +65,19 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         since: args.since,
         ..Filter::default()
     })?;
-    let lengths = db.lengths(rows.iter().map(|row| row.id))?;
-    if rows.is_empty() {
+    let lengths = db.lengths(found.rows.iter().map(|row| row.id))?;
+    let rows = found.rows.iter().zip(lengths);
+    if found.rows.is_empty() {
         note("No sessions.");
-        return Ok(());
+    } else if args.json {
+        print(rows.map(json_line).collect::<String>())?;
+    } else {
+        let titles = ["ID", "Started", "Player", "Game", "Outcome", "Lines", "Exercise", "Name"];
+        print(table(&titles, rows.map(cells)))?;
     }
-    let rows = rows.iter().zip(lengths);
-    print(match args.json {
-        true => rows.map(json_line).collect(),
-        false => table(
-            &["ID", "Started", "Player", "Game", "Outcome", "Lines", "Exercise", "Name"],
-            rows.map(cells),
-        ),
-    })
+    found.unreadable.iter().for_each(note);
+    ensure!(found.unreadable.is_empty(), "left out {}", counted(found.unreadable.len(), "session"));
+    Ok(())
 }
 
 fn cells((row, lines): (&SessionRow, u32)) -> Vec<String> {

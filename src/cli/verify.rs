@@ -1,6 +1,6 @@
 //! `wumpd verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
@@ -10,7 +10,7 @@ use super::support::source;
 use crate::model::SessionId;
 use crate::replay::rebuild;
 use crate::session::Recording;
-use crate::store::{Filter, Folder};
+use crate::store::{Filter, Folder, SessionRow};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -30,50 +30,73 @@ struct Totals {
     faults: usize,
 }
 
-impl Totals {
-    /// Returns what differs, if anything.
-    fn check(&mut self, recording: &Recording) -> Option<String> {
-        self.sessions += 1;
-        self.lines += recording.entries.len();
-        rebuild(recording).err().map(|mismatch| mismatch.to_string())
-    }
-
-    fn report(&mut self, fault: String) {
-        self.faults += 1;
-        note(fault);
-    }
-}
-
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let mut totals = Totals::default();
     if args.sources.is_empty() {
-        let db = folder.open()?;
-        // It draws only on a terminal.
-        let progress = ProgressBar::new(db.session_count()?.unsigned_abs());
-        db.each_recording(&Filter::default(), |_, recording| {
-            if let Some(fault) =
-                recording.map_or_else(|error| Some(error.to_string()), |it| totals.check(&it))
-            {
-                progress.suspend(|| totals.report(fault));
-            }
-            progress.inc(1);
-        })?;
-        progress.finish_and_clear();
+        totals.check_database(folder)?;
     }
-    for path in &args.sources {
-        let imported = match source::load(path, args.session, folder) {
-            Err(error) if args.sources.len() > 1 => {
-                totals.report(format!("{error:#}"));
-                continue;
-            }
-            loaded => loaded?,
-        };
-        let mismatches: Vec<_> =
-            imported.recordings.iter().filter_map(|it| totals.check(it)).collect();
-        mismatches.into_iter().chain(imported.faults).for_each(|fault| totals.report(fault));
+    for source in &args.sources {
+        match totals.check_source(source, args.session, folder) {
+            Err(error) if args.sources.len() > 1 => totals.report(format!("{error:#}")),
+            checked => checked?,
+        }
     }
     let checked =
         format!("{} with {}", counted(totals.sessions, "session"), counted(totals.lines, "line"));
     ensure!(totals.faults == 0, "found {} in {checked}", counted(totals.faults, "fault"));
     print(format!("Verified {checked}: all replay as recorded.\n"))
+}
+
+impl Totals {
+    fn check_database(&mut self, folder: &Folder) -> Result<()> {
+        let db = folder.read()?;
+        // It draws only on a terminal.
+        let progress = ProgressBar::new(db.session_count()?.unsigned_abs());
+        let unreadable = db.each_recording(&Filter::default(), |row, recording| {
+            if let Err(fault) =
+                recording.map_err(Into::into).and_then(|it| self.check(&it, Some(&row)))
+            {
+                progress.suspend(|| self.report(fault));
+            }
+            progress.inc(1);
+        })?;
+        progress.finish_and_clear();
+        unreadable.into_iter().for_each(|fault| self.report(fault));
+        Ok(())
+    }
+
+    fn check_source(
+        &mut self,
+        source: &Path,
+        only: Option<SessionId>,
+        folder: &Folder,
+    ) -> Result<()> {
+        if let Some(id) = source::stored_id(source) {
+            let (row, recording) = source::load_stored(id, folder)?;
+            self.check(&recording, Some(&row)).unwrap_or_else(|fault| self.report(fault));
+            return Ok(());
+        }
+        let imported = source::load(source, only, folder)?;
+        for recording in &imported.recordings {
+            self.check(recording, None).unwrap_or_else(|fault| self.report(fault));
+        }
+        imported.faults.into_iter().for_each(|fault| self.report(fault));
+        Ok(())
+    }
+
+    /// Runs a session again. A stored one comes with its `row`, whose result is compared too.
+    fn check(&mut self, recording: &Recording, row: Option<&SessionRow>) -> Result<()> {
+        self.sessions += 1;
+        self.lines += recording.entries.len();
+        let session = rebuild(recording)?;
+        match row {
+            Some(row) => row.check_result(&session.standing()).map_err(anyhow::Error::msg),
+            None => Ok(()),
+        }
+    }
+
+    fn report(&mut self, fault: impl std::fmt::Display) {
+        self.faults += 1;
+        note(fault);
+    }
 }

@@ -1,4 +1,4 @@
-//! The data folder: making it, opening it, locking it and copying it.
+//! The data folder: making it, opening it and locking it.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -6,22 +6,24 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::db::Db;
+use super::error::{Error, Result, file_error};
 use super::migrations::{self, FORMAT};
-use super::{Db, Error, Result};
 use crate::private;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"WUMP");
-const DATABASE_NAME: &str = "wumpd.db";
+pub const DATABASE_NAME: &str = "wumpd.db";
 /// Subcommands write in short transactions, so a longer wait means that something is stuck.
 const LOCK_WAIT: Duration = Duration::from_secs(5);
 
+/// Where the database is, as `--data` names it.
+///
+/// It holds nothing open, and is the only way to a [`Db`]. A command that only reads calls
+/// [`Self::read`], and one that writes calls [`Self::open`] or [`Self::create`]. Each refuses a
+/// file that is not ours, or has a newer format, before anything is written to it.
 #[derive(Clone, Debug)]
 pub struct Folder {
     database: PathBuf,
-}
-
-fn file_error(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
-    |cause| Error::File { path: path.to_owned(), cause }
 }
 
 impl Folder {
@@ -41,92 +43,134 @@ impl Folder {
         name.into()
     }
 
-    /// Opens a database that exists.
-    pub fn open(&self) -> Result<Db> {
-        if !self.database.try_exists().map_err(file_error(self.path()))? {
-            return Err(Error::Missing(self.path().to_owned()));
+    /// Opens a database that exists, to read it. An old one is left as it is, and a temporary copy
+    /// is upgraded in its place.
+    pub fn read(&self) -> Result<Db> {
+        let mut db = self.read_any_format()?;
+        if self.format(&db)? < FORMAT {
+            db = migrations::upgraded_copy(&db)?;
         }
-        let db = self.connect()?;
-        if self.is_blank(&db)? {
-            return Err(Error::Missing(self.path().to_owned()));
-        }
-        if db.value::<i32>("PRAGMA user_version", [])? < FORMAT {
-            migrations::upgrade(&db)?;
-        }
+        db.0.pragma_update(None, "query_only", true)?;
         Ok(db)
     }
 
-    /// Opens the database, making it first if need be.
+    pub(super) fn read_any_format(&self) -> Result<Db> {
+        // The last writable connection to close empties the WAL into the database, and removes
+        // it. That is wanted only if this very connection is what brings a WAL about.
+        if self.beside_database("-wal").exists() {
+            self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_ONLY)
+        } else {
+            self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_WRITE)
+        }
+    }
+
+    /// Opens a database that exists, to change it. An old one is upgraded.
+    pub fn open(&self) -> Result<Db> {
+        let db = self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        self.upgrade(&db)?;
+        Ok(db)
+    }
+
+    /// Like [`Self::open`], but makes the database if there is none.
     pub fn create(&self) -> Result<Db> {
         private::create_folder(self.path()).map_err(file_error(self.path()))?;
         if !self.database.exists() {
             // SQLite gives its other files the same permissions.
             private::append_to(&self.database).map_err(file_error(&self.database))?;
         }
-        let db = self.connect()?;
-        if self.is_blank(&db)? {
+        let db = self.connect(OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        if self.format(&db)? == 0 {
             // A commit writes whole pages, and most commits are small.
             db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
             db.0.pragma_update(None, "application_id", APPLICATION_ID)?;
+            migrations::upgrade(&db)?;
         }
-        migrations::upgrade(&db)?;
+        self.upgrade(&db)?;
         db.0.pragma_update(None, "journal_mode", "WAL")?;
         Ok(db)
     }
 
-    fn connect(&self) -> Result<Db> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(&self.database, flags)?;
+    /// Upgrades a database of an old format, after making a copy that the old release can use.
+    fn upgrade(&self, db: &Db) -> Result<()> {
+        let found = self.format(db)?;
+        if found == FORMAT {
+            return Ok(());
+        }
+        // A server of the old release would go on writing the old format.
+        let _lock = match self.lock() {
+            Err(Error::InUse(path)) => return Err(Error::InUseByOlder(path)),
+            locked => locked?,
+        };
+        let copy = self.unused_name(&format!(".format-{found}"));
+        db.copy_to(&copy)?;
+        if let Err(error) = migrations::upgrade(db) {
+            // The database is as it was, and every new try would add another copy.
+            let _ = fs::remove_file(&copy);
+            return Err(error);
+        }
+        tracing::warn!(?copy, from = found, to = FORMAT, "upgraded the database");
+        Ok(())
+    }
+
+    /// The database's name with `suffix`, and with a number too if that is taken.
+    pub(super) fn unused_name(&self, suffix: &str) -> PathBuf {
+        let mut name = self.beside_database(suffix);
+        let mut number = 1;
+        while name.exists() {
+            number += 1;
+            name = self.beside_database(&format!("{suffix}.{number}"));
+        }
+        name
+    }
+
+    fn connect_to_existing(&self, access: OpenFlags) -> Result<Db> {
+        if self.database.try_exists().map_err(file_error(self.path()))? {
+            let db = self.connect(access)?;
+            if self.format(&db)? > 0 {
+                return Ok(db);
+            }
+        }
+        Err(Error::Missing(self.path().to_owned()))
+    }
+
+    fn connect(&self, access: OpenFlags) -> Result<Db> {
+        let connection =
+            Connection::open_with_flags(&self.database, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         connection.busy_timeout(LOCK_WAIT)?;
         connection.set_prepared_statement_cache_capacity(48);
+        // A service may have no temporary folder, which SQLite wants for a large statement.
+        connection.pragma_update(None, "temp_store", "MEMORY")?;
         Ok(Db(connection))
     }
 
-    /// Refuses a database that is not ours to use, before anything is written to it.
-    fn is_blank(&self, db: &Db) -> Result<bool> {
+    /// 0 for a blank database. One that is not ours to use is an error.
+    fn format(&self, db: &Db) -> Result<u32> {
         let path = self.database.clone();
         let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
-        match db.0.query_row(sql, [], |row| <(i32, i32, i64)>::try_from(row)) {
-            Ok((0 | APPLICATION_ID, 0, 0)) => Ok(true),
-            Ok((APPLICATION_ID, 1..=FORMAT, _)) => Ok(false),
-            Ok((APPLICATION_ID, found, _)) if found > FORMAT => Err(Error::Newer { path, found }),
+        match db.0.query_row(sql, [], |row| <(i32, u32, i64)>::try_from(row)) {
+            Ok((0 | APPLICATION_ID, 0, 0)) => Ok(0),
+            Ok((APPLICATION_ID, found @ 1..=FORMAT, _)) => Ok(found),
+            Ok((APPLICATION_ID, found, _)) if found > FORMAT => {
+                Err(Error::Newer { path, found, known: FORMAT })
+            }
             Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
                 Err(error.into())
             }
-            _ => Err(Error::Foreign(path)),
+            Ok(_) | Err(_) => Err(Error::Foreign(path)),
         }
     }
 
     /// Keeps other servers out until the file is dropped or the process dies.
     pub(super) fn lock(&self) -> Result<File> {
         let path = self.beside_database(".lock");
-        let file = private::append_to(&path).map_err(file_error(&path))?;
+        private::append_to(&path).map_err(file_error(&path))?;
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options().read(true).write(true).open(&path).map_err(file_error(&path))?;
         match file.try_lock() {
             Ok(()) => Ok(file),
             Err(TryLockError::WouldBlock) => Err(Error::InUse(self.path().to_owned())),
             Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
         }
-    }
-
-    /// Copies the database to a new file, or into a folder. Returns the file.
-    pub fn back_up(&self, path: &Path) -> Result<PathBuf> {
-        let db = self.open()?;
-        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        if is_folder {
-            private::create_folder(path).map_err(file_error(path))?;
-        }
-        let target = if is_folder { path.join(DATABASE_NAME) } else { path.to_owned() };
-        // An absolute path cannot be taken for a `file:` URI.
-        let target = std::path::absolute(&target).map_err(file_error(&target))?;
-        let file = private::create_new(&target).map_err(file_error(&target))?;
-        let copied = db
-            .execute("VACUUM INTO CAST(? AS TEXT)", [target.as_os_str().as_encoded_bytes()])
-            .and_then(|_| file.sync_all().map_err(file_error(&target)));
-        if copied.is_err() {
-            // Half a backup is worse than none, and the first error is the one to report.
-            let _ = fs::remove_file(&target);
-        }
-        copied.map(|()| target)
     }
 }

@@ -1,78 +1,63 @@
 //! The store as a server's tasks see it: nothing here blocks the runtime.
-//!
-//! Writes queue up while one commit is under way, and all go into the next. So a commit costs each
-//! player less the more players there are.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tokio::sync::{Mutex, Notify, SetOnce, oneshot};
+use tokio::sync::{Mutex, Notify, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use super::journal::Row;
-use super::writer::Task;
+use super::commit::{Commit, Receipt, Ticket};
+use super::db::Db;
+use super::error::{Error, Result};
+use super::folder::Folder;
+use super::health::Health;
 use super::writer_thread::WriterThread;
-use super::{Db, Error, Folder, Result};
 use crate::model::SessionId;
 use crate::session::{Entry, Standing};
 
+/// A running server's hold on the data folder.
+///
+/// It owns the folder's lock, the one writing connection, on a thread of its own, and three reading
+/// ones. Every player's task calls it. Writes queue up while one commit is under way, and all go
+/// into the next, so a commit costs each player less the more players there are. Queueing never
+/// waits, so writes are committed in the order of the calls. A read sees every write whose commit
+/// has been reported.
 pub struct Store {
     queue: Arc<Queue>,
     committer: Mutex<Option<JoinHandle<Result<()>>>>,
-    /// Two readers, so that no pile of reports delays a login.
-    lookups: Arc<Mutex<Option<Db>>>,
-    reports: Arc<Mutex<Option<Db>>>,
+    health: Arc<Health>,
+    /// A reader for each kind of read, so that no pile of one kind delays another.
+    lookups: Reader,
+    reports: Reader,
+    loads: Reader,
 }
 
 struct Queue {
-    /// `None` once the store is closed.
-    next: parking_lot::Mutex<Option<Commit>>,
+    /// `None` once the store is closed. Bounded by the connections, since each awaits one write
+    /// before it makes another.
+    next: parking_lot::Mutex<Option<(Commit, Receipt)>>,
     has_work: Notify,
 }
 
-/// Bounded by the connections, since each awaits one write before it makes another. Joining never
-/// waits, so writes are committed in the order of the calls.
-#[derive(Default)]
-struct Commit {
-    row: Row,
-    tasks: Vec<Task>,
-    ticket: Ticket,
-}
-
-/// Where everyone in a commit learns how it went.
-#[derive(Clone, Default)]
-pub struct Ticket(Arc<SetOnce<Result<(), String>>>);
-
-impl Ticket {
-    pub async fn committed(&self) -> Result<()> {
-        self.0.wait().await.clone().map_err(Error::Commit)
-    }
-
-    /// Whoever takes a commit from the queue does this, once.
-    fn settle(self, result: Result<()>) {
-        let _ = self.0.set(result.map_err(|error| error.to_string()));
-    }
-}
-
-impl Commit {
-    fn is_empty(&self) -> bool {
-        self.row.bytes.is_empty() && self.tasks.is_empty()
-    }
-}
+/// A connection that reads take turns on. `None` once the store is closed.
+struct Reader(Arc<Mutex<Option<Db>>>);
 
 impl Store {
-    /// Opens the folder for a server, making it if need be.
+    /// Opens the folder for a server, making or upgrading it if need be.
     pub fn open(folder: &Folder) -> Result<Self> {
-        let writer = WriterThread::start(folder)?;
-        let reader = || folder.open().map(|db| Arc::new(Mutex::new(Some(db))));
-        let (lookups, reports) = (reader()?, reader()?);
-        let queue =
-            Arc::new(Queue { next: Some(Commit::default()).into(), has_work: Notify::new() });
+        let health = Arc::new(Health::default());
+        let writer = WriterThread::start(folder, &health)?;
+        let lookups = Reader::open(folder)?;
+        let reports = Reader::open(folder)?;
+        let loads = Reader::open(folder)?;
+        let next = parking_lot::Mutex::new(Some(Default::default()));
+        let queue = Arc::new(Queue { next, has_work: Notify::new() });
         let committer = Mutex::new(Some(tokio::spawn(commit_all(writer, Arc::clone(&queue)))));
-        Ok(Self { queue, committer, lookups, reports })
+        Ok(Self { queue, committer, health, lookups, reports, loads })
     }
 
     /// Queues a session's entries, numbered from `first`, together with its result if that changed.
+    /// It never waits, so it can be called under a lock.
     pub fn append<'a>(
         &self,
         session: SessionId,
@@ -80,76 +65,109 @@ impl Store {
         entries: impl IntoIterator<Item = &'a Entry>,
         result: Option<(Standing, Timestamp)>,
     ) -> Result<Ticket> {
-        self.join_next_commit(|commit| {
-            commit.row.add(session, first, entries)?;
+        let receipt = self.join_next_commit(|commit| {
+            commit.lines.add(session, first, entries)?;
             if let Some((standing, now)) = result {
-                commit.tasks.push(Box::new(move |db| db.set_standing(session, &standing, now)));
+                commit.changes.push(Box::new(move |db| db.set_standing(session, &standing, now)));
             }
             Ok(())
-        })
+        })?;
+        Ok(Ticket { session, receipt })
     }
 
-    /// Runs `change` after every write queued before it, and returns once it is committed.
+    /// Runs `change` after every write queued before it, and returns once it is committed. If it
+    /// fails, all that it did is undone, and the rest of the commit goes ahead.
     pub async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (sender, value) = oneshot::channel();
-        let ticket = self.join_next_commit(|commit| {
-            commit.tasks.push(Box::new(move |db| change(db).map(|value| drop(sender.send(value)))));
+        let (sender, result) = oneshot::channel();
+        let receipt = self.join_next_commit(|commit| {
+            commit.changes.push(Box::new(move |db| {
+                // Nobody listens if the caller has stopped waiting.
+                let _ = sender.send(db.savepoint(|| change(db))?);
+                Ok(())
+            }));
             Ok(())
         })?;
-        ticket.committed().await?;
-        value.await.map_err(|_| Error::Closed)
+        receipt.wait().await?;
+        result.await.map_err(|_| Error::Closed)?
     }
 
-    fn join_next_commit(&self, add: impl FnOnce(&mut Commit) -> Result<()>) -> Result<Ticket> {
+    fn join_next_commit(&self, add: impl FnOnce(&mut Commit) -> Result<()>) -> Result<Receipt> {
         let mut next = self.queue.next.lock();
-        let commit = next.as_mut().ok_or(Error::Closed)?;
+        let (commit, receipt) = next.as_mut().ok_or(Error::Closed)?;
         if commit.is_empty() {
             self.queue.has_work.notify_one();
         }
         add(commit)?;
-        Ok(commit.ticket.clone())
+        Ok(receipt.clone())
     }
 
-    /// For a read that takes about the same time however much is stored.
+    /// For a read that takes about the same time however much is stored, such as a login.
     pub async fn look_up<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        read_with(&self.lookups, read).await
+        self.lookups.run(read).await
     }
 
-    /// For a read that grows with the data.
+    /// For a read that grows with the number of sessions or players.
     pub async fn report<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        read_with(&self.reports, read).await
+        self.reports.run(read).await
     }
 
-    /// Refuses what is still queued, and closes the database.
+    /// For a read that grows with the length of one session, such as rebuilding it.
+    pub async fn load<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.loads.run(read).await
+    }
+
+    /// Resolves, with the reason, once the store can never work again. Every write is refused from
+    /// then on, and the server should stop. It is safe to cancel.
+    pub async fn failed(&self) -> String {
+        self.health.failed().await
+    }
+
+    /// Whether the room left on the disk should be kept for graded work. It costs one atomic load.
+    pub fn is_disk_low(&self) -> bool {
+        self.health.is_disk_low()
+    }
+
+    /// Refuses what is still queued, and closes the database. [`Error::Failed`] means that the
+    /// store had failed. After any other error, every line that was answered is stored.
     pub async fn close(&self) -> Result<()> {
-        self.lookups.lock().await.take();
-        self.reports.lock().await.take();
+        for reader in [&self.lookups, &self.reports, &self.loads] {
+            reader.0.lock().await.take();
+        }
         let committer = self.committer.lock().await.take().ok_or(Error::Closed)?;
-        if let Some(unfinished) = self.queue.next.lock().take() {
-            unfinished.ticket.settle(Err(Error::Closed));
+        if let Some((_, receipt)) = self.queue.next.lock().take() {
+            receipt.settle(Err(Error::Closed));
         }
         self.queue.has_work.notify_one();
         committer.await.map_err(|_| Error::Closed)?
     }
 }
 
-async fn read_with<T: Send + 'static>(
-    reader: &Arc<Mutex<Option<Db>>>,
-    read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let db = Arc::clone(reader).lock_owned().await;
-    spawn_blocking(move || read(db.as_ref().ok_or(Error::Closed)?))
-        .await
-        .map_err(|_| Error::Closed)?
+impl Reader {
+    fn open(folder: &Folder) -> Result<Self> {
+        Ok(Self(Arc::new(Mutex::new(Some(folder.read()?)))))
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let db = Arc::clone(&self.0).lock_owned().await;
+        spawn_blocking(move || read(db.as_ref().ok_or(Error::Closed)?))
+            .await
+            .map_err(|_| Error::Failed("a read of the database has panicked".to_owned()))?
+    }
 }
 
 /// Hands the writer one commit at a time. This task runs after the players who are ready, so all
@@ -158,17 +176,18 @@ async fn commit_all(mut writer: WriterThread, queue: Arc<Queue>) -> Result<()> {
     let mut was_working = true;
     loop {
         queue.has_work.notified().await;
-        let Some(Commit { row, tasks, ticket }) = queue.next.lock().as_mut().map(std::mem::take)
-        else {
+        let Some((commit, receipt)) = queue.next.lock().as_mut().map(std::mem::take) else {
             return writer.close().await;
         };
-        let result = writer.commit(row.bytes, tasks).await;
+        let result = writer.commit(commit).await;
         match (&result, was_working) {
-            (Err(error), true) => tracing::error!(%error, "cannot store: refusing every change"),
-            (Ok(()), false) => tracing::warn!("storing works again"),
-            _ => {}
+            (Err(error), true) => {
+                tracing::error!(error = error.to_string(), "cannot store: refusing every change");
+            }
+            (Ok(_), false) => tracing::warn!("storing works again"),
+            (Ok(_), true) | (Err(_), false) => {}
         }
         was_working = result.is_ok();
-        ticket.settle(result);
+        receipt.settle(result);
     }
 }

@@ -1,34 +1,14 @@
-//! Sessions: adding them, finding them and reading them back whole.
+//! Adding sessions, and changing their rows.
 
 use jiff::Timestamp;
-use rusqlite::{ToSql, params, params_from_iter};
+use rusqlite::params;
 
-use super::journal::Journal;
-use super::{Db, Error, NewSession, Result, SessionRow, unreadable};
+use super::db::{Db, unreadable};
+use super::error::Result;
+use super::session_row::NewSession;
 use crate::game::setup::Setup;
-use crate::game::{Game, Outcome};
-use crate::model::{GuestId, Owner, PlayerId, RaceId, SessionId};
-use crate::session::{Recording, Standing};
-
-/// How many sessions a bulk read takes from one snapshot. A long one would make the WAL grow.
-const PAGE: u32 = 256;
-
-/// Which sessions to find. The default finds all, oldest first.
-#[derive(Clone, Debug, Default)]
-pub struct Filter {
-    pub id: Option<SessionId>,
-    pub owner: Option<Owner>,
-    pub game: Option<Game>,
-    pub outcome: Option<Outcome>,
-    pub is_finished: Option<bool>,
-    pub since: Option<Timestamp>,
-    pub lab: Option<String>,
-    pub only_races: bool,
-    pub after: Option<SessionId>,
-    pub before: Option<SessionId>,
-    pub newest_first: bool,
-    pub limit: Option<u32>,
-}
+use crate::model::{GuestId, PlayerId, RaceId, SessionId};
+use crate::session::Standing;
 
 impl Db {
     pub fn add_session(&self, new: &NewSession) -> Result<SessionId> {
@@ -93,89 +73,7 @@ impl Db {
         Ok((GuestId(highest("guest")?), RaceId(highest("race")?)))
     }
 
-    pub fn sessions(&self, filter: &Filter) -> Result<Vec<SessionRow>> {
-        fn given<'a>(value: Option<impl ToSql + 'a>) -> Option<Box<dyn ToSql + 'a>> {
-            value.map(|value| Box::new(value) as _)
-        }
-        // Only the conditions in use go into the query, so that SQLite can pick an index.
-        let (conditions, values): (Vec<&str>, Vec<_>) = [
-            ("s.id = ?", given(filter.id)),
-            ("player = ?", given(filter.owner.and_then(Owner::player))),
-            ("guest = ?", given(filter.owner.and_then(Owner::guest))),
-            ("game = ?", given(filter.game.map(<&str>::from))),
-            ("outcome = ?", given(filter.outcome.map(<&str>::from))),
-            ("(outcome NOT NULL) = ?", given(filter.is_finished)),
-            ("started_ms >= ?", given(filter.since.map(Timestamp::as_millisecond))),
-            ("lab = ?", given(filter.lab.as_ref())),
-            ("race > ?", given(filter.only_races.then_some(0))),
-            ("s.id > ?", given(filter.after.or(Some(SessionId(0))))),
-            ("s.id < ?", given(filter.before)),
-        ]
-        .into_iter()
-        .filter_map(|(condition, value)| Some((condition, value?)))
-        .unzip();
-        let sql = format!(
-            "{} WHERE {} ORDER BY s.id {} LIMIT {}",
-            SessionRow::SELECT,
-            conditions.join(" AND "),
-            if filter.newest_first { "DESC" } else { "ASC" },
-            filter.limit.map_or(-1, i64::from)
-        );
-        self.rows(&sql, params_from_iter(values), SessionRow::read)
-    }
-
-    pub fn session(&self, id: SessionId) -> Result<Option<SessionRow>> {
-        Ok(self.sessions(&Filter { id: Some(id), ..Filter::default() })?.pop())
-    }
-
     pub fn session_count(&self) -> Result<i64> {
         self.value("SELECT count(*) FROM sessions", [])
-    }
-
-    pub fn recording(&self, id: SessionId) -> Result<Option<(SessionRow, Recording)>> {
-        self.snapshot(|| {
-            let Some(row) = self.session(id)? else { return Ok(None) };
-            let recording = self.record(&row, &self.journal(Some(id))?)?;
-            Ok(Some((row, recording)))
-        })
-    }
-
-    /// Visits the sessions found, oldest first. One that is damaged does not hide the others.
-    pub fn each_recording(
-        &self,
-        filter: &Filter,
-        mut visit: impl FnMut(SessionRow, Result<Recording>),
-    ) -> Result<()> {
-        let mut page = Filter { limit: Some(PAGE), newest_first: false, ..filter.clone() };
-        let mut journal = Journal::default();
-        loop {
-            page.after = self.snapshot(|| {
-                self.catch_up(&mut journal)?;
-                let rows = self.sessions(&page)?;
-                let last = rows.last().map(|row| row.id);
-                for row in rows {
-                    let recording = self.record(&row, &journal);
-                    visit(row, recording);
-                }
-                Ok(last)
-            })?;
-            if page.after.is_none() {
-                return Ok(());
-            }
-        }
-    }
-
-    fn record(&self, row: &SessionRow, journal: &Journal) -> Result<Recording> {
-        let unusable = |why| Error::Damaged(format!("session {} cannot be read: {why}", row.id));
-        row.setup.check().map_err(unusable)?;
-        Ok(Recording {
-            id: row.id,
-            player: row.player.clone(),
-            setup: row.setup,
-            started: row.started,
-            start_digest: row.digest,
-            entries: self.entries(row.id, journal)?,
-            outcome: row.standing.outcome,
-        })
     }
 }

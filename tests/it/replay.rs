@@ -134,3 +134,37 @@ fn a_player_steps_through_a_finished_session_and_returns_to_their_game() {
     bot.refused("3", "bad_argument");
     assert_eq!(bot.ok("q")["state"]["y"], 1);
 }
+
+#[test]
+fn verify_compares_the_stored_result() {
+    for (change, expected) in [
+        ("risks = 0", "stored with 0 needless risks, and replays with 1 needless risk"),
+        ("share = 1", "stored with a score of 100%, and replays with no score"),
+        ("turns = 1", "stored with 1 turn,"),
+        ("ranked = 1", "stored with a rank"),
+    ] {
+        let place = Place::new();
+        play(&place.serve(&[]));
+        place.run(&["verify"]);
+        place.database().execute(&format!("UPDATE sessions SET {change}"), []).unwrap();
+        assert_has(place.fail(&["verify"]), expected);
+        assert_has(place.fail(&["verify", "1"]), expected);
+    }
+}
+
+#[test]
+fn one_unreadable_session_is_named_and_stops_nothing() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let mut bot = server.bot();
+    bot.all(&["walk", CAVE, "x", "walk"]);
+    place.database().execute("UPDATE sessions SET options = '{' WHERE id = 2", []).unwrap();
+
+    let verified = place.fail(&["verify"]);
+    assert_has(&verified, "session 2 cannot be read: its options");
+    assert_has(&verified, "1 fault in 2 sessions");
+    assert_has(place.fail(&["sessions"]), "session 2 cannot be read");
+    assert_eq!(place.feed(&["sessions", "--json"], "").stdout.split(|it| *it == b'{').count(), 3);
+    assert_has(place.fail(&["replay", "2"]), "session 2 cannot be read");
+    assert_has(bot.ok("/sessions")["text"].as_str().unwrap(), "walk");
+}

@@ -15,8 +15,6 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, fmt};
 
-use super::text_log::TextLog;
-
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// About 50,000 events: far more than come in one interval.
 const BUFFER_BYTES: usize = 8 << 20;
@@ -38,6 +36,15 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+}
+
+/// The time in UTC, like `2030-09-14T10:00:00.123Z`.
+struct Milliseconds;
+
+impl fmt::time::FormatTime for Milliseconds {
+    fn format_time(&self, out: &mut fmt::format::Writer) -> std::fmt::Result {
+        write!(out, "{:.3}", jiff::Timestamp::now())
+    }
 }
 
 #[derive(Default)]
@@ -91,7 +98,10 @@ pub fn start(args: &Args) -> Result<Log> {
     let buffer = Arc::new(Buffer::default());
     let writer = Arc::clone(&buffer);
     let layer = match args.log_format {
-        Format::Text => TextLog { writer, is_coloured }.boxed(),
+        Format::Text => {
+            let text = fmt::layer().with_writer(writer).with_ansi(is_coloured);
+            text.with_timer(Milliseconds).with_target(false).boxed()
+        }
         Format::Json => {
             let json = fmt::layer().with_writer(writer).json().flatten_event(true);
             json.with_span_list(false).with_current_span(false).with_target(false).boxed()

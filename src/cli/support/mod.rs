@@ -7,4 +7,3 @@ pub mod inputs;
 pub mod logging;
 pub mod source;
 pub mod stepper;
-mod text_log;

@@ -10,7 +10,7 @@ use super::console::note;
 use crate::model::SessionId;
 use crate::replay::import::{self, Imported};
 use crate::session::Recording;
-use crate::store::Folder;
+use crate::store::{Folder, SessionRow};
 use crate::text::{counted, listed};
 
 #[derive(clap::Args)]
@@ -23,15 +23,22 @@ pub struct Source {
     session: Option<SessionId>,
 }
 
+/// The id that an argument is, unless it is a file's name.
+pub fn stored_id(source: &Path) -> Option<SessionId> {
+    source.to_str()?.parse().ok()
+}
+
+pub fn load_stored(id: SessionId, folder: &Folder) -> Result<(SessionRow, Recording)> {
+    folder.read()?.recording(id)?.with_context(|| {
+        let folder = folder.path().display();
+        format!("there is no session {id} in {folder}; `wumpd sessions` lists them")
+    })
+}
+
 /// Reads `only` one session of a file, or all.
 pub fn load(source: &Path, only: Option<SessionId>, folder: &Folder) -> Result<Imported> {
-    if let Some(id) = source.to_str().and_then(|text| text.parse().ok()) {
-        let (_, recording) = folder.open()?.recording(id)?.with_context(|| {
-            format!(
-                "there is no session {id} in {}; `wumpd sessions` lists them",
-                folder.path().display()
-            )
-        })?;
+    if let Some(id) = stored_id(source) {
+        let (_, recording) = load_stored(id, folder)?;
         return Ok(Imported { recordings: vec![recording], faults: Vec::new() });
     }
     let name = source.display();

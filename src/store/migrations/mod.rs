@@ -1,14 +1,21 @@
 //! Brings a database from any released format to the current one.
 
-use super::{Db, Result};
+use rusqlite::Connection;
+use rusqlite::backup::{Backup, StepResult};
+
+use super::db::Db;
+use super::error::{Error, Result};
 
 /// The scripts that lead to format 1, then those that lead on to format 2, and so on. A new
 /// database runs them all, so it cannot differ from an upgraded one. Released ones never change.
-const STEPS: &[&[&str]] =
-    &[&[include_str!("format-1.sql")], &[include_str!("format-2-players.sql")]];
+const STEPS: &[&[&str]] = &[
+    &[include_str!("format-1.sql")],
+    &[include_str!("format-2-players.sql"), include_str!("format-2-sessions.sql")],
+];
 
-pub const FORMAT: i32 = STEPS.len() as i32;
+pub const FORMAT: u32 = STEPS.len() as u32;
 
+/// Runs every script that the database lacks, or none.
 pub fn upgrade(db: &Db) -> Result<()> {
     db.transaction(|| {
         let found: u32 = db.value("PRAGMA user_version", [])?;
@@ -17,4 +24,17 @@ pub fn upgrade(db: &Db) -> Result<()> {
         }
         Ok(db.0.pragma_update(None, "user_version", FORMAT)?)
     })
+}
+
+/// Lets a command read an old database without changing it, and with no queries for old formats.
+pub fn upgraded_copy(old: &Db) -> Result<Db> {
+    // A database without a name moves to a temporary file when it outgrows its cache.
+    let mut copy = Connection::open("")?;
+    let all_pages = -1;
+    if Backup::new(&old.0, &mut copy)?.step(all_pages)? != StepResult::Done {
+        return Err(Error::Failed("the database is locked; try again".to_owned()));
+    }
+    let copy = Db(copy);
+    upgrade(&copy)?;
+    Ok(copy)
 }

@@ -1,0 +1,123 @@
+//! One connection to the database, and the few helpers that every operation is written with.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use rusqlite::types::{FromSql, FromSqlError, Type};
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+
+use super::error::{Error, Result, file_error};
+use crate::private;
+
+/// One blocking connection to a database of the current format.
+///
+/// A `Folder` opens it. Subcommands call it directly, and a server's tasks get it inside the
+/// closures that they hand to `Store`. The other files of this module each add the operations on
+/// their own tables, so no SQL is seen outside. Other processes may have the database open too:
+/// what must be read or written as a whole takes a transaction, and none is held for long.
+pub struct Db(pub(super) Connection);
+
+impl Db {
+    /// Makes all the changes of `work`, or none.
+    pub fn transaction<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        if self.0.is_autocommit() {
+            self.within(TransactionBehavior::Immediate, work)
+        } else {
+            self.savepoint(work)?
+        }
+    }
+
+    /// Lets `work` read one moment of the database, whatever is written meanwhile.
+    pub(super) fn snapshot<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.0.is_autocommit() {
+            self.within(TransactionBehavior::Deferred, work)
+        } else {
+            work()
+        }
+    }
+
+    fn within<T, E: From<Error>>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let transaction = Transaction::new_unchecked(&self.0, behavior).map_err(Error::from)?;
+        let value = work()?;
+        transaction.commit().map_err(Error::from)?;
+        Ok(value)
+    }
+
+    /// Runs `work` inside a transaction, and undoes its changes alone if it fails. That is the
+    /// inner error. The outer one means that the whole transaction is lost.
+    pub(super) fn savepoint<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Result<T, E>, E> {
+        self.execute("SAVEPOINT work", [])?;
+        let result = work();
+        if result.is_err() {
+            // After some errors, such as a full disk, SQLite has rolled back everything.
+            if self.0.is_autocommit() {
+                return result.map(Ok);
+            }
+            self.execute("ROLLBACK TO work", [])?;
+        }
+        self.execute("RELEASE work", [])?;
+        Ok(result)
+    }
+
+    /// Returns the number of rows changed.
+    pub(super) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+    }
+
+    pub(super) fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.0.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// For a query that always gives one value.
+    pub(super) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+        Ok(self.0.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
+    /// Copies the write-ahead log (WAL) into the database, as far as readers allow. Returns the
+    /// log's length in pages.
+    pub(super) fn checkpoint(&self) -> Result<i64> {
+        Ok(self.0.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("log"))?)
+    }
+
+    /// Writes one moment of the database to a new file, which only its owner can read.
+    pub(super) fn copy_to(&self, target: &Path) -> Result<()> {
+        let file = private::create_new(target).map_err(file_error(target))?;
+        let copied = self
+            .execute("VACUUM INTO CAST(? AS TEXT)", [target.as_os_str().as_encoded_bytes()])
+            .and_then(|_| file.sync_all().map_err(file_error(target)));
+        if copied.is_err() {
+            // Half a copy is worse than none, and the first error is the one to report.
+            let _ = std::fs::remove_file(target);
+        }
+        copied
+    }
+}
+
+/// The error for a column whose value makes no sense.
+pub fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(0, Type::Text, Box::new(FromSqlError::other(cause)))
+}
+
+pub fn parse<T: FromStr<Err = strum::ParseError>>(text: String) -> rusqlite::Result<T> {
+    text.parse().map_err(unreadable)
+}
+
+pub fn time(milliseconds: i64) -> rusqlite::Result<Timestamp> {
+    Timestamp::from_millisecond(milliseconds).map_err(unreadable)
+}

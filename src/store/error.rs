@@ -1,0 +1,75 @@
+//! What can go wrong with stored data, in words that say what to do about it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Owner, SessionId};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "no data in {}: run this where the server runs, or name its folder with --data",
+        .0.display()
+    )]
+    Missing(PathBuf),
+    #[error(
+        "{} is in use by another wumpd server: stop it, or choose another --data",
+        .0.display()
+    )]
+    InUse(PathBuf),
+    #[error(
+        "{} is in use by another wumpd, of an older release: stop that server, so that the \
+         database can be upgraded",
+        .0.display()
+    )]
+    InUseByOlder(PathBuf),
+    #[error(
+        "{} has format {found}, and this wumpd knows format {known}: use a newer wumpd",
+        .path.display()
+    )]
+    Newer { path: PathBuf, found: u32, known: u32 },
+    #[error("{} is not a wumpd database", .0.display())]
+    Foreign(PathBuf),
+    #[error("{}: {cause}", .path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("the database is damaged: {0}")]
+    Damaged(String),
+    #[error(transparent)]
+    Unreadable(Unreadable),
+    /// A subcommand removed the session while it was being played.
+    #[error("the session has been removed")]
+    SessionGone,
+    #[error("database: {0}")]
+    Sqlite(rusqlite::Error),
+    /// The cause, shared by everyone in the commit. The store has logged it.
+    #[error("{0}")]
+    Commit(String),
+    /// A thread or a closure has panicked, or the database is no longer where it was.
+    #[error("{0}")]
+    Failed(String),
+    #[error("the database has been closed")]
+    Closed,
+}
+
+/// A stored session that makes no sense to this wumpd. The others are not affected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("session {id} cannot be read: {cause}")]
+pub struct Unreadable {
+    pub id: SessionId,
+    /// `None` if that is unreadable too.
+    pub owner: Option<Owner>,
+    pub cause: String,
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error)
+    }
+}
+
+/// For `map_err`: names the file that an I/O error is about.
+pub fn file_error(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    |cause| Error::File { path: path.to_owned(), cause }
+}
