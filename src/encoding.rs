@@ -1,9 +1,9 @@
-//! Reads text in whichever encoding an editor, a shell or a spreadsheet saved it, and writes it
-//! back the same way.
+//! Turns bytes into text and back. The libraries decide which encoding that takes.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// How a file was saved.
@@ -15,9 +15,10 @@ pub struct Saved {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    #[error("it is UTF-32 text; save it as UTF-8")]
-    Utf32,
-    #[error("line {line} holds a NUL byte, so this is not plain text; save it as text, in UTF-8")]
+    #[error(
+        "line {line} holds a NUL byte, so this is binary, UTF-32, or UTF-16 without a byte-order \
+         mark; save it as text, in UTF-8"
+    )]
     Binary { line: usize },
     #[error("line {line} is not valid {encoding}; save the file as UTF-8")]
     Malformed { line: usize, encoding: &'static str },
@@ -26,18 +27,6 @@ pub enum Error {
 }
 
 impl Saved {
-    /// Goes by the byte-order mark, or else by UTF-16's zero bytes, and else says UTF-8.
-    pub fn guess(start: &[u8]) -> Result<Self, Error> {
-        let encoding = match start {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(Error::Utf32),
-            [_, 0, _, 0, ..] => UTF_16LE,
-            [0, _, 0, _, ..] => UTF_16BE,
-            _ => UTF_8,
-        };
-        let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-        Ok(Self { encoding: marked.unwrap_or(encoding), has_byte_order_mark: marked.is_some() })
-    }
-
     pub fn encode(self, text: &str) -> Result<Vec<u8>, Error> {
         let text = if self.has_byte_order_mark { &format!("\u{feff}{text}") } else { text };
         // encoding_rs reads UTF-16, but does not write it.
@@ -54,57 +43,77 @@ impl Saved {
     }
 }
 
-/// A stream as UTF-8, though its byte-order mark say UTF-16.
-pub fn reader(bytes: impl Read) -> impl BufRead {
-    BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
+/// A stream as UTF-8, whatever its byte-order mark says. This waits for the first bytes.
+pub fn reader<'a>(bytes: impl Read + 'a) -> impl BufRead + 'a {
+    let mut bytes = BufReader::new(bytes);
+    // The transcoder would wait for three bytes, and a first line may be a letter and a line end.
+    let text: Box<dyn Read> = match bytes.fill_buf() {
+        Ok([]) => Box::new(io::empty()),
+        Ok(start) if Encoding::for_bom(start).is_none() => Box::new(bytes),
+        Ok(_) | Err(_) => Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes)),
+    };
+    BufReader::new(text)
 }
 
-/// Text that is not Unicode is taken to be in the `named` encoding, or else in Windows-1252.
+/// Goes by the byte-order mark, or else the `named` encoding, or else the detector's guess.
 pub fn decode(bytes: &[u8], named: Option<&'static Encoding>) -> Result<(String, Saved), Error> {
-    let mut saved = Saved::guess(bytes)?;
-    if !saved.has_byte_order_mark {
-        let is_legacy = saved.encoding == UTF_8 && !has_utf8_letters(bytes) && !bytes.is_ascii();
-        saved.encoding = named.unwrap_or(if is_legacy { WINDOWS_1252 } else { saved.encoding });
-    }
-    let (text, is_malformed) = saved.encoding.decode_with_bom_removal(bytes);
+    let (text, encoding, is_malformed) = named.unwrap_or_else(|| guess(bytes)).decode(bytes);
     let line_with = |sign| text.lines().position(|line| line.contains(sign)).map(|index| index + 1);
     if let Some(line) = line_with('\0') {
         return Err(Error::Binary { line });
     }
-    if let Some(line) = line_with('\u{fffd}').filter(|_| is_malformed) {
-        return Err(Error::Malformed { line, encoding: saved.encoding.name() });
+    if is_malformed && let Some(line) = line_with('\u{fffd}') {
+        return Err(Error::Malformed { line, encoding: encoding.name() });
     }
-    Ok((text.into_owned(), saved))
+    let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+    Ok((text.into_owned(), Saved { encoding, has_byte_order_mark }))
 }
 
-/// Whether most of what lies beyond ASCII is valid UTF-8. A stray byte is then damage, and no
-/// reason to misread every other name in the file.
-fn has_utf8_letters(bytes: &[u8]) -> bool {
-    let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
-        let letters = chunk.valid().chars().filter(|it| !it.is_ascii()).count();
-        (valid + letters, invalid + chunk.invalid().len())
-    });
-    valid > 0 && valid >= invalid
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
     fn each_usual_encoding_is_recognised_and_written_back() {
-        for encoding in [UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252] {
-            for has_byte_order_mark in [false, encoding != WINDOWS_1252] {
-                let saved = Saved { encoding, has_byte_order_mark };
-                let bytes = saved.encode("Zoë,Núñez\n").unwrap();
-                assert_eq!(decode(&bytes, None), Ok(("Zoë,Núñez\n".to_owned(), saved)));
-            }
+        for (encoding, has_byte_order_mark, text) in [
+            (UTF_8, false, "Zoë,Núñez\n"),
+            (UTF_8, true, "Zoë,Núñez\n"),
+            (UTF_16LE, true, "Zoë,Núñez\n"),
+            (UTF_16BE, true, "Zoë,Núñez\n"),
+            (WINDOWS_1252, false, "José Núñez\nZoë van Dael\n"),
+            (WINDOWS_1251, false, "Имя\nАнна Смирнова\n"),
+            (GBK, false, "学号,姓名\n1,林小雨\n"),
+            (SHIFT_JIS, false, "氏名\n山田さくら\n"),
+        ] {
+            let saved = Saved { encoding, has_byte_order_mark };
+            assert_eq!(decode(&saved.encode(text).unwrap(), None), Ok((text.to_owned(), saved)));
         }
     }
 
     #[test]
-    fn a_file_of_mixed_encodings_is_refused_by_line() {
-        let error = decode(b"N\xc3\xba\xc3\xb1ez\nZo\xeb\n", None).unwrap_err();
+    fn a_named_encoding_beats_the_guess_and_must_fit() {
+        assert_eq!(decode(b"A\0d\0a\0", None), Err(Error::Binary { line: 1 }));
+        assert_eq!(decode(b"A\0d\0a\0", Some(UTF_16LE)).unwrap().0, "Ada");
+        let error = decode(b"N\xc3\xba\xc3\xb1ez\nZo\xeb\n", Some(UTF_8)).unwrap_err();
         assert_eq!(error, Error::Malformed { line: 2, encoding: "UTF-8" });
+    }
+
+    #[test]
+    fn a_line_of_one_letter_is_read_without_asking_for_more() {
+        struct NotYetTyped;
+        impl Read for NotYetTyped {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::ErrorKind::WouldBlock.into())
+            }
+        }
+        assert_eq!(reader(b"d\n".chain(NotYetTyped)).fill_buf().unwrap(), b"d\n");
     }
 }

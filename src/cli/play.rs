@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, BufWriter, Write};
 
 use anyhow::{Result, anyhow};
-use encoding_rs_io::DecodeReaderBytes;
 use strum::VariantNames;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+use crate::encoding;
 use crate::game::{Game, request};
 use crate::session::Session;
 use crate::text::{quoted, suggestion};
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(());
     }
 
-    let mut stdin = as_utf8(io::stdin().lock())?;
+    let mut stdin = encoding::reader(io::stdin().lock());
     let (mut decoder, mut bytes) = (LineDecoder::trusting(), BytesMut::new());
     while session.outcome().is_none() {
         let input = match decoder.decode(&mut bytes)? {
@@ -66,16 +66,4 @@ pub fn run(args: Args) -> Result<()> {
         out.write_all(text.as_bytes())?;
     }
     Ok(out.flush()?)
-}
-
-/// PowerShell saves a script as UTF-16. Other input passes as it is, so that a first line of one
-/// letter is answered without waiting to see whether a byte-order mark follows.
-fn as_utf8(mut input: impl BufRead + 'static) -> io::Result<Box<dyn BufRead>> {
-    Ok(match input.fill_buf()? {
-        [] => Box::new(io::empty()),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            Box::new(io::BufReader::new(DecodeReaderBytes::new(input)))
-        }
-        _ => Box::new(input),
-    })
 }
