@@ -10,6 +10,7 @@ use crate::model::{CodeHash, Identity, LoginCode, Owner, PlayerId, Role};
 pub struct Person {
     pub name: String,
     pub student_id: String,
+    pub login: String,
     pub email: String,
     /// Every id, login and e-mail address seen for them, in the form used for matching.
     pub keys: Vec<String>,
@@ -22,7 +23,26 @@ pub struct Account {
     pub role: Role,
     pub code_hash: CodeHash,
     pub is_muted: bool,
+    /// Has left the class. Their code does not work, and their sessions are kept.
+    pub is_dropped: bool,
     pub person: Person,
+}
+
+#[cfg(any(test, fuzzing))]
+impl Account {
+    /// A student who is in no database.
+    pub fn for_test(id: PlayerId, person: Person) -> Self {
+        let handle = format!("student-{id}");
+        Self {
+            id,
+            handle,
+            role: Role::Student,
+            code_hash: [0; 32],
+            is_muted: false,
+            is_dropped: false,
+            person,
+        }
+    }
 }
 
 impl From<Account> for Identity {
@@ -40,9 +60,11 @@ fn account(row: &Row) -> rusqlite::Result<Account> {
         role: parse(row.get("role")?)?,
         code_hash: row.get("code_hash")?,
         is_muted: row.get("muted")?,
+        is_dropped: row.get("dropped")?,
         person: Person {
             name: row.get("name")?,
             student_id: row.get("student_id")?,
+            login: row.get("login")?,
             email: row.get("email")?,
             keys: serde_json::from_str(&row.get::<_, String>("keys")?).map_err(unreadable)?,
         },
@@ -51,15 +73,19 @@ fn account(row: &Row) -> rusqlite::Result<Account> {
 
 impl Db {
     pub fn account_with_code(&self, hash: &CodeHash) -> Result<Option<Account>> {
-        Ok(self.rows("SELECT * FROM players WHERE code_hash = ?", [hash], account)?.pop())
+        let sql = "SELECT * FROM players WHERE code_hash = ? AND NOT dropped";
+        Ok(self.rows(sql, [hash], account)?.pop())
     }
 
     pub fn knows_any_code(&self, codes: &[LoginCode]) -> Result<bool> {
-        self.snapshot(|| {
-            let mut found =
-                codes.iter().filter_map(|it| self.account_with_code(&it.hash()).transpose());
-            Ok(found.next().transpose()?.is_some())
-        })
+        // A dropped student's code is a secret still, since it works again if they come back.
+        let sql = "SELECT count(*) FROM players WHERE code_hash = ?";
+        for code in codes {
+            if self.value(sql, [code.hash()])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// In any letter case.
@@ -69,6 +95,11 @@ impl Db {
 
     /// Students and staff, in the order in which they were added.
     pub fn roster(&self) -> Result<Vec<Account>> {
+        let sql = "SELECT * FROM players WHERE role != 'named' AND NOT dropped ORDER BY id";
+        self.rows(sql, [], account)
+    }
+
+    pub fn roster_with_dropped(&self) -> Result<Vec<Account>> {
         self.rows("SELECT * FROM players WHERE role != 'named' ORDER BY id", [], account)
     }
 
@@ -85,10 +116,11 @@ impl Db {
     }
 
     pub fn describe(&self, player: PlayerId, person: &Person) -> Result<()> {
-        let Person { name, student_id, email, keys } = person;
+        let Person { name, student_id, login, email, keys } = person;
         let keys = serde_json::to_string(keys).map_err(unreadable)?;
-        let sql = "UPDATE players SET name = ?, student_id = ?, email = ?, keys = ? WHERE id = ?";
-        self.execute(sql, params![name, student_id, email, keys, player]).map(drop)
+        let sql = "UPDATE players SET name = ?, student_id = ?, login = ?, email = ?, keys = ?
+                   WHERE id = ?";
+        self.execute(sql, params![name, student_id, login, email, keys, player]).map(drop)
     }
 
     /// Returns `false` if the handle is taken.
@@ -100,6 +132,11 @@ impl Db {
     pub fn set_muted(&self, player: PlayerId, is_muted: bool) -> Result<()> {
         self.execute("UPDATE players SET muted = ? WHERE id = ?", params![is_muted, player])
             .map(drop)
+    }
+
+    pub fn set_dropped(&self, player: PlayerId, is_dropped: bool) -> Result<()> {
+        self.execute("UPDATE players SET dropped = ? WHERE id = ?", params![is_dropped, player])?;
+        self.note_revocation()
     }
 
     pub fn replace_code(&self, player: PlayerId, code: &LoginCode) -> Result<()> {

@@ -37,12 +37,12 @@ impl Db {
         })
     }
 
-    /// Every named player with a ranked result, best first.
+    /// Every named player with a ranked result, best first. Dropped students are left out.
     pub fn leaders(&self) -> Result<Vec<Leader>> {
         let sql = "
             SELECT handle, clean_wins, wins, played,
                    1.0 * winning_turns / nullif(wins, 0) AS average_turns
-            FROM totals JOIN players ON players.id = player
+            FROM totals JOIN players ON players.id = player WHERE NOT dropped
             ORDER BY clean_wins DESC, wins DESC, average_turns, handle";
         self.rows(sql, [], |row| {
             let (player, clean_wins, wins, played, average_turns) = row.try_into()?;
@@ -50,12 +50,12 @@ impl Db {
         })
     }
 
-    /// The students' progress in a lab. Staff who try an exercise are left out.
+    /// The students' progress in a lab. Staff and dropped students are left out.
     pub fn progress(&self, lab: &str) -> Result<Vec<Progress>> {
         let sql = "
             SELECT player, exercise, count(*), count(outcome) > 0, ifnull(max(share), 0.0)
             FROM sessions JOIN players ON players.id = player
-            WHERE lab = ? AND role = 'student' GROUP BY player, exercise";
+            WHERE lab = ? AND role = 'student' AND NOT dropped GROUP BY player, exercise";
         self.rows(sql, [lab], |row| {
             let (player, exercise, attempts, has_finished, best_share) = row.try_into()?;
             Ok(Progress { player, exercise, attempts, has_finished, best_share })
@@ -123,7 +123,10 @@ mod tests {
         db.remove_sessions(&[from_before, loss, unranked, unfinished.unwrap()]).unwrap();
         assert_eq!(board(&db), ["bob 1/1/1 Some(9.0)", "ada 0/1/1 Some(7.0)"]);
 
-        db.remove_account(bob).unwrap();
+        db.set_dropped(bob, true).unwrap();
+        assert_eq!(board(&db), ["ada 0/1/1 Some(7.0)"]);
+
+        db.erase_accounts(&[bob]).unwrap();
         assert_eq!(db.value::<String>("SELECT group_concat(player) FROM totals", []).unwrap(), "1");
     }
 }

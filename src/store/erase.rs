@@ -1,0 +1,75 @@
+//! Erases people, so that no byte of them is left in the database's files.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::{Db, Result};
+use crate::model::{PlayerId, SessionId};
+
+/// Emptying the WAL holds up a server's commits while it waits for readers, so each try is short.
+const CHECKPOINT_WAIT_MS: u64 = 25;
+const CHECKPOINT_TRIES: u32 = 200;
+
+impl Db {
+    /// Deletes players with all their data, and returns how many sessions they had. Old copies
+    /// stay in the files' unused space until [`Self::wipe_unused_space`].
+    pub fn erase_accounts(&self, players: &[PlayerId]) -> Result<usize> {
+        // Access ends first and the account goes last, so a run that is cut short can be repeated.
+        let sessions = self.transaction(|| -> Result<Vec<SessionId>> {
+            let mut sessions = Vec::new();
+            for &player in players {
+                self.set_dropped(player, true)?;
+                let sql = "SELECT id FROM sessions WHERE player = ?";
+                sessions.extend(self.rows(sql, [player], |row| row.get::<_, SessionId>(0))?);
+            }
+            Ok(sessions)
+        })?;
+        self.remove_sessions(&sessions)?;
+        self.transaction(|| self.delete_rows_of(players))?;
+        Ok(sessions.len())
+    }
+
+    fn delete_rows_of(&self, players: &[PlayerId]) -> Result<()> {
+        // The schema is asked, so that a table added later cannot be forgotten here.
+        let sql =
+            "SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS c
+                   WHERE tables.type = 'table' AND c.name = 'player'";
+        let tables: Vec<String> = self.rows(sql, [], |row| row.get(0))?;
+        for player in players {
+            // They may have started a session before the server noticed that their code was gone.
+            let sql =
+                "DELETE FROM runs WHERE session IN (SELECT id FROM sessions WHERE player = ?)";
+            self.execute(sql, [player])?;
+            for table in &tables {
+                self.execute(&format!("DELETE FROM \"{table}\" WHERE player = ?"), [player])?;
+            }
+            self.execute("DELETE FROM players WHERE id = ?", [player])?;
+        }
+        self.note_revocation()
+    }
+
+    /// Writes the database afresh and empties the WAL. Returns `false` if a reader kept the old
+    /// pages in use, in which case they go when the last connection closes.
+    ///
+    /// `secure_delete` is not enough: rows that were changed or moved earlier have left copies in
+    /// pages that a deletion never touches.
+    pub fn wipe_unused_space(&self) -> Result<bool> {
+        self.execute("VACUUM", [])?;
+        let usual_wait_ms: u32 = self.value("PRAGMA busy_timeout", [])?;
+        self.value::<u32>(&format!("PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}"), [])?;
+        let is_empty = self.empty_wal();
+        self.value::<u32>(&format!("PRAGMA busy_timeout = {usual_wait_ms}"), [])?;
+        is_empty
+    }
+
+    fn empty_wal(&self) -> Result<bool> {
+        for _ in 0..CHECKPOINT_TRIES {
+            let is_busy: bool = self.value("PRAGMA wal_checkpoint(TRUNCATE)", [])?;
+            if !is_busy {
+                return Ok(true);
+            }
+            sleep(Duration::from_millis(CHECKPOINT_WAIT_MS));
+        }
+        Ok(false)
+    }
+}
