@@ -1,22 +1,44 @@
 //! Works out grades by running every stored attempt again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::sheet::to_csv;
 use super::{Lab, round_points};
-use crate::model::{PlayerId, Role};
+use crate::model::{PlayerId, Role, SessionId};
 use crate::replay::rebuild;
 use crate::store::{self, Account, Db, Filter};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 pub struct Grades {
     pub students: Vec<Account>,
     /// Each student's best score in each exercise that they attempted, in the lab's order.
     scores: HashMap<PlayerId, Vec<Option<f64>>>,
-    /// Attempts that match no exercise.
-    pub strays: Vec<String>,
-    /// Attempts that do not replay as they were recorded. They earn nothing.
-    pub faults: Vec<String>,
+    /// The attempts that count for nothing, summed up in a line for each exercise.
+    pub not_counted: Vec<String>,
+    /// How many of those do not replay as they were recorded.
+    pub faults: usize,
+}
+
+/// The attempts at one exercise that count for nothing, for one reason.
+#[derive(Default)]
+struct Uncounted {
+    sessions: Vec<SessionId>,
+    first_fault: Option<String>,
+}
+
+impl Uncounted {
+    fn describe(&self, exercise: &str) -> String {
+        let mut sessions: Vec<_> = self.sessions.iter().take(5).map(SessionId::to_string).collect();
+        if self.sessions.len() > sessions.len() {
+            sessions.push("others".to_owned());
+        }
+        let attempts = counted(self.sessions.len(), "attempt");
+        let why = match &self.first_fault {
+            Some(fault) => format!("that did not replay as recorded. The first: {fault}"),
+            None => "which matches no exercise in the lab file".to_owned(),
+        };
+        format!("{attempts} (session {}) at {exercise}, {why}", listed(sessions, "and"))
+    }
 }
 
 impl Grades {
@@ -25,21 +47,19 @@ impl Grades {
         students.retain(|account| account.role == Role::Student);
         let absent = || vec![None; lab.exercises.len()];
         let mut scores: HashMap<_, _> = students.iter().map(|it| (it.id, absent())).collect();
-        let (mut strays, mut faults) = (Vec::new(), Vec::new());
+        let mut uncounted: BTreeMap<String, Uncounted> = BTreeMap::new();
+        let mut faults = 0;
 
         let attempts = Filter { lab: Some(lab.id.clone()), ..Filter::default() };
         db.each_recording(&attempts, |row, recording| {
             let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
             let name = row.attempt.map(|attempt| attempt.exercise).unwrap_or_default();
             let game = row.setup.game;
+            let exercise = || format!("the {game} exercise '{name}'");
             let Some(index) =
                 lab.exercises.iter().position(|it| it.name == name && it.game == game)
             else {
-                strays.push(format!(
-                    "session {} by {} is an attempt at the {game} exercise '{name}', which matches \
-                     no exercise in the lab file",
-                    row.id, row.name
-                ));
+                uncounted.entry(exercise()).or_default().sessions.push(row.id);
                 return;
             };
             let replayed = recording
@@ -51,11 +71,18 @@ impl Grades {
                     let score = lab.exercises[index].score(share);
                     best[index] = Some(best[index].map_or(score, |before: f64| before.max(score)));
                 }
-                Err(fault) => faults.push(format!("{fault} ({}, {name})", row.name)),
+                Err(fault) => {
+                    faults += 1;
+                    let attempts = uncounted.entry(exercise()).or_default();
+                    attempts.sessions.push(row.id);
+                    attempts.first_fault.get_or_insert(format!("{fault} ({})", row.name));
+                }
             }
         })?;
+        let mut not_counted: Vec<_> =
+            uncounted.iter().map(|(exercise, it)| it.describe(exercise)).collect();
         if scores.values().flatten().all(Option::is_none) {
-            strays.extend(db.attempts_by_lab()?.into_iter().filter(|it| it.0 != lab.id).map(
+            not_counted.extend(db.attempts_by_lab()?.into_iter().filter(|it| it.0 != lab.id).map(
                 |(other, count)| {
                     format!(
                         "lab '{}' has no scores, but lab '{other}' has {}",
@@ -65,7 +92,7 @@ impl Grades {
                 },
             ));
         }
-        Ok(Self { students, scores, strays, faults })
+        Ok(Self { students, scores, not_counted, faults })
     }
 
     /// `None` for a student who attempted nothing.

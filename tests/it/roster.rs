@@ -31,7 +31,10 @@ fn a_list_with_a_mistake_imports_nothing() {
     place.run(&["roster", "import", &sample("moodle.csv")]);
     let before = place.run(&["roster", "list"]);
     place.write("mixed.csv", "name,id,email\nNew One,1,\nAda Quill,00417,jnunez@example.edu\n");
-    assert_has(place.fail(&["roster", "import", "mixed.csv"]), "row 3 matches both");
+    assert_has(
+        place.fail(&["roster", "import", "mixed.csv"]),
+        "row 3, Ada Quill (id 00417), matches both",
+    );
     assert_has(place.fail(&["roster", "add", "Someone", "--id", "417"]), "on the list already");
     assert_eq!(place.run(&["roster", "list"]), before);
 }
@@ -53,8 +56,76 @@ fn reset_and_remove_take_effect_on_a_running_server() {
 
     assert_has(place.run(&["roster", "remove", "7"]), "1 session");
     assert_eq!(ada.hear("goodbye")["reason"], "revoked");
-    drop(ada);
-    server.stop();
-    let database = place.read("wumpd-data/wumpd.db");
-    assert!(!database.contains("Quill") && !database.contains("a-line-to-erase"));
+    let stored = stored_bytes(&place);
+    assert!(!stored.contains("Quill") && !stored.contains("a-line-to-erase"));
+}
+
+fn stored_bytes(place: &Place) -> String {
+    place.read("wumpd-data/wumpd.db") + &place.read("wumpd-data/wumpd.db-wal")
+}
+
+#[test]
+fn removal_leaves_no_trace_of_earlier_names_either() {
+    let place = Place::new();
+    let _server = place.serve(&[]);
+    place.enrol(&["Petra Vance", "--staff"]);
+    for surname in ["Born", "Married-And-Longer", "Last"] {
+        let row = |n| format!("Zq{n}x {surname},{},zq{n}x@example.edu\n", 70_000 + n);
+        place
+            .write("list.csv", format!("name,id,email\n{}", (0..300).map(row).collect::<String>()));
+        place.run(&["roster", "import", "list.csv"]);
+    }
+    for n in (0..300).step_by(37) {
+        place.run(&["roster", "remove", &format!("zq{n}x last")]);
+        assert!(!stored_bytes(&place).to_lowercase().contains(&format!("zq{n}x")), "{n}");
+    }
+    place.run(&["roster", "drop", "70001"]);
+    assert_has(place.run(&["roster", "remove", "--all"]), "291 students");
+    assert!(!stored_bytes(&place).contains("example.edu"));
+    assert_eq!(column(&place.run(&["roster", "list"]), 1), ["Petra Vance"]);
+}
+
+#[test]
+fn a_dropped_student_is_shut_out_until_an_import_or_add_brings_them_back() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let import = ["roster", "import", &sample("cases/registrar.csv")];
+    let code = column(&place.run(&import), 4).remove(0);
+    let mut ada = server.bot_with_code(&code);
+    ada.all(&[CAVE, "m 12"]);
+
+    place.run(&["roster", "drop", "ada", "quill"]);
+    assert_eq!(ada.hear("goodbye")["reason"], "revoked");
+    server.bot().refused(&format!("/login {code}"), "login_failed");
+    assert_eq!(column(&place.run(&["roster", "list"]), 1), ["Wei Tan", "Omar Haddad"]);
+    assert_has(place.fail(&["roster", "reset", "7001001"]), "dropped");
+    assert_has(place.fail(&["roster", "add", "Lena Krämer", "--id", "7001001"]), "Ada Quill");
+
+    assert_eq!(place.run(&import).lines().count(), 1);
+    assert_eq!(server.bot_with_code(&code).ok("/resume")["state"]["room"], 12);
+    place.run(&["roster", "drop", "7001001"]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
+    assert_eq!(ada.ok("/resume")["state"]["room"], 12);
+}
+
+#[test]
+fn codes_reach_their_file_or_are_not_made() {
+    let place = Place::new();
+    let [first, second] =
+        ["registrar.csv", "week2-one-dropped.csv"].map(|it| sample(&format!("cases/{it}")));
+    assert_eq!(place.run(&["roster", "import", &first, "--dry-run", "--output", "codes.csv"]), "");
+    assert!(!place.path("wumpd-data").exists() && !place.path("codes.csv").exists());
+    assert_has(
+        place.fail(&["roster", "import", &first, "--output", "no/codes.csv"]),
+        "cannot write",
+    );
+
+    assert_eq!(place.run(&["roster", "import", &first, "--output", "codes.csv"]), "");
+    let codes = place.read("codes.csv");
+    assert_eq!(column(&codes, 1), ["Ada Quill", "Wei Tan", "Omar Haddad"]);
+    place.run(&["roster", "import", &first, "--output", "codes.csv"]);
+    assert_has(place.fail(&["roster", "import", &second, "--output", "codes.csv"]), "another name");
+    place.run(&["roster", "import", &second, "--dry-run"]);
+    assert_eq!(place.read("codes.csv"), codes);
+    assert_eq!(place.run(&["roster", "list"]).lines().count(), 4);
 }

@@ -7,8 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
 
+use super::console::note;
 use crate::lab::Lab;
 use crate::lab::class_list::{ClassList, Hints};
+use crate::lab::matching::MatchBy;
 
 /// A gradebook of 2,000 students with 500 columns is half of this.
 const MAX_FILE_BYTES: u64 = 10 << 20;
@@ -21,7 +23,16 @@ pub struct ListArgs {
     /// The same for names; give it twice for a split name, first name first
     #[arg(long, value_name = "TITLE")]
     name_column: Vec<String>,
-    /// The encoding of a file that is not Unicode, like windows-1250 [default: windows-1252]
+    /// The same for e-mail addresses
+    #[arg(long, value_name = "TITLE")]
+    email_column: Option<String>,
+    /// The row that holds the titles, counted from 1, or 0 if there is none
+    #[arg(long, value_name = "N")]
+    header_row: Option<usize>,
+    /// What decides who is who, where the file and the roster disagree
+    #[arg(long = "match", value_name = "BY", ignore_case = true)]
+    pub match_by: Option<MatchBy>,
+    /// The file's encoding, like windows-1250, if it is guessed wrongly
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
 }
@@ -48,12 +59,18 @@ pub fn lab(path: &Path) -> Result<Lab> {
     Lab::parse(&read(path)?).map_err(|mistake| anyhow!("{}: {mistake}", path.display()))
 }
 
-pub fn class_list(path: &Path, args: ListArgs) -> Result<ClassList> {
+/// Also says how the file was read, which explains a refusal that may follow.
+pub fn class_list(path: &Path, args: &ListArgs) -> Result<ClassList> {
     let hints = Hints {
-        id_column: args.id_column,
-        name_columns: args.name_column,
+        id_column: args.id_column.clone(),
+        name_columns: args.name_column.clone(),
+        email_column: args.email_column.clone(),
+        header_row: args.header_row,
         encoding: args.encoding,
     };
-    ClassList::parse(&read(path)?, &hints)
-        .map_err(|mistake| anyhow!("{}: {mistake}", path.display()))
+    let list = ClassList::parse(&read(path)?, &hints)
+        .map_err(|mistake| anyhow!("{}: {mistake}", path.display()))?;
+    note(format!("Read {} as {}.", path.display(), list.reading()));
+    list.report().iter().for_each(note);
+    Ok(list)
 }

@@ -1,123 +1,126 @@
-//! Recognises the columns of a class list by their titles.
+//! Decides which columns of a class list say who a row is.
 
-use super::Hints;
+use super::contents::{Content, columns_holding, is_personal};
+use super::hints::{Hints, column_number};
+use crate::lab::names::squeezed;
 use crate::lab::sheet::Row;
-use crate::text::quoted;
+use crate::lab::vocabulary::{self as terms, Terms};
+use crate::text::{counted, quoted};
 
-// Titles in lower case, without spaces or punctuation. The most telling come first.
-const WHOLE_NAME: &[&str] =
-    &["fullname", "studentname", "name", "student", "displayname", "names", "students"];
-const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "givennames", "first"];
-const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
-#[rustfmt::skip]
-const ID: &[&str] = &[
-    "sisuserid", "studentid", "idnumber", "sid", "studentnumber", "studentno", "orgdefinedid",
-    "matriculationnumber", "id", "userid",
-];
-const LOGIN: &[&str] = &["sisloginid", "username", "login", "loginid", "netid"];
-const EMAIL: &[&str] = &["email", "emailaddress", "studentemail", "mail"];
-
-/// Which columns say who a row is, counted from 0.
+/// Columns are counted from 0.
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
-    /// Joined in this order.
+    /// Joined in this order. Empty only for Brightspace, whose exports may lack names.
     pub name: Vec<usize>,
     pub id: Option<usize>,
+    pub extra_ids: Vec<usize>,
     pub login: Option<usize>,
     pub email: Option<usize>,
-    /// Canvas's own `ID`, which may equal another student's number by chance.
-    pub platform_id: Option<usize>,
+    pub section: Option<usize>,
+    pub roles: Vec<usize>,
+    pub statuses: Vec<usize>,
     /// Empty if the file has no header.
     pub titles: Vec<String>,
 }
 
-pub fn squeezed(title: &str) -> String {
-    title.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
+/// How many cells of a row are titles that we know or were told. The header has the most.
+pub fn known_titles(row: &Row, hints: &Hints) -> usize {
+    use terms::{EMAIL, FIRST_NAME, ID, LAST_NAME, LOGIN, WHOLE_NAME};
+    let weight = |title: String| {
+        let known = [WHOLE_NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL];
+        let is_known = known.into_iter().flat_map(Terms::iter).any(|it| it == title);
+        let is_hinted = !title.is_empty() && hints.titles().any(|it| squeezed(it) == title);
+        10 * usize::from(is_hinted) + usize::from(is_known)
+    };
+    row.filled().map(squeezed).map(weight).sum()
 }
 
 impl Columns {
-    /// How many cells of a row are titles that we know or were told. The header has the most.
-    pub fn likeness(row: &Row, hints: &Hints) -> usize {
-        let hinted: Vec<_> = hints.name_columns.iter().chain(&hints.id_column).collect();
-        let weight = |title: String| {
-            let known = [WHOLE_NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL];
-            let is_hinted = !title.is_empty() && hinted.iter().any(|it| squeezed(it) == title);
-            10 * usize::from(is_hinted) + usize::from(known.iter().any(|it| it.contains(&&*title)))
-        };
-        row.filled().map(squeezed).map(weight).sum()
-    }
-
-    pub fn from_header(header: &Row, hints: &Hints) -> Result<Self, String> {
-        let titles: Vec<String> = header.cells.iter().map(|cell| cell.text.clone()).collect();
-        let find = |wanted: &[&str]| find(&titles, wanted);
-        let hinted = |title: &String| {
-            let by_number = title.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-            let by_title = find(&[&squeezed(title)]);
-            match by_number.filter(|column| *column < titles.len()) {
-                Some(column) if by_title == Ok(None) => Ok(column),
-                _ => by_title?.ok_or_else(|| {
-                    format!("it has no column {}. {}", quoted(title), choices(header))
-                }),
-            }
+    /// `body` is the rows below the header.
+    pub fn from_header(header: &Row, body: &[Row], hints: &Hints) -> Result<Self, String> {
+        let titles = Titles::of(header);
+        let hinted_or = |hint: &Option<String>, known| match hint {
+            Some(hint) => titles.hinted(hint).map(Some),
+            None => titles.best(known),
         };
         let name = match hints.name_columns.is_empty() {
-            false => hints.name_columns.iter().map(hinted).collect::<Result<_, _>>()?,
-            true => match (find(FIRST_NAME)?, find(LAST_NAME)?, find(WHOLE_NAME)?) {
-                (Some(first), Some(last), _) => vec![first, last],
-                // Beside one half of a name, a plain "Name" is the other half.
-                (Some(first), None, Some(rest)) if squeezed(&titles[rest]) == "name" => {
-                    vec![first, rest]
-                }
-                (None, Some(last), Some(rest)) if squeezed(&titles[rest]) == "name" => {
-                    vec![rest, last]
-                }
-                (_, _, Some(only)) | (Some(only), _, _) | (_, Some(only), _) => vec![only],
-                (None, None, None) => {
-                    return Err(format!(
-                        "no column is recognised as the name; choose it with --name-column. {}",
-                        choices(header)
-                    ));
-                }
-            },
+            true => titles.name()?,
+            false => {
+                hints.name_columns.iter().map(|it| titles.hinted(it)).collect::<Result<_, _>>()?
+            }
         };
-        let id = match &hints.id_column {
-            Some(title) => Some(hinted(title)?),
-            None => find(ID)?,
+        let mut id = hinted_or(&hints.id_column, terms::ID)?;
+        // The `ID` of Moodle's worksheet numbers the participants of one assignment.
+        let is_worksheet = !titles.all(terms::WORKSHEET_MAXIMUM).is_empty();
+        if is_worksheet && hints.id_column.is_none() && id == Some(0) {
+            id = None;
+        }
+        let mut extra_ids = [titles.all(terms::ID), titles.all(terms::EXTRA_ID)].concat();
+        extra_ids.retain(|column| Some(*column) != id);
+        let mut columns = Self {
+            name,
+            id,
+            extra_ids,
+            login: titles.best(terms::LOGIN)?,
+            email: hinted_or(&hints.email_column, terms::EMAIL)?,
+            section: titles.all(terms::SECTION).first().copied(),
+            roles: titles.all(terms::ROLE),
+            statuses: titles.all(terms::STATUS),
+            titles: header.cells.iter().map(|cell| cell.text.clone()).collect(),
         };
-        let is_canvas = find(&["section", "sisuserid", "sisloginid"]).is_ok_and(|it| it.is_some());
-        let platform_id = find(&["id"]).ok().flatten().filter(|_| is_canvas);
-        Ok(Self { name, id, login: find(LOGIN)?, email: find(EMAIL)?, platform_id, titles })
+        if columns.email.is_none() {
+            columns.email = columns.only_personal(body, Content::Email);
+        }
+        Ok(columns)
     }
 
-    /// The columns whose values tell students apart.
-    pub fn keys(&self) -> impl Iterator<Item = usize> {
-        [self.id, self.login, self.email].into_iter().flatten()
+    /// The one column, if there is just one, in which each student has their own such value.
+    pub fn only_personal(&self, body: &[Row], kind: Content) -> Option<usize> {
+        let is_someone_elses = |column| {
+            self.titles.get(column).is_some_and(|it: &String| terms::SOMEONE_ELSE.has_a_word_of(it))
+        };
+        let mut found = columns_holding(body, kind);
+        found.retain(|&column| !is_someone_elses(column) && is_personal(body, column, &self.name));
+        if let [only] = found[..] { Some(only) } else { None }
     }
 
     pub fn is_identity(&self, column: usize) -> bool {
-        self.name.contains(&column) || self.keys().chain(self.platform_id).any(|it| it == column)
+        [self.id, self.login, self.email, self.section].contains(&Some(column))
+            || [&self.name, &self.extra_ids, &self.roles].iter().any(|it| it.contains(&column))
     }
 
     /// Lists that were pasted together repeat their header.
     pub fn is_header(&self, row: &Row) -> bool {
         let is_title = |column: &usize| {
-            self.titles
-                .get(*column)
-                .is_some_and(|title| squeezed(title) == squeezed(row.text(*column)))
+            self.titles.get(*column).is_some_and(|it| squeezed(it) == squeezed(row.text(*column)))
         };
-        self.name.iter().all(is_title)
-            || (row.width() == 1 && WHOLE_NAME.contains(&squeezed(row.text(0)).as_str()))
+        let telling = if self.name.is_empty() { self.id.as_slice() } else { &self.name };
+        (!telling.is_empty() && telling.iter().all(is_title))
+            || (row.width() == 1 && terms::WHOLE_NAME.has(row.text(0)))
+    }
+
+    /// Like `'Student'`, or `column 2` where there are no titles.
+    pub fn label(&self, column: usize) -> String {
+        match self.titles.get(column) {
+            Some(title) if !title.is_empty() => quoted(title),
+            Some(_) | None => format!("column {}", column + 1),
+        }
     }
 
     /// Like `name from 'Student', id from 'SIS User ID'`.
     pub fn describe(&self) -> String {
-        let title = |column: usize| {
-            self.titles.get(column).map_or(format!("column {}", column + 1), |title| quoted(title))
-        };
-        let name: Vec<_> = self.name.iter().map(|column| title(*column)).collect();
-        let mut parts = vec![format!("name from {}", name.join(" and "))];
-        for (what, column) in [("id", self.id), ("login", self.login), ("e-mail", self.email)] {
-            parts.extend(column.map(|column| format!("{what} from {}", title(column))));
+        let mut parts = Vec::new();
+        for (what, columns) in [
+            ("name", &self.name[..]),
+            ("id", self.id.as_slice()),
+            ("other ids", &self.extra_ids),
+            ("login", self.login.as_slice()),
+            ("e-mail", self.email.as_slice()),
+        ] {
+            let labels: Vec<_> = columns.iter().map(|column| self.label(*column)).collect();
+            if !labels.is_empty() {
+                parts.push(format!("{what} from {}", labels.join(" and ")));
+            }
         }
         if self.id.is_none() {
             parts.push("no id (name its column with --id-column)".to_owned());
@@ -126,25 +129,86 @@ impl Columns {
     }
 }
 
-/// The column with the first of the `wanted` titles that occurs.
-fn find(titles: &[String], wanted: &[&str]) -> Result<Option<usize>, String> {
-    for title in wanted {
-        let mut columns = (0..titles.len()).filter(|column| squeezed(&titles[*column]) == *title);
-        match (columns.next(), columns.next()) {
-            (Some(first), Some(second)) => {
-                return Err(format!(
-                    "column {} and column {} are both called {}; rename one, or give the \
-                     right one's number to --id-column or --name-column",
-                    first + 1,
-                    second + 1,
-                    quoted(&titles[first])
-                ));
-            }
-            (Some(only), None) => return Ok(Some(only)),
-            _ => {}
+/// A header, ready for looking up titles.
+struct Titles<'a> {
+    header: &'a Row,
+    squeezed: Vec<String>,
+}
+
+impl<'a> Titles<'a> {
+    fn of(header: &'a Row) -> Self {
+        Self { header, squeezed: header.cells.iter().map(|cell| squeezed(&cell.text)).collect() }
+    }
+
+    fn called(&self, title: &str) -> Vec<usize> {
+        (0..self.squeezed.len()).filter(|column| self.squeezed[*column] == title).collect()
+    }
+
+    fn all(&self, known: Terms) -> Vec<usize> {
+        known.iter().flat_map(|title| self.called(title)).collect()
+    }
+
+    fn only(&self, title: &str) -> Result<Option<usize>, String> {
+        match self.called(title)[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            [first, second, ..] => Err(format!(
+                "column {} and column {} are both called {}; rename one, or give the right one's \
+                 number to --id-column, --name-column or --email-column",
+                first + 1,
+                second + 1,
+                quoted(self.header.text(first))
+            )),
         }
     }
-    Ok(None)
+
+    /// The column with the most telling of these titles.
+    fn best(&self, known: Terms) -> Result<Option<usize>, String> {
+        known.iter().find_map(|title| self.only(title).transpose()).transpose()
+    }
+
+    fn hinted(&self, hint: &str) -> Result<usize, String> {
+        if column_number(hint).is_some() {
+            return numbered(hint, self.squeezed.len());
+        }
+        self.only(&squeezed(hint))?
+            .ok_or_else(|| format!("it has no column {}. {}", quoted(hint), choices(self.header)))
+    }
+
+    fn name(&self) -> Result<Vec<usize>, String> {
+        let halves = (self.best(terms::FIRST_NAME)?, self.best(terms::LAST_NAME)?);
+        if let (Some(first), Some(last)) = halves {
+            return Ok(vec![first, last]);
+        }
+        let whole = self.best(terms::WHOLE_NAME)?;
+        let is_whole = whole.is_some_and(|it| !terms::EITHER_HALF.has(self.header.text(it)));
+        let other_half = if is_whole { None } else { self.best(terms::EITHER_HALF)? };
+        let brightspace = ["orgdefinedid", "endoflineindicator"];
+        match (halves, other_half) {
+            ((Some(first), _), Some(last)) | ((_, Some(last)), Some(first)) => {
+                Ok(vec![first, last])
+            }
+            ((first, last), _) => match whole.or(first).or(last) {
+                Some(only) => Ok(vec![only]),
+                None if brightspace.iter().any(|it| !self.called(it).is_empty()) => Ok(Vec::new()),
+                None => Err(format!(
+                    "no column is recognised as the name; choose it with --name-column. {}",
+                    choices(self.header)
+                )),
+            },
+        }
+    }
+}
+
+/// The column that a hint gives by its number.
+pub fn numbered(hint: &str, width: usize) -> Result<usize, String> {
+    match column_number(hint) {
+        Some(number) if (1..=width).contains(&number) => Ok(number - 1),
+        Some(number) => {
+            Err(format!("it has no column {number}: it has {}, from 1", counted(width, "column")))
+        }
+        None => Err(format!("without a header, give the number of the column {}", quoted(hint))),
+    }
 }
 
 pub fn choices(header: &Row) -> String {

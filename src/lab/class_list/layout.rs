@@ -1,14 +1,21 @@
 //! Finds a class list's separator and header.
 
-use super::columns::Columns;
-use super::{Hints, headerless};
+use std::cmp::Reverse;
+
+use super::columns::{Columns, known_titles};
+use super::contents::{Content, content, mostly};
+use super::headerless;
+use super::hints::Hints;
 use crate::lab::sheet::{self, NO_SEPARATOR, Row};
 
 /// Tried in this order where two fit equally well.
-pub const SEPARATORS: [u8; 5] = *b"\t;,|:";
-/// A header lies no further down than this many filled rows.
-pub const ROWS_SEARCHED: usize = 40;
+const SEPARATORS: [u8; 5] = *b"\t;,|:";
+/// A header is looked for in this many filled rows.
+const ROWS_SEARCHED: usize = 40;
+/// What a column holds is judged from this many.
+const ROWS_SAMPLED: usize = 500;
 
+/// The shape of one file. The import reads students by it, and `grades --into` writes by it.
 pub struct Layout {
     pub separator: u8,
     pub header: Option<Row>,
@@ -24,7 +31,7 @@ fn declared_separator(text: &str) -> Option<u8> {
     rest?.bytes().next().filter(|byte| byte.is_ascii() && !b"\r\n\"".contains(byte))
 }
 
-pub fn filled_rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn filled_rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     sheet::rows(text, separator).filter(|row| row.width() > 0 && !is_separator_line(row))
 }
 
@@ -37,29 +44,79 @@ fn is_unsplit(cell: &str) -> bool {
     cell.contains([',', ';', '|']) && cell.contains(|it: char| it.is_ascii_digit() || it == '@')
 }
 
+fn top_rows(text: &str, separator: u8) -> Vec<Row> {
+    filled_rows(text, separator).take(ROWS_SEARCHED).collect()
+}
+
+/// Whether a row that holds a known title is a student all the same, as one whose role is `Student`.
+fn is_like_a_student(row: &Row, rows: &[Row], hints: &Hints) -> bool {
+    let has_email = row.filled().any(|cell| content(cell) == Some(Content::Email));
+    let has_number = row.filled().any(|cell| content(cell) == Some(Content::Number));
+    has_email || (has_number && rows.len() > 1 && mostly(rows, |it| known_titles(it, hints) > 0))
+}
+
 impl Layout {
     pub(super) fn find(text: &str, hints: &Hints) -> Result<Self, String> {
         let separators = declared_separator(text).map_or(SEPARATORS.to_vec(), |only| vec![only]);
-        let candidates = separators.iter().flat_map(|&separator| {
-            filled_rows(text, separator).take(ROWS_SEARCHED).map(move |row| (separator, row))
-        });
-        let best = candidates.filter(|(_, row)| Columns::likeness(row, hints) > 0).min_by_key(
-            |(_, row)| {
-                let rank = (Columns::likeness(row, hints), row.cells.len());
-                (std::cmp::Reverse(rank), row.number)
-            },
-        );
-        let Some((separator, header)) = best else {
-            return headerless::layout(text, &separators, hints);
-        };
-        // Under a lone `Name`, the comma in `Quill, Ada` separates nothing.
-        let separator = if header.cells.len() == 1 { NO_SEPARATOR } else { separator };
-        Self::under(header, separator, hints)
+        let mut candidates = Vec::new();
+        for &separator in &separators {
+            match hints.header_row {
+                Some(0) => {}
+                Some(number) => {
+                    let row = filled_rows(text, separator).find(|row| row.number == number);
+                    candidates.extend(row.map(|row| (separator, row)));
+                }
+                None => {
+                    let rows = top_rows(text, separator);
+                    let headers = rows.iter().filter(|row| {
+                        known_titles(row, hints) > 0 && !is_like_a_student(row, &rows, hints)
+                    });
+                    candidates.extend(headers.map(|row| (separator, row.clone())));
+                }
+            }
+        }
+        let rank = |row: &Row| (Reverse((known_titles(row, hints), row.cells.len())), row.number);
+        match (candidates.into_iter().min_by_key(|(_, row)| rank(row)), hints.header_row) {
+            // Under a lone `Name`, the comma in `Quill, Ada` separates nothing.
+            (Some((_, header)), _) if header.cells.len() == 1 => {
+                Self::under(header, text, NO_SEPARATOR, hints)
+            }
+            (Some((separator, header)), _) => Self::under(header, text, separator, hints),
+            (None, None | Some(0)) => Self::by_contents(text, &separators, hints),
+            (None, Some(number)) => Err(format!("--header-row {number}: that row holds nothing")),
+        }
     }
 
-    pub(super) fn under(header: Row, separator: u8, hints: &Hints) -> Result<Self, String> {
-        let columns = Columns::from_header(&header, hints)?;
+    fn under(header: Row, text: &str, separator: u8, hints: &Hints) -> Result<Self, String> {
+        let body = filled_rows(text, separator).filter(|row| row.number > header.number);
+        let body: Vec<_> = body.take(ROWS_SAMPLED).collect();
+        let columns = Columns::from_header(&header, &body, hints)?;
         Ok(Self { separator, first_row: header.number + 1, header: Some(header), columns })
+    }
+
+    fn by_contents(text: &str, separators: &[u8], hints: &Hints) -> Result<Self, String> {
+        let splits = |separator: &u8| headerless::is_split(text, &top_rows(text, *separator));
+        let separator = separators.iter().copied().find(splits).unwrap_or(NO_SEPARATOR);
+        let mut rows: Vec<_> = filled_rows(text, separator).take(ROWS_SAMPLED).collect();
+        let may_have_header = hints.header_row.is_none();
+        if may_have_header {
+            let top = &rows[..rows.len().min(ROWS_SEARCHED)];
+            let headings = top.iter().take_while(|row| headerless::is_heading(row, top)).count();
+            rows.drain(..headings);
+        }
+        let first = rows.first().ok_or("it lists no students")?;
+        if may_have_header {
+            let names_a_title = hints.titles().next().is_some();
+            match if names_a_title { Some(true) } else { headerless::starts_with_titles(&rows) } {
+                Some(false) => {}
+                Some(true) if hints.columns().next().is_some() => {
+                    return Self::under(first.clone(), text, separator, hints);
+                }
+                Some(true) | None => return Err(headerless::unrecognised(first)),
+            }
+        }
+        let columns = headerless::columns(&rows, first, hints)?;
+        Ok(Self { separator, header: None, first_row: first.number, columns })
     }
 
     /// Whether the row is the header or the `sep=` line, which are used rather than skipped.

@@ -1,95 +1,173 @@
 //! Reads a class list as it comes from a learning platform, a spreadsheet or a keyboard.
 
 mod columns;
+mod contents;
 mod headerless;
+mod hints;
 mod layout;
+mod row;
+mod students;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use encoding_rs::UTF_8;
 
-use encoding_rs::Encoding;
-
-use super::matching::{name_key, plain_key, platform_key};
-use super::sheet::{self, Row, unguarded};
+use super::profile::Profile;
+use super::sheet;
 use crate::encoding::{self, Saved};
-use crate::store::Person;
-use crate::text::quoted;
-use columns::{Columns, squeezed};
-pub(super) use layout::Layout;
+use crate::text::{counted, listed, quoted};
+pub use hints::Hints;
+use layout::Layout;
+use row::Reading;
+pub(super) use row::{Reason, check_lengths};
+pub use students::Listed;
+use students::Students;
 
 /// Fifty times a large class.
 pub const MAX_STUDENTS: usize = 10_000;
+/// Enough for each student to stand on several rows.
+const MAX_ROWS: usize = 10 * MAX_STUDENTS;
 
-/// What the instructor says about a file that is not recognised.
-#[derive(Clone, Debug, Default)]
-pub struct Hints {
-    pub id_column: Option<String>,
-    /// One column, or those of a split name in reading order.
-    pub name_columns: Vec<String>,
-    pub encoding: Option<&'static Encoding>,
-}
-
+/// A file that has been understood. Each of its filled rows is the header, belongs to one of
+/// `students`, or is in `skipped`. It keeps its text, so that a grade can be written into it.
 pub struct ClassList {
     pub students: Vec<Listed>,
-    /// The rows that hold something, but no student.
-    pub skipped: Vec<String>,
+    pub(super) skipped: Vec<Skipped>,
     pub(super) text: String,
     pub(super) saved: Saved,
     pub(super) layout: Layout,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
-    /// The line of the file.
+pub(super) struct Skipped {
     pub row: usize,
-    pub person: Person,
+    /// Its name, or else its first cell.
+    pub label: String,
+    pub reason: Reason,
 }
-
-/// The words in a name column that platforms and spreadsheets use for rows that are nobody.
-#[rustfmt::skip]
-const NOBODY: [&str; 18] = [
-    "pointspossible", "manualposting", "muted", "date", "points", "classaverage", "average",
-    "overallaverage", "groupaverage", "mean", "median", "total", "totals", "sum", "count", "range",
-    "exported", "generated",
-];
 
 impl ClassList {
     /// An error says what is wrong, where, and what to do about it.
     pub fn parse(bytes: &[u8], hints: &Hints) -> Result<Self, String> {
         refuse_other_formats(bytes)?;
-        let (text, saved) = encoding::decode(bytes, hints.encoding).map_err(|it| it.to_string())?;
+        let (text, saved) = encoding::decode(bytes, hints.encoding)
+            .map_err(|error| format!("{error}, or name its encoding with --encoding"))?;
         let layout = Layout::find(&text, hints)?;
-        let (mut students, mut skipped) = (Vec::new(), Vec::new());
-        for row in sheet::rows(&text, layout.separator) {
-            let Some(first_cell) = row.filled().next() else { continue };
+        let mut students = Students::default();
+        let mut skipped = Vec::new();
+        for (count, row) in
+            sheet::rows(&text, layout.separator).filter(|it| it.width() > 0).enumerate()
+        {
             layout.check_quotes(&text, &row)?;
-            let person = match row.number >= layout.first_row {
-                true => layout.columns.person(&row)?,
-                false => None,
+            if layout.is_own_row(&row) {
+                continue;
+            }
+            let reading = match row.number < layout.first_row {
+                true => Reading::Skipped(Reason::AboveTheList),
+                false => row::read(&row, &layout.columns)?,
             };
-            match person {
-                Some(_) if students.len() == MAX_STUDENTS => {
-                    return Err(format!("it has more than {MAX_STUDENTS} students; split it"));
-                }
-                Some(person) => {
+            match reading {
+                Reading::Student(person) => {
                     layout.check_width(&row)?;
-                    students.push(Listed { row: row.number, person });
+                    students.add(row.number, person)?;
                 }
-                None if layout.is_own_row(&row) => {}
-                None => skipped.push(format!("row {} ({})", row.number, quoted(first_cell))),
+                Reading::Skipped(reason) => {
+                    let name = layout.columns.name.iter().map(|column| row.text(*column));
+                    let name = sheet::tidy(&name.collect::<Vec<_>>().join(" "));
+                    let first_cell = row.filled().next().unwrap_or_default().to_owned();
+                    let label = if name.is_empty() || reason == Reason::AboveTheList {
+                        first_cell
+                    } else {
+                        name
+                    };
+                    skipped.push(Skipped { row: row.number, label, reason });
+                }
+            }
+            if students.listed.len() > MAX_STUDENTS || count > MAX_ROWS {
+                return Err(format!(
+                    "it has more than {MAX_STUDENTS} students or {MAX_ROWS} rows; split it"
+                ));
             }
         }
-        if students.is_empty() {
-            return Err("it lists no students".to_owned());
+        let list = Self { students: students.listed, skipped, text, saved, layout };
+        if hints.name_columns.is_empty() {
+            list.check_names()?;
         }
-        refuse_duplicates(&students)?;
-        Ok(Self { students, skipped, text, saved, layout })
+        match (&list.students[..], list.skipped.last()) {
+            ([], None) => Err("it lists no students".to_owned()),
+            ([], Some(last)) => Err(format!("it lists no students. {last}")),
+            ([_, ..], _) => Ok(list),
+        }
+    }
+
+    /// A name column that is mostly empty is not the one that says who the students are.
+    fn check_names(&self) -> Result<(), String> {
+        let Some(&column) = self.layout.columns.name.first() else { return Ok(()) };
+        let is_unread =
+            |it: &&Skipped| it.reason == Reason::NoName && it.label.contains(char::is_alphabetic);
+        let is_only_an_id = |it: &&Listed| it.person.name == it.person.student_id;
+        let only_ids = self.students.iter().filter(is_only_an_id).count();
+        let nameless = self.skipped.iter().filter(is_unread).count() + only_ids;
+        if nameless < 2 || 2 * nameless < self.students.len() - only_ids {
+            return Ok(());
+        }
+        Err(format!(
+            "the name column, {}, is empty in {nameless} rows; choose the right one with \
+             --name-column. {}",
+            self.layout.columns.label(column),
+            self.layout.header.as_ref().map(columns::choices).unwrap_or_default()
+        ))
     }
 
     /// The encoding, the separator and the columns that were used.
     pub fn reading(&self) -> String {
         format!("{}, {}", self.saved.encoding.name(), self.layout.describe())
+    }
+
+    /// Accounts for every row, and shows enough of the result for a misreading to stand out.
+    pub fn report(&self) -> Vec<String> {
+        let rows: usize = self.students.iter().map(|student| student.rows.len()).sum();
+        let header = match &self.layout.header {
+            Some(header) => format!("header in row {}", header.number),
+            None => "no header".to_owned(),
+        };
+        let mut lines = vec![format!(
+            "Rows: {header}, {} in {}, {} skipped.",
+            counted(self.students.len(), "student"),
+            counted(rows, "row"),
+            self.skipped.len()
+        )];
+        lines.extend(self.students.first().map(|it| format!("First student: {}.", it.in_full())));
+        lines.extend(self.encoding_to_check());
+        lines.extend(self.skipped.iter().map(Skipped::to_string));
+        let has_key = |student: &&Listed| !Profile::of(&student.person).keys.main.is_empty();
+        let (with_key, without): (Vec<_>, Vec<_>) = self.students.iter().partition(has_key);
+        if !with_key.is_empty() && !without.is_empty() {
+            let without = listed(without.iter().map(|it| it.describe()), "and");
+            lines.push(format!("Taken as students, though they have no id: {without}."));
+        }
+        lines
+    }
+
+    /// Only a reader can tell whether an encoding other than Unicode's was the right one.
+    fn encoding_to_check(&self) -> Option<String> {
+        if self.saved.encoding.output_encoding() == UTF_8 {
+            return None;
+        }
+        let names = self.students.iter().map(|student| &student.person.name);
+        let unusual: Vec<_> =
+            names.filter(|it| !it.is_ascii()).take(3).map(|it| quoted(it)).collect();
+        (!unusual.is_empty()).then(|| {
+            format!(
+                "If {} is garbled, name the right encoding with --encoding.",
+                listed(unusual, "or")
+            )
+        })
+    }
+}
+
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Skipped row {} ({}): {}.", self.row, quoted(&self.label), self.reason)
     }
 }
 
@@ -105,87 +183,4 @@ fn refuse_other_formats(bytes: &[u8]) -> Result<(), String> {
         _ => return Ok(()),
     };
     Err(format!("it is {kind}, not a plain list; open it and save it as CSV (UTF-8)"))
-}
-
-impl Columns {
-    /// The student in a row, if it holds one.
-    fn person(&self, row: &Row) -> Result<Option<Person>, String> {
-        let value = |column: usize| {
-            let text = unguarded(row.text(column));
-            let is_placeholder =
-                matches!(squeezed(text).as_str(), "" | "na" | "none" | "null" | "tbd");
-            if is_placeholder { "" } else { text }
-        };
-        let [student_id, email] = [self.id, self.email].map(|it| it.map_or("", value).to_owned());
-        if is_scientific_notation(&student_id) {
-            return Err(format!(
-                "row {}: a spreadsheet has rounded the id to {}; export the list again, and \
-                 import it without opening it",
-                row.number,
-                quoted(&student_id)
-            ));
-        }
-        let mut keys: Vec<_> = self.keys().map(value).filter_map(plain_key).collect();
-        keys.extend(self.platform_id.map(value).and_then(platform_key));
-        keys.sort();
-        keys.dedup();
-
-        let parts: Vec<_> = self.name.iter().map(|column| unguarded(row.text(*column))).collect();
-        let name = match parts[..] {
-            [whole] => in_reading_order(whole),
-            _ => sheet::tidy(&parts.join(" ")),
-        };
-        let is_nobody = match squeezed(&name).as_str() {
-            "teststudent" => self.platform_id.is_some(),
-            "" => keys.is_empty(),
-            squeezed_name => {
-                let label = name.split(|it: char| it == ':' || it.is_ascii_digit()).next();
-                self.is_header(row)
-                    || squeezed_name.contains("previewuser")
-                    || (email.is_empty()
-                        && NOBODY.contains(&squeezed(label.unwrap_or("")).as_str()))
-            }
-        };
-        let name = [&name, &email, &student_id].into_iter().find(|it| !it.is_empty()).cloned();
-        Ok(name.filter(|_| !is_nobody).map(|name| Person { name, student_id, email, keys }))
-    }
-}
-
-/// Like `1.23457E+11`.
-fn is_scientific_notation(id: &str) -> bool {
-    id.to_lowercase().contains("e+") && id.replace(',', ".").parse::<f64>().is_ok()
-}
-
-/// `Quill, Ada` is `Ada Quill`.
-fn in_reading_order(name: &str) -> String {
-    let is_suffix = |part: &str| ["jr", "sr", "ii", "iii", "iv"].contains(&squeezed(part).as_str());
-    match name.split(',').collect::<Vec<_>>()[..] {
-        [last, first] if !is_suffix(first) => sheet::tidy(&format!("{first} {last}")),
-        [last, suffix, first] | [last, first, suffix] if is_suffix(suffix) => {
-            sheet::tidy(&format!("{first} {last} {suffix}"))
-        }
-        _ => name.to_owned(),
-    }
-}
-
-fn refuse_duplicates(students: &[Listed]) -> Result<(), String> {
-    let mut rows_by_key = HashMap::new();
-    for Listed { row, person } in students {
-        let name = person.keys.is_empty().then(|| format!("name {}", name_key(&person.name)));
-        for key in person.keys.iter().chain(&name) {
-            let Some(earlier) = rows_by_key.insert(key.clone(), row) else { continue };
-            let (what, value, remedy) = match &name {
-                Some(_) => ("name", &person.name, "remove one, or add an id column"),
-                None if plain_key(&person.student_id).as_ref() == Some(key) => {
-                    ("id", &person.student_id, "correct or remove one")
-                }
-                None => ("id, login or e-mail", key, "correct or remove one"),
-            };
-            return Err(format!(
-                "row {earlier} and row {row} have the same {what}, {}; {remedy}",
-                quoted(value)
-            ));
-        }
-    }
-    Ok(())
 }

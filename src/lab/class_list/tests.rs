@@ -1,6 +1,6 @@
 use super::*;
-use crate::lab::{gradebook, roster};
-use crate::store::{Db, Folder};
+use crate::lab::roster::Import;
+use crate::store::Folder;
 
 const FIVE: [&str; 5] =
     ["Ada Quill", "José Núñez", "Siobhán O'Marr", "Wei Tan-Roos", "Zoë van Dael"];
@@ -22,24 +22,20 @@ fn names(list: &ClassList) -> Vec<&str> {
     list.students.iter().map(|listed| listed.person.name.as_str()).collect()
 }
 
-fn with_roster(list: &[u8], test: impl FnOnce(&Db)) {
-    let scratch = tempfile::tempdir().unwrap();
-    let db = Folder::at(scratch.path()).create().unwrap();
-    roster::import(&db, &parse(list).unwrap().students).unwrap();
-    test(&db);
-}
-
 #[test]
 fn every_sample_gives_the_same_five_students_and_matches_every_other() {
     for sample in SAMPLES {
         let list = parse(sample).unwrap();
         assert_eq!(names(&list), FIVE);
         assert_eq!(list.students[0].person.student_id, "00417");
-        with_roster(sample, |db| {
-            for other in SAMPLES {
-                assert!(roster::import(db, &parse(other).unwrap().students).unwrap().is_empty());
-            }
-        });
+        let scratch = tempfile::tempdir().unwrap();
+        let db = Folder::at(scratch.path()).create().unwrap();
+        let import = |list: ClassList| {
+            let plan = Import::plan(&list.students, &db.roster().unwrap(), None).unwrap();
+            plan.apply(&db).unwrap().len()
+        };
+        assert_eq!(import(list), 5);
+        assert_eq!(SAMPLES.map(|other| import(parse(other).unwrap())), [0; 5]);
     }
 }
 
@@ -56,7 +52,7 @@ fn the_way_that_a_list_was_saved_makes_no_difference() {
             ] {
                 let text = preamble.replace(',', separator.trim_matches(' '))
                     + &clean.replace("Name,ID", "NAME,id").replace(',', separator);
-                let saved = Saved { encoding, has_byte_order_mark: false };
+                let saved = Saved { encoding, has_byte_order_mark: !encoding.is_single_byte() };
                 let list = parse(saved.encode(&text.replace('\n', line_end)).unwrap()).unwrap();
                 assert!(list.students.iter().map(|it| &it.person).eq(&expected), "{text}");
             }
@@ -70,6 +66,10 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Ada Quill\nWei Tan\n",
         "Quill, Ada\nTan, Wei",
         "CS 101\n\nAda Quill\nWei Tan\n",
+        "Nombre completo\nAda Quill\nWei Tan\n",
+        "Liste des étudiants\nAda Quill\nWei Tan\n",
+        "Nom;Prénom;Numéro d’identification\nQuill;Ada;1\nTan;Wei;2\n",
+        "Nombre,Apellido(s),Número de ID\nAda,Quill,1\nWei,Tan,2\nPromedio general,,\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
@@ -90,11 +90,15 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         ("name,id\n\"Ada,1\nWei,2\n", "row 2, column 1: a quote"),
         ("name,id\nAda,1\nWei;2\n", "row 3 has another separator"),
         ("name,id\nAda,1.23E+11\n", "row 2: a spreadsheet has rounded"),
-        ("Nom;Matricule\nAda Quill;1\nWei Tan;2\n", "--name-column"),
-        ("Nom\nAda Quill\nWei Tan\n", "--name-column"),
+        ("Wer;Kennung\nAda Quill;1\nWei Tan;2\n", "--name-column"),
+        ("Wer\nAda Quill\nWei Tan\n", "--name-column"),
         ("Ada,Quill\nWei,Tan\n", "add a first row"),
         ("name\nA\0da\n", "line 2 holds a NUL"),
         ("PK\x03\x04", ".xlsx"),
+        ("Ada Quill,1,Student\nWei Tan,2,Student\n", "--header-row 0"),
+        ("name,id,email\nWei Tan,1,w@x\nWei Tan,2,w@x\n", "same login or e-mail"),
+        ("name,id\nAda,7001\n,7002\n,7003\n", "'name', is empty in 2 rows"),
+        (&format!("name\n{}\n", "a".repeat(201)), "the limit is 200"),
         ("name,id\n", "no students"),
         ("", "no students"),
     ] {
@@ -104,70 +108,59 @@ fn what_is_ambiguous_is_refused_with_its_place() {
 }
 
 #[test]
-fn only_a_last_name_and_a_first_name_change_places() {
-    let names = ["Quill, Ada", "Wei Tan, Jr.", "Tan, Jr., Wei", "Tan, Wei, Jr.", "a, b, c"];
-    let expected = ["Ada Quill", "Wei Tan, Jr.", "Wei Tan Jr.", "Wei Tan Jr.", "a, b, c"];
-    assert_eq!(names.map(in_reading_order), expected);
+fn columns_are_given_by_title_or_by_number() {
+    let read = |text: &str, names: &[&str], id: &str, header_row| {
+        let name_columns = names.iter().map(ToString::to_string).collect();
+        let id_column = (!id.is_empty()).then(|| id.to_owned());
+        let hints = Hints { id_column, name_columns, header_row, ..Hints::default() };
+        let list = ClassList::parse(text.as_bytes(), &hints)?;
+        Ok::<_, String>(list.students.iter().map(Listed::in_full).collect::<Vec<_>>().join("; "))
+    };
+    let both = Ok("Ada Quill, id 3; Wei Tan, id 2".to_owned());
+    let body = "Quill;Ada;3\nTan;Wei;2\n";
+    assert_eq!(read(&format!("Soyadı;Adı;No\n{body}"), &["adi", "SOYADI"], "3", None), both);
+    assert_eq!(read(&format!("Soyadı;Adı;No\n{body}"), &["2", "1"], "3", None), both);
+    assert_eq!(read(body, &["2", "1"], "3", None), both);
+    assert_eq!(read(&format!("x\n\n3;1;2\n{body}"), &["2", "1"], "3", Some(3)), both);
+    assert!(read(body, &["2", "4"], "3", None).unwrap_err().contains("no column 4"));
+    assert!(read(body, &["2"], "3", Some(9)).unwrap_err().contains("holds nothing"));
+
+    let only_words = "Quill;Ada\nTan;Wei\n";
+    assert!(read(only_words, &["2", "1"], "", None).unwrap_err().contains("--header-row"));
+    assert_eq!(read(only_words, &["2", "1"], "", Some(0)).unwrap(), "Ada Quill; Wei Tan");
+    assert_eq!(read(only_words, &["2", "1"], "", Some(1)).unwrap(), "Wei Tan");
 }
 
 #[test]
-fn named_columns_cover_translated_headers() {
-    let name_columns = vec!["prénom".into(), "NOM".into()];
-    let hints = Hints { id_column: Some("3".into()), name_columns, encoding: None };
-    let list = ClassList::parse("Nom;Prénom;N°\nQuill;Ada;1\n".as_bytes(), &hints).unwrap();
-    assert_eq!((names(&list), &*list.students[0].person.student_id), (vec!["Ada Quill"], "1"));
+fn an_email_column_is_found_by_its_contents_unless_it_is_someone_elses() {
+    for (text, expected) in [
+        ("name,Kontakt\nAda,a@x\nWei,w@x\n", "a@x"),
+        ("name,Advisor,Kontakt\nAda,p@x,a@x\nWei,q@x,w@x\n", "a@x"),
+        ("name,Kontakt\nAda,p@x\nWei,p@x\n", ""),
+    ] {
+        assert_eq!(parse(text).unwrap().students[0].person.email, expected, "{text}");
+    }
 }
 
 #[test]
-fn namesakes_with_other_ids_are_other_students() {
-    with_roster(b"name,id\nWei Tan,1\n", |db| {
-        let import = |text| roster::import(db, &parse(text).unwrap().students);
-        assert_eq!(import("name,id\nWei Tan,2\n").unwrap().len(), 1);
-        assert!(
-            import("name\nWei Tan\n").err().unwrap().to_string().contains("row 2 matches both")
-        );
-    });
-}
-
-/// Gives Ada 7.5 and leaves the others absent.
-fn filled(db: &Db, export: &[u8], title: &str) -> Result<Vec<u8>, String> {
-    let grade_of = |player| (player == crate::model::PlayerId(1)).then_some(7.5);
-    gradebook::fill(&parse(export)?, title, &db.roster().unwrap(), grade_of).map(|it| it.bytes)
-}
-
-#[test]
-fn every_sample_round_trips_with_one_cell_changed() {
-    let changes = [
-        ("Lab 1", "A,9.00,,", "A,7.5,,"),
-        ("lab 1", "aquill2@example.edu,-", "aquill2@example.edu,7.5"),
-        ("Total Score", "aquill2@example.edu,A,", "aquill2@example.edu,A,7.5"),
-        ("Lab 1", "\"Yes\"\t\"\"", "\"Yes\"\t\"7.5\""),
-        ("Group", "00417;A", "00417;7.5"),
-    ];
-    with_roster(SAMPLES[0], |db| {
-        for (sample, (title, from, to)) in SAMPLES.into_iter().zip(changes) {
-            let (text, saved) = encoding::decode(sample, None).unwrap();
-            let expected = saved.encode(&text.replacen(from, to, 1)).unwrap();
-            assert_eq!(filled(db, sample, title), Ok(expected), "{title}");
-            assert_eq!(names(&parse(filled(db, sample, "New").unwrap()).unwrap()), FIVE);
-        }
-    });
-}
-
-#[test]
-fn a_new_column_follows_the_habits_of_the_file() {
-    with_roster(SAMPLES[0], |db| {
-        let export = b"Week 1\r\nname;id;quiz\r\nAda Quill;417\r\nWei Tan-Roos;11502;1,5";
-        let expected =
-            "Week 1\r\nname;id;quiz;'=Lab\r\nAda Quill;417;;7,5\r\nWei Tan-Roos;11502;1,5;";
-        assert_eq!(filled(db, export, "=Lab"), Ok(expected.into()));
-        let export = "name,Lab（1）\nZoe\u{308} van Dael,\nAda Quill,\n";
-        assert_eq!(names(&parse(export).unwrap())[0], FIVE[4]);
-        assert!(filled(db, export.as_bytes(), "Lab").unwrap().ends_with(b"Ada Quill,7.5\n"));
-        assert!(
-            filled(db, export.as_bytes(), "Name")
-                .unwrap_err()
-                .contains("says who the students are")
-        );
-    });
+fn every_row_is_the_header_a_student_or_skipped_for_a_reason() {
+    let text = "CS 101\nID,Name,Role,Status\nsum2,Su Ming,Student,Enrolled\n\
+                2,Wei Tan,,Dropped\n2,Wei Tan,,Enrolled\n2,wei tan,,\n\
+                3,Omar Haddad,,Drop - Web\n4,Petra Vance,Teaching Assistant,\n\
+                Total:,2 students,,\nPrinted on 3 May,,,\n5,,,\n,End of report,,\n";
+    assert_eq!(
+        parse(text).unwrap().report(),
+        [
+            "Rows: header in row 2, 3 students in 4 rows, 7 skipped.",
+            "First student: Su Ming, id sum2.",
+            "Skipped row 1 ('CS 101'): above the list.",
+            "Skipped row 4 ('Wei Tan'): the status is 'Dropped'.",
+            "Skipped row 7 ('Omar Haddad'): the status is 'Drop - Web'.",
+            "Skipped row 8 ('Petra Vance'): the role is 'Teaching Assistant'.",
+            "Skipped row 9 ('2 students'): a total or a label.",
+            "Skipped row 10 ('Printed on 3 May'): no name.",
+            "Skipped row 11 ('5'): no name.",
+            "Taken as students, though they have no id: row 12, End of report.",
+        ]
+    );
 }

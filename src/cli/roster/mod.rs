@@ -1,0 +1,105 @@
+//! `wumpd roster`
+
+mod codes;
+mod import;
+mod remove;
+
+use anyhow::{Result, ensure};
+
+use super::support::console::{note, print};
+use crate::lab::roster;
+use crate::model::Role;
+use crate::store::{Account, Db, Folder};
+use codes::CodeArgs;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Add the students of a class list, and print the newcomers' codes as CSV
+    Import(Box<import::Args>),
+    /// Print the students and staff as CSV
+    List,
+    /// Add one person, or bring back one who was dropped, and print their code as CSV
+    Add {
+        #[arg(required = true)]
+        name: Vec<String>,
+        /// Their student id
+        #[arg(long)]
+        id: Option<String>,
+        /// Make them staff
+        #[arg(long)]
+        staff: bool,
+        #[command(flatten)]
+        codes: CodeArgs,
+    },
+    /// Replace a code, and print the new one as CSV
+    Reset {
+        /// An id, login, e-mail address, @handle or full name
+        #[arg(required_unless_present = "all")]
+        who: Vec<String>,
+        /// Replace every student's code
+        #[arg(long, conflicts_with = "who")]
+        all: bool,
+        #[command(flatten)]
+        codes: CodeArgs,
+    },
+    /// End someone's access and take them out of the grades, but keep their work
+    Drop {
+        /// An id, login, e-mail address, @handle or full name
+        #[arg(required = true)]
+        who: Vec<String>,
+    },
+    /// Erase someone for good, with all their sessions
+    Remove(remove::Args),
+}
+
+pub fn run(command: Command, folder: &Folder) -> Result<()> {
+    match command {
+        Command::Import(args) => import::run(*args, folder),
+        Command::List => print(roster::list_csv(&folder.open()?.roster()?)),
+        Command::Add { name, id, staff, codes } => {
+            let db = folder.create()?;
+            let role = if staff { Role::Staff } else { Role::Student };
+            let id = id.unwrap_or_default();
+            codes.issue(&db, || Ok(vec![roster::add(&db, &name.join(" "), &id, role)?]))?;
+            note(format!("Data folder: {}", folder.path().display()));
+            Ok(())
+        }
+        Command::Reset { who, all, codes } => {
+            let db = folder.open()?;
+            codes.issue(&db, || {
+                let accounts = match all {
+                    true => {
+                        db.roster()?.into_iter().filter(|it| it.role == Role::Student).collect()
+                    }
+                    false => vec![roster::find(&db, &who.join(" "), false)?],
+                };
+                accounts.into_iter().map(|account| Ok(roster::reset(&db, account)?)).collect()
+            })
+        }
+        Command::Drop { who } => drop_from_class(&folder.open()?, &who),
+        Command::Remove(args) => remove::run(args, folder),
+    }
+}
+
+/// Finds a student or a member of staff, and not someone who has only claimed a name.
+fn find_listed(db: &Db, who: &[String]) -> Result<Account> {
+    let account = roster::find(db, &who.join(" "), false)?;
+    ensure!(
+        account.role >= Role::Student,
+        "{} is not on the class list",
+        roster::describe(&account)
+    );
+    Ok(account)
+}
+
+fn drop_from_class(db: &Db, who: &[String]) -> Result<()> {
+    let account = find_listed(db, who)?;
+    let who = roster::describe(&account);
+    if account.is_dropped {
+        return print(format!("Nothing to do for {who}.\n"));
+    }
+    db.transaction(|| db.set_dropped(account.id, true))?;
+    print(format!(
+        "Dropped {who}. Their work is kept, and an import or `roster add` brings them back.\n"
+    ))
+}

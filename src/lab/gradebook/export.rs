@@ -1,0 +1,212 @@
+//! What a gradebook export says about its columns: which is meant, its maximum, its decimal mark.
+
+use super::numbers::{DecimalMark, is_blank, number};
+use super::platform::{
+    BRIGHTSPACE_LAST_COLUMN, Holds, MOODLE_MAXIMUM, Platform, Title, comparable,
+};
+use crate::lab::class_list::{ClassList, Reason};
+use crate::lab::names::{squeezed, words};
+use crate::lab::sheet::{self, Row};
+use crate::lab::vocabulary as terms;
+use crate::text::{listed, shortened};
+
+/// A class list seen as a gradebook. Columns are counted from 0.
+pub struct Export<'a> {
+    pub list: &'a ClassList,
+    pub header: &'a Row,
+    /// Every row of the file, in order.
+    pub rows: Vec<Row>,
+    pub platform: Platform,
+    titles: Vec<Title>,
+}
+
+impl<'a> Export<'a> {
+    pub fn new(list: &'a ClassList) -> Result<Self, String> {
+        let header =
+            list.layout.header.as_ref().ok_or("it has no header row; add one, like: name,id")?;
+        let rows = sheet::rows(&list.text, list.layout.separator).collect();
+        let titles: Vec<_> = header.cells.iter().map(|cell| Title::read(&cell.text)).collect();
+        Ok(Self { list, header, rows, platform: Platform::of(header, &titles), titles })
+    }
+
+    fn row(&self, number: usize) -> Option<&Row> {
+        self.rows.get(self.rows.binary_search_by_key(&number, |row| row.number).ok()?)
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        self.row(row).map_or("", |row| row.text(column))
+    }
+
+    fn students_cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.list.students.iter().map(move |student| self.cell(student.row(), column))
+    }
+
+    fn columns_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.titles.len()).filter(|column| test(*column)).collect()
+    }
+
+    /// The title in quotes, long enough to be told from others and typed again.
+    pub fn label(&self, column: usize) -> String {
+        format!("'{}'", shortened(self.header.text(column), 120))
+    }
+
+    pub fn holds(&self, column: usize) -> Holds {
+        self.titles[column].holds
+    }
+
+    /// The column with this title, apart from the platform's decoration.
+    pub fn find_column(&self, title: &str) -> Result<Option<usize>, String> {
+        let wanted = comparable(title);
+        let whole = self.columns_where(|it| comparable(self.header.text(it)) == wanted);
+        let named = |holds| {
+            self.columns_where(|it| self.titles[it].name == wanted && self.holds(it) == holds)
+        };
+        let choices = [whole, named(Holds::Points), named(Holds::Percentages)];
+        let Some(found) = choices.into_iter().find(|it| !it.is_empty()) else { return Ok(None) };
+        let [column] = found[..] else {
+            let columns = found.iter().map(|it| format!("column {} ({})", it + 1, self.label(*it)));
+            return Err(format!(
+                "'{title}' could be {}; give the whole title, or rename one",
+                listed(columns, "or")
+            ));
+        };
+        let fault = if self.list.layout.is_identity(column) {
+            "says who the students are"
+        } else if self.holds(column) == Holds::Text || self.is_own_column(column) {
+            "is not for points"
+        } else {
+            return Ok(Some(column));
+        };
+        Err(format!("the column {} {fault}; choose another", self.label(column)))
+    }
+
+    /// The columns that someone who typed this title may have meant.
+    pub fn near_misses(&self, title: &str) -> Vec<usize> {
+        let wanted = tokens(&Title::read(title).name);
+        self.columns_where(|column| {
+            let found = tokens(&self.titles[column].name);
+            !self.list.layout.is_identity(column) && is_near(&wanted, &found)
+        })
+    }
+
+    /// The only column that Moodle reads back from a worksheet.
+    pub fn worksheet_grade(&self) -> Option<usize> {
+        self.columns_where(|it| terms::WORKSHEET_MAXIMUM.has(self.header.text(it + 1))).pop()
+    }
+
+    /// The line of Canvas's `Points Possible`, or its like.
+    pub fn maximum_row(&self) -> Option<usize> {
+        self.list.skipped.iter().find(|it| it.reason == Reason::Maximum).map(|it| it.row)
+    }
+
+    /// Whether the platform works this column out, or keeps it for itself.
+    fn is_own_column(&self, column: usize) -> bool {
+        let title = self.header.text(column);
+        let is_canvas_total =
+            ["currentscore", "currentpoints", "finalscore"].contains(&&*squeezed(title));
+        self.maximum_row().is_some_and(|row| self.cell(row, column).starts_with('('))
+            || (self.platform == Platform::Canvas && is_canvas_total)
+            || squeezed(title) == BRIGHTSPACE_LAST_COLUMN
+            || terms::MOODLE_LAST_COLUMN.has(title)
+            || terms::WORKSHEET_MAXIMUM.has(title)
+    }
+
+    /// A new column goes after the teacher's and before the platform's own.
+    pub fn place_for_new_column(&self) -> usize {
+        let own =
+            self.columns_where(|it| self.is_own_column(it) && !self.list.layout.is_identity(it));
+        let last_identity = self.columns_where(|it| self.list.layout.is_identity(it)).pop();
+        own.into_iter().find(|it| Some(*it) > last_identity).unwrap_or(self.titles.len())
+    }
+
+    /// Wherever the file says it, and as it is written there.
+    fn written_maximum(&self, column: usize) -> Option<&str> {
+        let in_own_row = self.maximum_row().map(|row| self.cell(row, column));
+        // Moodle's worksheet and Gradescope repeat it beside each grade.
+        let next_title = self.header.text(column + 1);
+        let is_beside =
+            terms::WORKSHEET_MAXIMUM.has(next_title) || squeezed(next_title).ends_with("maxpoints");
+        let beside = if is_beside { self.students_cells(column + 1).next() } else { None };
+        let is_canvas = self.platform == Platform::Canvas;
+        let in_title = if is_canvas { None } else { self.titles[column].maximum.as_deref() };
+        [in_own_row, beside, in_title].into_iter().flatten().find(|text| number(text).is_some())
+    }
+
+    /// Whether a column of Moodle's export is one that an import has yet to make.
+    fn is_new_to_moodle(&self, column: usize) -> bool {
+        self.platform == Platform::Moodle && self.titles[column].platform == Platform::Plain
+    }
+
+    pub fn maximum(&self, column: usize) -> Option<f64> {
+        match self.holds(column) {
+            Holds::Percentages => Some(100.0),
+            Holds::Points | Holds::Text if self.is_new_to_moodle(column) => Some(MOODLE_MAXIMUM),
+            Holds::Points | Holds::Text => number(self.written_maximum(column)?),
+        }
+    }
+
+    /// The mark of the column to fill, or else of the other grades. Without any, it is a point.
+    pub fn decimal_mark(&self, target: Option<usize>) -> DecimalMark {
+        // Moodle reads no comma in a new column, whatever its language.
+        if self.platform == Platform::Moodle && target.is_none_or(|it| self.is_new_to_moodle(it)) {
+            return DecimalMark::Point;
+        }
+        let mark_in = |columns: Vec<usize>| {
+            let cells = columns
+                .into_iter()
+                .flat_map(|it| self.students_cells(it).chain(self.written_maximum(it)));
+            let marks: Vec<_> = cells.filter_map(DecimalMark::of).collect();
+            [DecimalMark::Point, DecimalMark::Comma].into_iter().find(|mark| marks.contains(mark))
+        };
+        mark_in(Vec::from_iter(target))
+            .or_else(|| mark_in(self.columns_where(|it| self.is_grade_column(it))))
+            .unwrap_or(DecimalMark::Point)
+    }
+
+    /// A list of groups, `1,2`, looks like a grade, so the title or the maximum must say it is one.
+    fn is_grade_column(&self, column: usize) -> bool {
+        let Title { name, holds, platform, .. } = &self.titles[column];
+        if self.list.layout.is_identity(column) || *holds == Holds::Text {
+            return false;
+        }
+        if *platform != Platform::Plain || self.written_maximum(column).is_some() {
+            return true;
+        }
+        // A spreadsheet separates with semicolons because its numbers have commas.
+        let is_comma_country =
+            self.platform == Platform::Plain && self.list.layout.separator == b';';
+        let has_grade_word = tokens(name).iter().any(|word| terms::GRADE.has(word));
+        let is_numbers = self.students_cells(column).all(|it| is_blank(it) || number(it).is_some());
+        !terms::SECTION.has_a_word_of(name) && (has_grade_word || (is_comma_country && is_numbers))
+    }
+}
+
+/// Words and numbers apart, so that `Lab01` and `lab #1` are the same.
+fn tokens(title: &str) -> Vec<String> {
+    let mut tokens = Vec::new();
+    for word in words(title) {
+        let letters: Vec<char> = word.chars().collect();
+        for run in letters.chunk_by(|a, b| a.is_numeric() == b.is_numeric()) {
+            let run = String::from_iter(run);
+            tokens.push(run.parse::<u64>().map_or(run, |number| number.to_string()));
+        }
+    }
+    tokens
+}
+
+/// One title holds the other, or is a slip for it. `Lab 2` and `Lab 10` are not near `Lab 1`.
+fn is_near(wanted: &[String], found: &[String]) -> bool {
+    if wanted.is_empty() || found.is_empty() {
+        return false;
+    }
+    let is_alike = |(one, other): (&String, &String)| {
+        let is_word = |it: &String| it.len() >= 3 && !it.starts_with(char::is_numeric);
+        let is_short_for = one.starts_with(other) || other.starts_with(one);
+        let are_words = is_word(one) && is_word(other);
+        one == other || (are_words && (is_short_for || strsim::osa_distance(one, other) <= 1))
+    };
+    let holds_wanted =
+        found.windows(wanted.len()).any(|part| part.iter().zip(wanted).all(is_alike));
+    let is_within = found.len() > 1 && wanted.windows(found.len()).any(|part| part == found);
+    holds_wanted || is_within || wanted.concat() == found.concat()
+}

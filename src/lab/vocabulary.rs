@@ -1,0 +1,134 @@
+//! The words that platforms and registrars use, in English, German, French and Spanish above all.
+//!
+//! Each list holds words as [`squeezed`] gives them, and the most telling come first.
+
+use super::names::{squeezed, words};
+
+/// Words with spaces between them.
+#[derive(Clone, Copy)]
+pub struct Terms(&'static str);
+
+impl Terms {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    /// Whether the whole text is one of these.
+    pub fn has(self, text: &str) -> bool {
+        let text = squeezed(text);
+        self.iter().any(|term| term == text)
+    }
+
+    pub fn has_a_word_of(self, text: &str) -> bool {
+        self.has(text) || words(text).iter().any(|word| self.iter().any(|term| term == word))
+    }
+}
+
+// Titles of the columns that say who a row is.
+
+pub const WHOLE_NAME: Terms = Terms(
+    "fullname studentname name student displayname names students vollstandigername nomcomplet \
+     nombrecompleto nometprenom nomprenom namevorname nombreyapellidos apellidosynombre nom nombre \
+     姓名 氏名",
+);
+/// Beside one half of a name, these are the other half.
+pub const EITHER_HALF: Terms = Terms("name nom nombre naam nome");
+pub const FIRST_NAME: Terms = Terms(
+    "firstname givenname forename givennames first firstnames vorname vornamen prenom prenoms \
+     nombres voornaam",
+);
+pub const LAST_NAME: Terms = Terms(
+    "lastname surname familyname last nachname familienname nomdefamille apellidos apellido \
+     achternaam cognome sobrenome",
+);
+pub const ID: Terms = Terms(
+    "sisuserid studentsisid sisid studentid idnumber sid studentnumber studentno orgdefinedid \
+     matriculationnumber matrikelnummer matrikelnr matrnr idnummer numerodidentification \
+     numeroetudiant numerodetudiant matricule numerodeid numerodeidentificacion matricula 学号 \
+     id userid",
+);
+/// Ids that a platform keeps for itself.
+pub const EXTRA_ID: Terms = Terms("integrationid githubid");
+pub const LOGIN: Terms = Terms(
+    "sisloginid username login loginid netid anmeldename benutzername nomdutilisateur \
+     nombredeusuario",
+);
+pub const EMAIL: Terms = Terms(
+    "email emailaddress studentemail mail emailadresse adressedecourriel courriel adresseemail \
+     direcciondecorreo correoelectronico correo",
+);
+/// In the title of a column of addresses that are not the students' own.
+pub const SOMEONE_ELSE: Terms =
+    Terms("advisor adviser parent guardian instructor teacher tutor supervisor partner grader");
+pub const SECTION: Terms = Terms(
+    "labsection section sections sectionname sectionnames sectioncode sectionnumber seccion \
+     labgroup group groups gruppe gruppen groupe groupes grupo grupos 班级",
+);
+pub const ROLE: Terms = Terms("role roles rolename courserole rolle rollen rol");
+pub const STATUS: Terms = Terms(
+    "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
+     enrollment enrolment status statut estado",
+);
+
+// What marks a row that is no student.
+
+pub const WITHDRAWN: Terms = Terms(
+    "withdrawn withdrew withdraw withdrawal w wd dropped drop cancelled canceled deleted inactive \
+     suspended unenrolled notenrolled deregistered waitlist waitlisted waiting abgemeldet \
+     exmatrikuliert storniert warteliste desinscrit desinscrite abandon suspendu baja retirado \
+     retirada suspendido",
+);
+pub const STUDENT_ROLE: Terms = Terms("student learner teilnehmer etudiant estudiante");
+pub const STAFF_ROLE: Terms = Terms(
+    "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
+     marker designer builder observer manager admin administrator coordinator teacherenrollment \
+     taenrollment trainer dozent dozentin lehrer enseignant enseignante tuteur profesor profesora \
+     docente",
+);
+/// Labels of the row that holds each column's maximum.
+pub const MAXIMUM_ROW: Terms = Terms("pointspossible points maxpoints maximumpoints outof");
+/// Labels of the other rows that platforms and spreadsheets add.
+pub const SUMMARY_ROW: Terms = Terms(
+    "manualposting muted date classaverage average averages overallaverage groupaverage mean \
+     median total totals subtotal grandtotal totalstudents sum count range minimum maximum \
+     exported generated summe gesamt gesamtergebnis insgesamt anzahl mittelwert durchschnitt \
+     gesamtdurchschnitt moyenne moyennegenerale totalgeneral somme promedio promediogeneral suma \
+     合计 总计",
+);
+/// In a line above a typed list.
+pub const HEADING: Terms = Terms(
+    "list class roster lab course section export exported report name names student students \
+     participants liste klasse kurs namen teilnehmer teilnehmende studierende classe cours nom \
+     noms etudiant etudiants eleves lista clase curso nombre nombres alumno alumnos estudiante \
+     estudiantes nome naam",
+);
+/// What people type where they have no value.
+pub const NO_VALUE: Terms = Terms("na none null tbd");
+
+// Gradebooks.
+
+/// What Moodle puts before an activity's name, with a colon.
+pub const MOODLE_ACTIVITY: Terms = Terms(
+    "assignment quiz lesson workshop forum externaltool aufgabe test lektion externestool devoir \
+     lecon atelier outilexterne tarea cuestionario examen leccion taller foro herramientaexterna",
+);
+/// What Moodle puts after a title, in brackets.
+pub const MOODLE_POINTS: Terms = Terms("real punkte brut");
+pub const MOODLE_PERCENTAGE: Terms = Terms("percentage prozent prozentwert pourcentage porcentaje");
+pub const MOODLE_TEXT: Terms =
+    Terms("feedback letter note notenstufe lettre letra retroalimentacion comentarios");
+pub const MOODLE_LAST_COLUMN: Terms = Terms(
+    "lastdownloadedfromthiscourse zuletztausdiesemkursgeladen derniertelechargementdepuiscecours \
+     ultimodescargadodesdeestecurso ultimadescargadeestecurso",
+);
+/// Moodle's grading worksheet has one grade, and its maximum in the next column.
+pub const WORKSHEET_MAXIMUM: Terms =
+    Terms("maximumgrade bestwertung notemaximale calificacionmaxima");
+/// In a title's brackets, beside the maximum: `Lab 1 (out of 10)`.
+pub const AROUND_A_MAXIMUM: Terms =
+    Terms("pt pts point points marks punkte puntos max maximum out of von sur de");
+/// In the title of a column of grades.
+pub const GRADE: Terms = Terms(
+    "grade score total points mark marks lab quiz test exam homework hw assignment midterm final \
+     note punkte bewertung nota calificacion",
+);

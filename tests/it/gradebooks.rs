@@ -1,0 +1,307 @@
+//! Files in real layouts that invite a wrong student or a wrong grade, used as an instructor would.
+
+use crate::support::*;
+
+const LAB: &str =
+    "id = 'lab-1'\n[[exercise]]\nname = 'walk'\ngame = 'walk'\npoints = 10\nquestions = 4\n";
+
+/// A data folder, beside copies of the files in `tests/data/class-lists/cases`.
+struct Course(Place);
+
+impl Course {
+    fn new() -> Self {
+        let place = Place::new();
+        for file in std::fs::read_dir(repository_file("tests/data/class-lists/cases")).unwrap() {
+            let file = file.unwrap();
+            place.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        place.write("lab.toml", LAB);
+        Self(place)
+    }
+
+    /// Imports a list, whose first students then earn 7.5, 5 and 2.5.
+    fn scored(list: &str) -> Self {
+        let course = Self::new();
+        let codes = course.0.run(&["roster", "import", list]);
+        let server = course.0.serve(&["--lab", "lab.toml"]);
+        for (row, right_answers) in codes.lines().skip(1).zip([3, 2, 1]) {
+            let mut student = server.bot_with_code(row.rsplit(',').next().unwrap());
+            let mut reply = student.ok("/start walk");
+            for _ in 0..right_answers {
+                reply = student.ok(&end_of_walk(&reply));
+            }
+        }
+        course
+    }
+
+    /// Returns stdout and stderr or, after a refusal, stderr.
+    fn run(&self, args: &[&str]) -> Result<(String, String), String> {
+        let output = self.0.feed(args, "");
+        let [out, report] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        if output.status.success() {
+            return Ok((out, report));
+        }
+        assert_eq!((output.status.code(), out.as_str()), (Some(1), ""), "{report}");
+        Err(report)
+    }
+
+    /// Returns the report.
+    fn import(&self, args: &str) -> Result<String, String> {
+        self.run(&words(&format!("roster import {args}"))).map(|(_, report)| report)
+    }
+
+    fn grades_into(&self, args: &str) -> Result<(String, String), String> {
+        let column: &[&str] = if args.contains("--column") { &[] } else { &["--column", "Lab 1"] };
+        self.run(&[&words("grades --lab lab.toml --into"), &words(args), column].concat())
+    }
+
+    /// Each person as `id,name`.
+    fn roster(&self) -> Vec<String> {
+        let list = self.0.run(&["roster", "list"]);
+        list.lines()
+            .skip(1)
+            .map(|row| row.split(',').take(2).collect::<Vec<_>>().join(","))
+            .collect()
+    }
+
+    /// Checks that the result is the export with just these replacements. Returns the report.
+    #[track_caller]
+    fn assert_fills(&self, args: &str, changes: &[(&str, &str)]) -> String {
+        let (result, report) = self.grades_into(args).unwrap();
+        let export = self.0.read(words(args)[0]);
+        assert_eq!(
+            result,
+            changes.iter().fold(export, |text, (from, to)| text.replacen(from, to, 1))
+        );
+        report
+    }
+}
+
+fn end_of_walk(reply: &serde_json::Value) -> String {
+    let steps = reply["state"]["question"]["steps"].as_array().unwrap();
+    let count = |name: &str| steps.iter().filter(|step| *step == name).count() as i64;
+    let x = count("right") - count("left");
+    let y = count("up") - count("down");
+    let ending = match x.abs().max(y.abs()) {
+        0 => "origin",
+        5 => "boundary",
+        _ => "walking",
+    };
+    format!("{x} {y} {ending}")
+}
+
+#[track_caller]
+fn assert_has_all(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert_has(text, part));
+}
+
+const THREE: [&str; 3] = ["7001001,Ada Quill", "7001002,Wei Tan", "7001003,Omar Haddad"];
+
+#[test]
+fn each_layout_gives_its_students() {
+    let five = [
+        THREE[0],
+        "7001002,Jörg Weiß",
+        "7001003,Lena Krämer",
+        "7001004,Wei Tan",
+        "7001005,Omar Haddad",
+    ];
+    let cases: [(&str, &[&str]); 6] = [
+        ("de-serial-by-number.csv --name-column 3 --name-column 2 --id-column 4", &five),
+        (
+            "autolab-headerless.csv --name-column 4 --name-column 3 --id-column 2",
+            &["aquill@example.edu,Ada Quill", "wtan@example.edu,Wei Tan"],
+        ),
+        ("de-name-vorname.csv", &[THREE[0], "7001002,Jörg Weiß", "7001003,Lena Weiß"]),
+        (
+            "zh-gbk.csv --name-column 姓名 --id-column 学号",
+            &["2030204001,林小雨", "2030204002,周子航", "2030204003,陈思远"],
+        ),
+        ("fr-one-column.txt", &[",Élodie Ferrand", ",Noé Garnier", ",Inès Morel"]),
+        (
+            "github-classroom.csv --name-column identifier",
+            &[",Ada Quill", ",Wei Tan", ",Omar Haddad"],
+        ),
+    ];
+    for (args, expected) in cases {
+        let course = Course::new();
+        course.import(args).unwrap();
+        assert_eq!(course.roster(), expected);
+    }
+}
+
+#[test]
+fn a_name_column_that_is_mostly_empty_is_refused() {
+    let error = Course::new().import("github-classroom.csv").unwrap_err();
+    assert_has_all(&error, &["is empty in 2 rows", "--name-column", "'identifier'"]);
+}
+
+#[test]
+fn withdrawn_staff_and_total_rows_are_listed_as_skipped() {
+    for (list, skipped) in [
+        ("banner.csv", "row 16 ('Haddad, Omar'): the status is 'Withdrawn'"),
+        ("d2l-classlist-roles.csv", "row 4 ('Petra Vance'): the role is 'Instructor'"),
+        ("total-row.csv", "row 4 ('Total'): a total"),
+    ] {
+        let course = Course::new();
+        assert_has(course.import(list).unwrap(), skipped);
+        assert_eq!(course.roster().len(), 2);
+    }
+}
+
+#[test]
+fn another_class_with_the_same_serial_numbers_takes_over_nobody() {
+    let course = Course::new();
+    course.import("serial-id-a.csv").unwrap();
+    let error = course.import("serial-id-b.csv").unwrap_err();
+    let pairs =
+        ["Lena Krämer (id 1), has the id of Ada Quill", "Jörg Weiß (id 2), has the id of Wei Tan"];
+    assert_has_all(&error, &pairs);
+    assert_eq!(course.roster(), ["1,Ada Quill", "2,Wei Tan", "3,Omar Haddad"]);
+    assert_has(course.import("serial-id-b.csv --match id").unwrap(), "is now Lena Krämer");
+}
+
+#[test]
+fn brightspaces_hash_is_no_part_of_an_id() {
+    let course = Course::new();
+    course.import("registrar.csv").unwrap();
+    course.import("d2l-grades.csv").unwrap();
+    assert_eq!(course.roster(), THREE);
+}
+
+#[test]
+fn a_student_on_two_rows_is_one_with_both_ids() {
+    let course = Course::new();
+    assert_has(course.import("canvas-analytics-two-sections.csv").unwrap(), "2 students in 4 rows");
+    assert_eq!(course.roster(), THREE[..2]);
+    assert_has(course.0.run(&["roster", "reset", "502"]), THREE[1]);
+}
+
+#[test]
+fn whoever_is_no_longer_in_the_file_is_listed_and_kept() {
+    let course = Course::new();
+    course.import("registrar.csv").unwrap();
+    let report = course.import("week2-one-dropped.csv").unwrap();
+    assert_has_all(&report, &["No longer in the file: Omar Haddad", "Added 1 student"]);
+    assert_eq!(course.roster(), [&THREE[..], &["7001004,Lena Krämer"]].concat());
+}
+
+#[test]
+fn a_student_never_merges_into_a_staff_account() {
+    let course = Course::new();
+    course.0.enrol(&["Ada Quill", "--staff"]);
+    course.0.enrol(&["Wei Tan", "--staff", "--id", "7001002"]);
+    assert_has(course.import("registrar.csv").unwrap(), "They stay two accounts");
+    assert_eq!(course.roster()[2..], THREE);
+}
+
+#[test]
+fn a_list_that_was_numbered_again_gets_no_grades_by_id() {
+    let course = Course::scored("serial-id-a.csv");
+    let error = course.grades_into("serial-id-resorted.csv").unwrap_err();
+    assert_has_all(&error, &["in 3 rows", "Omar Haddad (id 1), has the id of Ada Quill"]);
+    let grades = [("Haddad,", "Haddad,2.5"), ("Quill,", "Quill,7.5"), ("Tan,", "Tan,5")];
+    course.assert_fills("serial-id-resorted.csv --match name", &grades);
+}
+
+#[test]
+fn excused_and_higher_marks_stay_and_are_listed() {
+    let report = Course::scored("canvas-excused.csv").assert_fills("canvas-excused.csv", &[]);
+    assert_has_all(
+        &report,
+        &["'EX', and the lab gives 7.5", "'9.00', and the lab gives 5", "'N/A'"],
+    );
+    assert!(report.ends_with("with 0 grades. Kept as they were: 3.\n"), "{report}");
+}
+
+#[test]
+fn near_titles_are_refused_by_name() {
+    let course = Course::scored("canvas-other-column.csv");
+    let error = course.grades_into("canvas-other-column.csv").unwrap_err();
+    assert_has(error, "'Prep quiz: Lab 1 (88100)' and 'Lab 1: Wumpus (88101)'");
+    let added = [
+        ("101)", "101),Lab 1"),
+        ("10.00", "10.00,10"),
+        ("01,5.00,", "01,5.00,,7.5"),
+        ("4.00,", "4.00,,5"),
+    ];
+    course.assert_fills("canvas-other-column.csv --add-column", &added);
+}
+
+#[test]
+fn a_column_out_of_100_needs_a_decision() {
+    let course = Course::scored("canvas-out-of-100.csv");
+    assert_has_all(
+        &course.grades_into("canvas-out-of-100.csv").unwrap_err(),
+        &["of 10,", "of 100;"],
+    );
+    course.assert_fills("canvas-out-of-100.csv --scale", &[(",\n", ",75\n"), (",\n", ",50\n")]);
+    course.assert_fills("canvas-out-of-100.csv --no-scale", &[(",\n", ",7.5\n"), (",\n", ",5\n")]);
+}
+
+#[test]
+fn brightspaces_own_column_is_filled_but_not_for_a_dropped_student() {
+    let course = Course::scored("d2l-grades.csv");
+    let grades = [(",,#", ",7.5,#"), (",,#", ",5,#"), (",,#", ",2.5,#")];
+    course.assert_fills("d2l-grades.csv", &grades);
+    course.0.run(&["roster", "drop", "ohaddad"]);
+    assert_has(course.assert_fills("d2l-grades.csv", &grades[..2]), "has been dropped");
+    assert!(!course.0.run(&["grades", "--lab", "lab.toml"]).contains("Omar"));
+}
+
+#[test]
+fn the_same_names_under_other_ids_are_matched_only_on_request() {
+    let course = Course::scored("registrar.csv");
+    assert_has_all(
+        &course.grades_into("sakai.csv").unwrap_err(),
+        &["Ada Quill", "Wei Tan", "--match name"],
+    );
+    assert_has(course.grades_into("sakai.csv --match id").unwrap_err(), "none of its students");
+    course.assert_fills(
+        "sakai.csv --match name",
+        &[("Ada\",\"", "Ada\",\"7.5"), ("Wei\",\"", "Wei\",\"5")],
+    );
+}
+
+#[test]
+fn the_decimal_mark_comes_from_the_maximum_or_from_grades() {
+    let course = Course::scored("sakai-i18n.csv");
+    course
+        .assert_fills("sakai-i18n.csv", &[("Ada\";\"", "Ada\";\"7,5"), ("Wei\";\"", "Wei\";\"5")]);
+    course.0.write("groups.csv", "Name,Groups,Quiz,Lab 1\nAda Quill,\"1,2\",7.50,\n");
+    course.assert_fills("groups.csv", &[("7.50,", "7.50,7.5")]);
+}
+
+#[test]
+fn a_german_moodle_needs_no_flags() {
+    let grades = [("Abgabe\",,", "Abgabe\",\"7,5\","), ("Abgabe\",,", "Abgabe\",5,")];
+    let course = Course::scored("moodle-de.csv");
+    course.assert_fills("moodle-de-worksheet.csv --column Bewertung", &grades);
+    assert_has(course.grades_into("moodle-de-worksheet.csv").unwrap_err(), "it has 'Bewertung'");
+}
+
+#[test]
+fn the_output_file_is_whole_or_untouched_and_the_result_comes_last() {
+    let course = Course::scored("registrar.csv");
+    course.0.write("upload.csv", "earlier");
+    course.grades_into("sakai.csv --output upload.csv").unwrap_err();
+    course.grades_into("d2l-grades.csv --output upload.csv --dry-run").unwrap();
+    assert_eq!(course.0.read("upload.csv"), "earlier");
+    assert_has(course.grades_into("d2l-grades.csv --output lab.toml").unwrap_err(), "the lab file");
+    assert_has(
+        course.grades_into("d2l-grades.csv --output wumpd-data/wumpd.db").unwrap_err(),
+        "database",
+    );
+    let (printed, report) = course.grades_into("d2l-grades.csv --output upload.csv").unwrap();
+    assert!(
+        printed.is_empty() && report.ends_with("with 3 grades. Wrote upload.csv.\n"),
+        "{report}"
+    );
+    assert_eq!(course.0.read("upload.csv"), course.grades_into("d2l-grades.csv").unwrap().0);
+
+    course.0.write("lab.toml", LAB.replace("name = 'walk'", "name = 'robot'"));
+    let (_, report) = course.grades_into("d2l-grades.csv").unwrap();
+    assert_eq!(report.matches("Not counted").count(), 1);
+    assert_has(&report, "3 attempts (session 1, 2 and 3) at the walk exercise 'walk'");
+    assert!(report.ends_with("with 0 grades.\n"), "{report}");
+}
