@@ -38,6 +38,11 @@ impl<State: Clone> History<State> {
             .map(|node| &node.state)
     }
 
+    /// Newest first, each with its move number. The first node's is 1.
+    pub fn numbered(&self) -> impl Iterator<Item = (u32, &State)> {
+        (1..=self.depth + 1).rev().zip(self.iter())
+    }
+
     /// How many nodes lie on top of the first.
     pub fn depth(&self) -> u32 {
         self.depth

@@ -1,9 +1,10 @@
 //! Reads a line that starts a game, such as `wumpus seed=1 dice=c`.
 
+use super::catalog::Game;
 use super::dice::DiceKind;
-use super::setup::{Options, Setup};
+use super::options::Options;
+use super::setup::Setup;
 use super::words::is_separator;
-use super::{Game, wumpus};
 use crate::model::{Code, Refusal};
 use crate::text::{listed, quoted, suggestion};
 
@@ -19,13 +20,13 @@ pub fn setup(game: Game, options_text: &str, random_bits: u64) -> Result<Setup, 
             return Err(refuse(game, format!("{} is given twice.", quoted(key))));
         }
         keys_seen.push(key);
-        match (key, value, game) {
+        let switch = game.about().switches.iter().find(|switch| switch.key() == key);
+        match (key, value, switch) {
             ("seed", Some(value), _) => seed_text = Some(value),
             ("dice", Some("c"), _) => options.dice = DiceKind::C,
             ("dice", Some("default"), _) => options.dice = DiceKind::Default,
-            ("step", _, Game::Walk) => options.step = yes_or_no(game, word, value)?,
-            ("fair", _, Game::Wumpus) => options.fair = yes_or_no(game, word, value)?,
-            _ => return Err(unknown_option(game, word, key)),
+            (_, _, Some(switch)) => (switch.set)(&mut options, yes_or_no(game, word, value)?),
+            (_, _, None) => return Err(unknown_option(game, word, key)),
         }
     }
     options.chosen_seed = seed_text.is_some();
@@ -33,8 +34,7 @@ pub fn setup(game: Game, options_text: &str, random_bits: u64) -> Result<Setup, 
         Some(text) => parse_seed(text, options.dice)?,
         None => options.dice.seed_from(random_bits),
     };
-    let seed = if options.fair { wumpus::first_fair_seed(options.dice, seed, None) } else { seed };
-    Ok(Setup::new(game, seed, options))
+    Ok(Setup::from_seed_on(game, seed, options))
 }
 
 /// `seed = 1` means `seed=1`.
@@ -60,16 +60,13 @@ fn yes_or_no(game: Game, word: &str, value: Option<&str>) -> Result<bool, Refusa
     }
 }
 
-fn usage(game: Game) -> &'static [&'static str] {
-    match game {
-        Game::Navigate => &["seed=NUMBER", "dice=c"],
-        Game::Walk => &["step", "seed=NUMBER", "dice=c"],
-        Game::Wumpus => &["fair=yes", "seed=NUMBER", "dice=c"],
-    }
+/// How each of the game's options is typed.
+fn usage(game: Game) -> impl Iterator<Item = &'static str> {
+    game.about().switches.iter().map(|switch| switch.usage).chain(["seed=NUMBER", "dice=c"])
 }
 
 fn unknown_option(game: Game, word: &str, key: &str) -> Refusal {
-    let keys = usage(game).iter().filter_map(|option| option.split('=').next());
+    let keys = usage(game).filter_map(|option| option.split('=').next());
     let guess = suggestion(key, keys.filter(|known| *known != key));
     refuse(game, format!("{} is not an option of {game}.{guess}", quoted(word)))
 }

@@ -1,20 +1,20 @@
 //! Reads and checks a lab file, naming the line of any mistake.
 
-use std::fmt::Display;
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::{Exercise, Lab};
 use crate::encoding;
-use crate::game::setup::{Caps, Task};
-use crate::game::{Game, quiz, wumpus};
+use crate::exercise::{Kind, Settings, kinds};
+use crate::game::Game;
 use crate::model::Window;
-use crate::session::MAX_LINES;
-use crate::text::{is_plain_word, printable, quoted, shortened};
+use crate::text::{is_plain_word, listed, printable, quoted, shortened, suggestion};
 
 pub const TEMPLATE: &str = include_str!("template.toml");
 
@@ -33,23 +33,16 @@ struct LabFile {
     watching: Option<bool>,
     time_zone: Option<Spanned<String>>,
     #[serde(default)]
-    exercise: Vec<ExerciseTable>,
+    exercise: Vec<Spanned<Keys>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ExerciseTable {
-    name: Spanned<String>,
-    game: Spanned<String>,
-    points: Spanned<f64>,
-    attempts: Option<Spanned<i64>>,
-    opens: Option<Spanned<Value>>,
-    closes: Option<Spanned<Value>>,
-    questions: Option<Spanned<i64>>,
-    max_turns: Option<Spanned<i64>>,
-    max_undos: Option<Spanned<i64>>,
-    risk_cost_percent: Option<Spanned<i64>>,
-}
+type Keys = BTreeMap<Spanned<String>, Spanned<Value>>;
+
+/// One `[[exercise]]`. It is read as a map, because its kind says which keys it may have.
+struct ExerciseTable<'a>(&'a Spanned<Keys>);
+
+/// The keys that every kind of exercise has.
+const COMMON_KEYS: [&str; 7] = ["name", "game", "kind", "points", "attempts", "opens", "closes"];
 
 struct Mistake {
     span: Option<Range<usize>>,
@@ -90,16 +83,14 @@ impl LabFile {
         let id = slug(&self.id, "id")?;
         let time_zone = self.time_zone.as_ref().map(time_zone).transpose()?;
         let mut exercises: Vec<Exercise> = Vec::new();
-        for table in &self.exercise {
+        for table in self.exercise.iter().map(ExerciseTable) {
             let exercise = table.check(time_zone.as_ref())?;
+            let name = table.required::<String>("name")?;
             if exercises.iter().any(|earlier| earlier.name == exercise.name) {
-                return Err(mistake(&table.name, "another exercise has this name already"));
+                return Err(mistake(&name, "another exercise has this name already"));
             }
             if exercises.len() == MAX_EXERCISES {
-                return Err(mistake(
-                    &table.name,
-                    format!("a lab has at most {MAX_EXERCISES} exercises"),
-                ));
+                return Err(mistake(&name, format!("a lab has at most {MAX_EXERCISES} exercises")));
             }
             exercises.push(exercise);
         }
@@ -122,46 +113,110 @@ impl LabFile {
     }
 }
 
-impl ExerciseTable {
+impl ExerciseTable<'_> {
     fn check(&self, zone: Option<&TimeZone>) -> Result<Exercise, Mistake> {
-        let name = slug(&self.name, "name")?;
+        self.refuse_unknown_keys()?;
+        let typed_name = self.required("name")?;
+        let name = slug(&typed_name, "name")?;
         if ["id", "name", "total", "all"].contains(&name.as_str()) {
-            return Err(mistake(&self.name, format!("'{name}' is reserved; choose another name")));
+            return Err(mistake(&typed_name, format!("'{name}' is reserved; choose another name")));
         }
-        let game = self.game.get_ref().trim().parse();
-        let game =
-            game.map_err(|_| mistake(&self.game, "game must be navigate, walk or wumpus"))?;
-        let points = *self.points.get_ref();
-        if !(0.0..=10_000.0).contains(&points) {
-            return Err(mistake(&self.points, "points must be from 0 to 10000"));
+        let (game, kind) = self.game_and_kind()?;
+        let points = self.required::<f64>("points")?;
+        if !(0.0..=10_000.0).contains(points.get_ref()) {
+            return Err(mistake(&points, "points must be from 0 to 10000"));
         }
-        let time = |value: &Option<_>| value.as_ref().map(|value| time(value, zone)).transpose();
-        let window = Window { opens: time(&self.opens)?, closes: time(&self.closes)? };
-        if let Some(closes) = self.closes.as_ref().filter(|_| window.closes <= window.opens) {
+        let time = |key| self.value(key).map(|value| time(value, zone)).transpose();
+        let window = Window { opens: time("opens")?, closes: time("closes")? };
+        if let Some(closes) = self.value("closes")
+            && window.closes <= window.opens
+        {
             return Err(mistake(closes, "closes must come after opens"));
         }
-        let attempts = number(&self.attempts, "attempts", 1..=100)?.unwrap_or(1);
-        Ok(Exercise { name, game, task: self.task(game)?, points, attempts, window })
+        let attempts = self.number("attempts", &(1..=100))?.unwrap_or(1);
+        let parameters = (kind.parameters)(&self.settings(game, kind)?);
+        Ok(Exercise { name, game, parameters, points: points.into_inner(), attempts, window })
     }
 
-    fn task(&self, game: Game) -> Result<Task, Mistake> {
-        let foreign_keys = match game {
-            Game::Wumpus => vec![&self.questions],
-            _ => vec![&self.max_turns, &self.max_undos, &self.risk_cost_percent],
+    fn refuse_unknown_keys(&self) -> Result<(), Mistake> {
+        let kinds_keys = Game::all().flat_map(kinds).flat_map(|kind| kind.keys).map(|key| key.name);
+        let mut known = Vec::from(COMMON_KEYS);
+        for key in kinds_keys {
+            if !known.contains(&key) {
+                known.push(key);
+            }
+        }
+        let is_unknown = |key: &&Spanned<String>| !known.contains(&key.get_ref().as_str());
+        let Some(key) = self.0.get_ref().keys().find(is_unknown) else { return Ok(()) };
+        let guess = suggestion(key.get_ref(), known.iter().copied());
+        let known = listed(known, "or");
+        Err(mistake(key, format!("unknown field `{key}`, expected {known}.{guess}")))
+    }
+
+    fn game_and_kind(&self) -> Result<(Game, &'static Kind), Mistake> {
+        let typed_game = self.required::<String>("game")?;
+        let has_exercises = |game: &Game| !kinds(*game).is_empty();
+        let game =
+            typed_game.get_ref().trim().parse().ok().filter(has_exercises).ok_or_else(|| {
+                let games = listed(Game::all().filter(has_exercises), "or");
+                mistake(&typed_game, format!("game must be {games}"))
+            })?;
+        let Some(typed_kind) = self.optional::<String>("kind")? else {
+            return Ok((game, &kinds(game)[0]));
         };
-        if let Some(key) = foreign_keys.into_iter().flatten().next() {
-            return Err(mistake(key, format!("this key does not apply to a {game} exercise")));
+        let is_named = |kind: &&Kind| kind.name.eq_ignore_ascii_case(typed_kind.get_ref().trim());
+        let kind = kinds(game).iter().find(is_named).ok_or_else(|| {
+            let names = listed(kinds(game).iter().map(|kind| kind.name), "or");
+            mistake(&typed_kind, format!("with game = \"{game}\", kind must be {names}"))
+        })?;
+        Ok((game, kind))
+    }
+
+    /// The values of the kind's own keys. A key of another kind is a mistake.
+    fn settings(&self, game: Game, kind: &Kind) -> Result<Settings, Mistake> {
+        let mut settings = Settings::new();
+        for name in
+            self.0.get_ref().keys().filter(|name| !COMMON_KEYS.contains(&name.get_ref().as_str()))
+        {
+            let key = kind.keys.iter().find(|key| key.name == name.get_ref()).ok_or_else(|| {
+                mistake(
+                    name,
+                    format!(
+                        "this key does not apply to a {game} exercise of kind \"{}\"",
+                        kind.name
+                    ),
+                )
+            })?;
+            settings.extend(self.number(key.name, &key.range)?.map(|number| (key.name, number)));
         }
-        if game != Game::Wumpus {
-            let questions = number(&self.questions, "questions", quiz::QUESTION_COUNTS)?;
-            return Ok(Task::Quiz { questions: questions.unwrap_or(6) });
+        Ok(settings)
+    }
+
+    fn value(&self, key: &str) -> Option<&Spanned<Value>> {
+        self.0.get_ref().get(key)
+    }
+
+    fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<Spanned<T>>, Mistake> {
+        let Some(value) = self.value(key) else { return Ok(None) };
+        match T::deserialize(value.get_ref().clone()) {
+            Ok(typed) => Ok(Some(Spanned::new(value.span(), typed))),
+            Err(error) => Err(mistake(value, error.message())),
         }
-        let risk_cost = number(&self.risk_cost_percent, "risk_cost_percent", 0..=100)?;
-        Ok(Task::Hunt(Caps {
-            max_turns: number(&self.max_turns, "max_turns", wumpus::LOWEST_TURN_CAP..=MAX_LINES)?,
-            max_undos: number(&self.max_undos, "max_undos", 0..=MAX_LINES)?,
-            risk_cost_percent: risk_cost.unwrap_or(25),
-        }))
+    }
+
+    fn required<T: DeserializeOwned>(&self, key: &str) -> Result<Spanned<T>, Mistake> {
+        self.optional(key)?.ok_or_else(|| mistake(self.0, format!("missing field `{key}`")))
+    }
+
+    fn number(&self, key: &str, range: &RangeInclusive<u32>) -> Result<Option<u32>, Mistake> {
+        let Some(value) = self.optional::<i64>(key)? else { return Ok(None) };
+        match u32::try_from(*value.get_ref()) {
+            Ok(number) if range.contains(&number) => Ok(Some(number)),
+            Ok(_) | Err(_) => Err(mistake(
+                &value,
+                format!("{key} must be from {} to {}", range.start(), range.end()),
+            )),
+        }
     }
 }
 
@@ -172,19 +227,6 @@ fn slug(value: &Spanned<String>, key: &str) -> Result<String, Mistake> {
         return Ok(word.to_ascii_lowercase());
     }
     Err(mistake(value, format!("{key} must be 1 to 40 letters, digits, '-', '_' or '.'")))
-}
-
-fn number<T: TryFrom<i64> + PartialOrd + Display>(
-    value: &Option<Spanned<i64>>,
-    key: &str,
-    range: RangeInclusive<T>,
-) -> Result<Option<T>, Mistake> {
-    let check = |value: &Spanned<i64>| {
-        T::try_from(*value.get_ref()).ok().filter(|number| range.contains(number)).ok_or_else(
-            || mistake(value, format!("{key} must be from {} to {}", range.start(), range.end())),
-        )
-    };
-    value.as_ref().map(check).transpose()
 }
 
 fn time_zone(name: &Spanned<String>) -> Result<TimeZone, Mistake> {

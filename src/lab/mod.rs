@@ -12,9 +12,10 @@ mod sheet;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::game::dice::DiceKind;
-use crate::game::setup::{Options, Setup, Task};
-use crate::game::{Game, wumpus};
+use crate::exercise;
+use crate::game::Game;
+use crate::game::options::ExerciseParameters;
+use crate::game::setup::Setup;
 use crate::model::Window;
 pub use file::TEMPLATE;
 
@@ -35,7 +36,7 @@ pub struct Lab {
 pub struct Exercise {
     pub name: String,
     pub game: Game,
-    pub task: Task,
+    pub parameters: ExerciseParameters,
     pub points: f64,
     pub attempts: u32,
     pub window: Window,
@@ -59,13 +60,12 @@ impl Lab {
 impl Exercise {
     /// A new attempt, with a secret seed cut from `random_bits`.
     pub fn deal(&self, random_bits: u64) -> Setup {
-        let mut options = Options { exercise: Some(self.task), ..Options::default() };
-        let mut seed = DiceKind::Default.seed_from(random_bits);
-        if let Task::Hunt(caps) = self.task {
-            options.fair = true;
-            seed = wumpus::first_fair_seed(options.dice, seed, caps.max_turns);
-        }
-        Setup::new(self.game, seed, options)
+        exercise::deal(self.game, self.parameters, random_bits)
+    }
+
+    /// The rules of scoring that a student is told before an attempt: whole lines, or nothing.
+    pub fn terms(&self) -> String {
+        exercise::terms(self.parameters)
     }
 
     /// The points for a share of this exercise.

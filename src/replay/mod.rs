@@ -24,11 +24,12 @@ pub use timeline::{Frame, Timeline, frames, pause};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Mismatch {
     pub session: SessionId,
-    pub place: Place,
+    pub difference: Difference,
 }
 
+/// Where a replay parts from its recording.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum Difference {
     Start,
     Entry { number: usize, action: Action },
     Ending { recorded: Option<Outcome>, reached: Option<Outcome> },
@@ -36,20 +37,22 @@ pub enum Place {
 
 /// Runs a session to its last entry, checking every digest on the way.
 pub fn rebuild(recording: &Recording) -> Result<Session, Mismatch> {
-    let mismatch = |place| Err(Mismatch { session: recording.id, place });
+    let mismatch = |difference| Err(Mismatch { session: recording.id, difference });
     let (mut session, _) = Session::start(recording.setup);
     if session.digest() != recording.start_digest {
-        return mismatch(Place::Start);
+        return mismatch(Difference::Start);
     }
     for (entry, number) in recording.entries.iter().zip(1..) {
         let had_ended = session.outcome().is_some();
         session.perform(&entry.action);
         if had_ended || session.digest() != entry.digest {
-            return mismatch(Place::Entry { number, action: entry.action.clone() });
+            return mismatch(Difference::Entry { number, action: entry.action.clone() });
         }
     }
     match (recording.outcome, session.outcome()) {
-        (recorded, reached) if recorded != reached => mismatch(Place::Ending { recorded, reached }),
+        (recorded, reached) if recorded != reached => {
+            mismatch(Difference::Ending { recorded, reached })
+        }
         _ => Ok(session),
     }
 }
@@ -62,18 +65,18 @@ pub fn outcome_name(outcome: Option<Outcome>) -> &'static str {
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "session {} differs ", self.session)?;
-        match &self.place {
-            Place::Start => {
+        match &self.difference {
+            Difference::Start => {
                 f.write_str("from line 0, its start: the seed or options are not those played")
             }
-            Place::Entry { number, action } => {
+            Difference::Entry { number, action } => {
                 let what = match action {
                     Action::Line(line) => quoted(line),
                     Action::Stop(outcome) => format!("the ending '{outcome}'"),
                 };
                 write!(f, "at line {number}: {what} does not lead to the recorded state")
             }
-            Place::Ending { recorded, reached } => write!(
+            Difference::Ending { recorded, reached } => write!(
                 f,
                 "after its last line: it is recorded as {}, and replays as {}",
                 outcome_name(*recorded),

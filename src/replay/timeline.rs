@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::wumpus::Verdict;
+use crate::game::Verdict;
 use crate::session::{Action, Recording, Response, Session, first_line};
 
 /// A seek replays at most this many entries, and 100,000 entries need 1,600 keyframes.
@@ -20,6 +20,7 @@ pub struct Frame {
     pub output: String,
     /// The state after this frame.
     pub session: Session,
+    explanation: Option<String>,
 }
 
 impl Frame {
@@ -39,6 +40,7 @@ impl Frame {
             step,
             output,
             session,
+            explanation: None,
         }
     }
 
@@ -48,8 +50,13 @@ impl Frame {
     }
 
     fn after(recording: &Recording, number: usize, mut session: Session) -> Option<Self> {
-        let step = session.perform(&recording.entries.get(number)?.action);
-        Some(Self::new(recording, number + 1, step, session))
+        let action = &recording.entries.get(number)?.action;
+        let explanation = match action {
+            Action::Line(line) => session.explain(line),
+            Action::Stop(_) => None,
+        };
+        let step = session.perform(action);
+        Some(Self { explanation, ..Self::new(recording, number + 1, step, session) })
     }
 
     /// The typed line and its reply, as they stood on the player's screen.
@@ -61,7 +68,11 @@ impl Frame {
 
     /// Whether a Wumpus move or shot was safe, a forced guess or a needless risk.
     pub fn explanation(&self) -> Option<String> {
-        self.step.verdict.as_ref().map(Verdict::to_string)
+        self.explanation.clone()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.step.notes.verdict
     }
 }
 

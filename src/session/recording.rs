@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::{Response, Session};
+use super::event::Response;
+use super::state::Session;
 use crate::game::Outcome;
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
@@ -40,7 +41,11 @@ impl Session {
     pub fn perform(&mut self, action: &Action) -> Response {
         match action {
             Action::Line(line) => self.apply(line),
-            Action::Stop(outcome) => self.stop(*outcome),
+            Action::Stop(outcome) => {
+                let mut response = Response::default();
+                self.end(*outcome, &mut response);
+                response
+            }
         }
     }
 }

@@ -2,19 +2,24 @@
 
 use serde::Serialize;
 
-use super::{MAX_LINES, MAX_TYPED_BYTES, Play, Session};
+use super::activity::Activity;
+use super::state::Session;
+use crate::exercise;
+use crate::game::Outcome;
 use crate::game::dice::DiceKind;
-use crate::game::setup::{Setup, Task};
-use crate::game::{Game, Outcome};
+use crate::game::rules::Ranking;
+use crate::game::setup::Setup;
 use crate::model::SessionId;
-use crate::text::counted;
 
 /// A session's result so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Standing {
+    /// Null until it ends.
     pub outcome: Option<Outcome>,
     /// Undone turns included.
     pub turns: u32,
+    /// Undone ones included.
     pub needless_risks: u32,
     /// Whether it counts on the leaderboard.
     pub ranked: bool,
@@ -26,9 +31,10 @@ pub struct Standing {
 pub fn first_line(id: SessionId, setup: &Setup) -> String {
     let Setup { game, seed, options, .. } = *setup;
     let mut line = format!("Session {id}: {game}");
+    for switch in game.about().switches.iter().filter(|switch| (switch.is_shown)(&options)) {
+        line += &format!(" {}", switch.usage);
+    }
     for (applies, words) in [
-        (options.step, " step".to_owned()),
-        (options.fair && !options.is_contest(), " fair=yes".to_owned()),
         (options.chosen_seed, format!(" seed={seed}")),
         (options.dice == DiceKind::C, " dice=c".to_owned()),
         (options.race, " (race)".to_owned()),
@@ -38,61 +44,53 @@ pub fn first_line(id: SessionId, setup: &Setup) -> String {
             line += &words;
         }
     }
-    line + match game {
-        Game::Wumpus => " - type d for directions\n",
-        Game::Walk if options.step => " - press Enter for a random step, or type help\n",
-        Game::Navigate if options.exercise.is_none() => " - type help to learn it\n",
-        _ => "\n",
+    if let Some(tip) = (game.about().tip)(&options) {
+        line += &format!(" - {tip}");
     }
+    line + "\n"
 }
 
 impl Session {
-    fn is_practice(&self) -> bool {
-        self.setup.game == Game::Wumpus && (self.setup.options.chosen_seed || self.tally.aided)
+    fn ranking(&self) -> Ranking {
+        match &self.activity {
+            Activity::Game(game) => game.ranking(),
+            Activity::Quiz(_) => Ranking::Unranked,
+        }
     }
 
     pub fn standing(&self) -> Standing {
-        let Setup { game, options, .. } = self.setup;
-        let share = match (&self.play, options.exercise) {
-            (Play::Quiz(quiz), _) => Some(quiz.share()),
-            (_, Some(Task::Hunt(caps))) if self.outcome == Some(Outcome::Won) => {
-                let cost = self.tally.needless_risks * u32::from(caps.risk_cost_percent);
-                Some(f64::from(100u32.saturating_sub(cost)) / 100.0)
-            }
-            (_, exercise) => exercise.map(|_| 0.0),
-        };
+        let share = self.setup.options.exercise.map(|parameters| match &self.activity {
+            Activity::Game(_) => exercise::share_of_game(parameters, self.outcome, &self.tally),
+            Activity::Quiz(quiz) => quiz.share(),
+        });
         Standing {
             outcome: self.outcome,
             turns: self.tally.turns,
             needless_risks: self.tally.needless_risks,
-            ranked: game == Game::Wumpus && !options.is_contest() && !self.is_practice(),
+            ranked: self.ranking() == Ranking::Ranked,
             share,
         }
     }
 
     /// Like `Session 17 ended: won (9 turns, 0 needless risks, seed=5)`, once it has ended.
     pub fn last_line(&self, id: SessionId) -> Option<String> {
-        let Standing { outcome, turns, needless_risks, share, .. } = self.standing();
         let Setup { game, seed, options, .. } = self.setup;
-        let outcome = outcome?;
-        let mut notes = Vec::new();
-        if !matches!(self.play, Play::Quiz(_)) {
-            notes.push(counted(turns, "turn"));
-        }
-        if game == Game::Wumpus {
-            notes.push(counted(needless_risks, "needless risk"));
-        }
-        if let Some(share) = share {
+        let outcome = self.outcome?;
+        let mut notes = match &self.activity {
+            Activity::Game(game) => game.figures(&self.tally),
+            Activity::Quiz(_) => Vec::new(),
+        };
+        if let Some(share) = self.standing().share {
             notes.push(format!("score {:.0}%", share * 100.0));
         }
-        if game != Game::Navigate && !options.is_contest() {
+        if game.about().uses_dice && !options.is_contest() {
             let dice = if options.dice == DiceKind::C { " dice=c" } else { "" };
             notes.push(format!("seed={seed}{dice}"));
         }
-        if self.is_practice() {
+        if self.ranking() == Ranking::Practice {
             notes.push("practice".to_owned());
         }
-        if self.lines >= MAX_LINES || self.typed_bytes >= MAX_TYPED_BYTES {
+        if self.is_at_limit() {
             notes.push("as long as a session can be".to_owned());
         }
         Some(format!("Session {id} ended: {outcome} ({})\n", notes.join(", ")))

@@ -9,6 +9,7 @@ use crossterm::style::{Print, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
+use crate::game::rules::Secrets;
 use crate::replay::{Timeline, outcome_name, pause};
 use crate::session::Recording;
 
@@ -132,7 +133,7 @@ impl Stepper {
 
     /// The drawing, with the end of the transcript beside it or below it.
     fn body(&self, columns: usize, rows: usize) -> Vec<String> {
-        let drawing = self.timeline.frame(self.at).session.reveal();
+        let drawing = self.timeline.frame(self.at).session.draw(Secrets::Shown);
         let drawing = wrapped(&drawing, 52.min(columns));
         let left = drawing.iter().map(String::len).max().unwrap_or(0) + 2;
         let first = self.at.saturating_sub(rows);

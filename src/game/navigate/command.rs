@@ -1,7 +1,7 @@
 //! Reads the lines of `navigate`.
 
 use super::grid::{Direction, Orientation, Query, Square};
-use crate::game::Missing;
+use crate::game::missing::Missing;
 use crate::game::words::{Words, number, unknown, wrong};
 use crate::model::{Code, Refusal};
 use crate::text::quoted;
@@ -45,6 +45,10 @@ pub fn parse(mut words: Words, listing: bool) -> Result<Command, Refusal> {
     Ok(command)
 }
 
+fn ask(what: &'static str, question: &str) -> Command {
+    Command::Incomplete(Missing::new(what, question))
+}
+
 fn list(mut words: Words) -> Result<Command, Refusal> {
     let mut squares = Vec::new();
     while let Some(word) = words.next() {
@@ -60,17 +64,23 @@ fn list(mut words: Words) -> Result<Command, Refusal> {
 fn change(words: Words, blocked: bool) -> Result<Command, Refusal> {
     let squares = words.map(square).collect::<Result<Vec<_>, _>>()?;
     if squares.is_empty() {
-        return Ok(Command::Incomplete(Missing::Squares));
+        return Ok(ask("squares", "Enter one or more squares (1-100): "));
     }
     Ok(Command::Change { squares, blocked })
 }
 
 fn query(square: Square, mut words: Words) -> Result<Command, Refusal> {
-    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::Orientation)) };
+    let Some(word) = words.next() else {
+        let question = "Enter the orientation (N=0,W=1,S=2,E=3) and the direction \
+                        (Straight=0,Left=1,Back=2,Right=3): ";
+        return Ok(ask("orientation", question));
+    };
     let orientation = orientation(word).ok_or_else(|| {
         wrong(word, "an orientation: use north (0), west (1), south (2) or east (3)")
     })?;
-    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::Direction)) };
+    let Some(word) = words.next() else {
+        return Ok(ask("direction", "Enter the direction (Straight=0,Left=1,Back=2,Right=3): "));
+    };
     let direction = direction(word).ok_or_else(|| {
         wrong(word, "a direction: use straight (0), left (1), back (2) or right (3)")
     })?;

@@ -8,9 +8,12 @@ pub const SQUARES: u8 = SIDE * SIDE;
 
 /// One of 1 to 100, numbered in rows from the north-west corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Square(u8);
 
+/// A point of the compass. North is towards square 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Orientation {
@@ -20,7 +23,9 @@ pub enum Orientation {
     East,
 }
 
+/// A way to go, as seen by whoever faces some orientation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Direction {
@@ -30,11 +35,17 @@ pub enum Direction {
     Right,
 }
 
-/// The blocked squares: bit n stands for square n.
+/// The blocked squares, lowest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Grid(u128);
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Square>"))]
+pub struct Grid(
+    // Bit n stands for square n.
+    u128,
+);
 
+/// A move to judge: from this square, facing this way, go in this direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Query {
     pub square: Square,
     pub orientation: Orientation,
@@ -43,16 +54,20 @@ pub struct Query {
 
 /// A query and its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MoveCheck {
     #[serde(flatten)]
     pub query: Query,
+    /// The way that the move goes.
     pub heading: Orientation,
-    /// `None` is off the grid.
+    /// Null if it is off the grid.
     pub destination: Option<Square>,
     pub legal: bool,
 }
 
+/// Where the last query ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Marker {
     pub square: Square,
     pub facing: Orientation,
@@ -136,7 +151,7 @@ impl Serialize for Grid {
 impl MoveCheck {
     /// Where the move leads, if it is legal.
     pub fn arrival(self) -> Option<Square> {
-        self.destination.filter(|_| self.legal)
+        if self.legal { self.destination } else { None }
     }
 
     pub fn marker(self) -> Marker {

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::event::{Event, Node, View};
 use super::grid::{Direction, Grid, Marker, MoveCheck, Orientation, SIDE, Square};
-use super::{Event, View};
 use crate::text::listed;
 
 pub const HELP: &str = "\
@@ -34,6 +34,16 @@ impl Display for View {
             "Enter current position (1-100), orientation (N=0,W=1,S=2,E=3), and desired direction \
              (Straight=0,Left=1,Back=2,Right=3).\nOr enter 0 to exit.\n"
         })
+    }
+}
+
+impl Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: ", self.move_number)?;
+        if let Some(Marker { square, facing }) = self.marker {
+            write!(f, "{square} {facing}, ")?;
+        }
+        write!(f, "{} blocked", self.blocked.blocked().count())
     }
 }
 

@@ -1,17 +1,22 @@
 //! `walk`: a robot steps at random until it is back at the origin or on the boundary.
 
+mod event;
 pub mod robot;
 pub mod wording;
 
-use serde::Serialize;
+use std::convert::Infallible;
 
 use super::digest::Digester;
 use super::history::History;
+use super::options::{Options, Switch};
+use super::rules::{About, Flow, Rules, Secrets, TurnContext, undo_turn};
+use super::version::RulesVersion;
 use super::words::{Words, unknown};
-use super::{Flow, Outcome, Rules, Table, Tally, undo_turn};
 use crate::model::Refusal;
+pub use event::{Event, Node, View};
 use robot::{Position, Step, Trail};
 
+/// One play of `walk`.
 #[derive(Clone)]
 pub struct Walk {
     history: History<State>,
@@ -21,36 +26,6 @@ pub struct Walk {
 struct State {
     position: Position,
     trail: Trail,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
-    Stepped {
-        direction: Step,
-        #[serde(flatten)]
-        position: Position,
-    },
-    BackAtOrigin,
-    HitBoundary,
-    Trail {
-        #[serde(flatten)]
-        position: Position,
-        trail: Trail,
-    },
-    Restored {
-        #[serde(flatten)]
-        position: Position,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct View {
-    #[serde(rename = "move")]
-    pub move_number: u32,
-    #[serde(flatten)]
-    pub position: Position,
-    pub trail: Trail,
 }
 
 enum Command {
@@ -82,62 +57,92 @@ fn parse(mut words: Words) -> Result<Command, Refusal> {
 }
 
 impl Walk {
-    pub fn start() -> Self {
-        Self { history: History::new(State::default()) }
-    }
-
     /// Steps at random to the end.
-    pub fn run(&mut self, table: &mut Table) -> Flow {
+    fn run(&mut self, context: &mut TurnContext<Event>) -> Flow {
         loop {
-            if let end @ Flow::End(_) = self.step(Step::random(table.dice), table) {
+            if let end @ Flow::End(_) = self.step(Step::random(context.dice), context) {
                 return end;
             }
+            context.next_turn();
         }
     }
 
-    fn step(&mut self, direction: Step, table: &mut Table) -> Flow {
+    fn step(&mut self, direction: Step, context: &mut TurnContext<Event>) -> Flow {
         let before = *self.history.current();
         let position = before.position.after(direction);
         let trail = before.trail.with(before.position);
-        table.take_turn(&mut self.history, State { position, trail });
-        table.tell(Event::Stepped { direction, position });
+        context.take_turn(&mut self.history, State { position, trail });
+        context.tell(Event::Stepped { direction, position });
         let Some(outcome) = position.ending() else { return Flow::Continue };
-        table.tell(match outcome {
-            Outcome::Origin => Event::BackAtOrigin,
-            _ => Event::HitBoundary,
+        context.tell(if position.is_on_boundary() {
+            Event::HitBoundary
+        } else {
+            Event::BackAtOrigin
         });
         Flow::End(outcome)
     }
 }
 
 impl Rules for Walk {
-    fn play(&mut self, words: Words, table: &mut Table) -> Result<Flow, Refusal> {
+    const ABOUT: About = About {
+        summary: "a robot's random walk (walk step goes a turn at a time)",
+        help: wording::HELP,
+        switches: &[Switch {
+            usage: "step",
+            set: |options, is_on| options.step = is_on,
+            is_shown: |options| options.step,
+        }],
+        tip: |options| options.step.then_some("press Enter for a random step, or type help"),
+        farewell: "",
+        uses_dice: true,
+    };
+
+    type Event = Event;
+    type View = View;
+    type Node = Node;
+    type Hidden = Infallible;
+
+    fn start(options: &Options, _: RulesVersion, context: &mut TurnContext<Event>) -> (Self, Flow) {
+        let mut walk = Self { history: History::new(State::default()) };
+        let flow = if options.step { Flow::Continue } else { walk.run(context) };
+        (walk, flow)
+    }
+
+    fn play(&mut self, words: Words, context: &mut TurnContext<Event>) -> Result<Flow, Refusal> {
         Ok(match parse(words)? {
-            Command::RandomStep => self.step(Step::random(table.dice), table),
-            Command::Steer(direction) => self.step(direction, table),
-            Command::Run => self.run(table),
+            Command::RandomStep => self.step(Step::random(context.dice), context),
+            Command::Steer(direction) => self.step(direction, context),
+            Command::Run => self.run(context),
             Command::Map => {
                 let State { position, trail } = *self.history.current();
-                table.tell(Event::Trail { position, trail });
+                context.tell(Event::Trail { position, trail });
                 Flow::Continue
             }
         })
     }
 
-    fn undo(&mut self, _: &Tally) -> Result<(), Refusal> {
-        undo_turn(&mut self.history)
+    fn undo(&mut self, context: &mut TurnContext<Event>) -> Result<(), Refusal> {
+        undo_turn(&mut self.history)?;
+        context.tell(Event::Restored { position: self.history.current().position });
+        Ok(())
     }
 
-    fn view(&self) -> super::View {
+    fn view(&self) -> View {
         let State { position, trail } = *self.history.current();
-        super::View::Walk(View { move_number: self.history.depth() + 1, position, trail })
+        View { move_number: self.history.depth() + 1, position, trail }
     }
 
-    fn help(&self) -> &'static str {
-        wording::HELP
+    fn map_of(view: &View) -> Option<Event> {
+        Some(Event::Trail { position: view.position, trail: view.trail })
     }
 
-    fn reveal(&self) -> String {
+    fn nodes(&self, _: Secrets) -> impl Iterator<Item = Node> {
+        self.history
+            .numbered()
+            .map(|(move_number, state)| Node { move_number, position: state.position })
+    }
+
+    fn draw(&self, _: Secrets) -> String {
         let State { position, trail } = *self.history.current();
         wording::draw(position, trail)
     }

@@ -3,13 +3,15 @@
 use serde::{Serialize, Serializer};
 use strum::Display;
 
-use crate::game::Outcome;
 use crate::game::dice::Dice;
+use crate::game::outcome::Outcome;
 
 /// The walk ends where x or y is this far from 0.
 pub const BOUNDARY: i8 = 5;
 
+/// One step. Right adds 1 to x, and Up adds 1 to y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Step {
     Down,
@@ -18,15 +20,21 @@ pub enum Step {
     Left,
 }
 
+/// A point, with x and y from -5 to 5.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Position {
     pub x: i8,
     pub y: i8,
 }
 
-/// The positions that the robot has stood on, one bit each.
+/// The positions that the robot has left, as pairs of x and y, in no order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Trail(u128);
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "Array<[number, number]>"))]
+pub struct Trail(
+    // One bit a position.
+    u128,
+);
 
 impl Step {
     pub fn random(dice: &mut Dice) -> Self {

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::event::{Event, Node, View};
 use super::robot::{BOUNDARY, Position, Trail};
-use super::{Event, View};
 
 pub const HELP: &str = "\
 A robot starts at (0,0). Its walk ends when it comes back there, or when x or y
@@ -25,6 +25,12 @@ impl Display for Position {
 impl Display for View {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("walk> ")
+    }
+}
+
+impl Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.move_number, self.position)
     }
 }
 

@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::board::ARROW_RANGE;
 use super::cave::{Room, Rooms};
 use super::knowledge::Knowledge;
+use crate::game::verdict::Verdict;
 
 /// A way forward that takes no risk.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Advice {
     #[serde(flatten)]
     pub goal: Goal,
@@ -17,31 +19,27 @@ pub struct Advice {
     pub route: Vec<Room>,
 }
 
+/// What the advice leads to.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "goal", rename_all = "snake_case")]
 pub enum Goal {
+    /// Shoot through the rooms of `aim`, which pass every room where the Wumpus could be.
     Shoot { aim: Vec<Room>, wumpus: Rooms },
+    /// Pick the arrow up.
     FetchArrow,
+    /// Enter a safe room that has something to tell.
     Explore { room: Room, evidence: Evidence },
 }
 
 /// For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a
 /// room, the hazard is ruled out by everything sensed taken together.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Evidence {
     pub no_stench_in: Option<Room>,
     pub no_draft_in: Option<Room>,
     pub no_bats_in: Option<Room>,
-}
-
-/// What a move or a shot was worth, given what the player could know.
-#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Verdict {
-    Safe,
-    ForcedGuess,
-    /// Holds what could have been done instead.
-    NeedlessRisk(Box<Advice>),
 }
 
 /// The player's own situation, all of which they can see.
@@ -76,7 +74,7 @@ impl Outlook<'_> {
         if is_safe {
             return Verdict::Safe;
         }
-        self.advise().map(Box::new).map_or(Verdict::ForcedGuess, Verdict::NeedlessRisk)
+        if self.advise().is_some() { Verdict::NeedlessRisk } else { Verdict::ForcedGuess }
     }
 
     /// Searches the safe rooms, breadth first, for one that has a goal.

@@ -20,11 +20,16 @@ const TUNNELS: [[u8; 3]; ROOMS] = [
 
 /// One of 1 to 20.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Room(u8);
 
-/// A set of rooms, one bit each.
+/// A set of rooms, lowest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rooms(u32);
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Room>"))]
+pub struct Rooms(
+    // One bit a room.
+    u32,
+);
 
 impl Room {
     pub fn new(number: i64) -> Option<Self> {

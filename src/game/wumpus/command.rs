@@ -2,8 +2,9 @@
 
 use super::board::{ARROW_RANGE, Board};
 use super::cave::Room;
+use crate::game::missing::Missing;
+use crate::game::rules::switched_off;
 use crate::game::words::{Words, number, unknown, wrong};
-use crate::game::{Missing, switched_off};
 use crate::model::{Code, Refusal};
 use crate::text::{counted, listed};
 
@@ -49,7 +50,9 @@ fn room(word: &str) -> Result<Room, Refusal> {
 }
 
 fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
-    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::Room)) };
+    let Some(word) = words.next() else {
+        return Ok(Command::Incomplete(Missing::new("room", "Enter the room to move to: ")));
+    };
     let exits = || format!("From room {from} you can move to {}.", listed(from.exits(), "or"));
     let to = room(word).map_err(|wrong| wrong.code.because(format!("{wrong} {}", exits())))?;
     words.finish(&format!("m {to}"))?;
@@ -61,7 +64,10 @@ fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
 }
 
 fn shot(mut words: Words) -> Result<Command, Refusal> {
-    let Some(word) = words.next() else { return Ok(Command::Incomplete(Missing::ShotLength)) };
+    let Some(word) = words.next() else {
+        let question = "Enter the number of rooms (1..3) to shoot through, followed by the rooms: ";
+        return Ok(Command::Incomplete(Missing::new("shot_length", question)));
+    };
     let count = number(word).and_then(|count| usize::try_from(count).ok());
     let Some(count @ 1..=ARROW_RANGE) = count else {
         let example = room(word).map_or("s 2 5 6".to_owned(), |room| format!("s 1 {room}"));
@@ -73,7 +79,9 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
     };
     let aim = words.by_ref().take(count).map(room).collect::<Result<Vec<_>, _>>()?;
     if aim.len() < count {
-        return Ok(Command::Incomplete(Missing::ShotRooms { count: count - aim.len() }));
+        let more = count - aim.len();
+        let question = format!("Enter {} for the arrow: ", counted(more, "more room"));
+        return Ok(Command::Incomplete(Missing::new("shot_rooms", question).with_count(more)));
     }
     if words.peek().is_some() {
         return Err(Code::ExtraWords.because(format!(
@@ -85,11 +93,23 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
     Ok(Command::Shoot(aim))
 }
 
+fn rest_of_board(count: usize) -> Missing {
+    let question = if count == 7 {
+        "(Remember arrow value of -1 means it is with the person.)\n\
+         Enter the 7 room locations (1..20) for player, wumpus, bats1, bats2, pit1, pit2, \
+         and arrow: "
+            .to_owned()
+    } else {
+        format!("Enter {}: ", counted(count, "more room location"))
+    };
+    Missing::new("board", question).with_count(count)
+}
+
 fn new_board(mut words: Words) -> Result<Command, Refusal> {
     let rooms = words.by_ref().take(6).map(room).collect::<Result<Vec<_>, _>>()?;
     let (&[player, wumpus, bats1, bats2, pit1, pit2], Some(word)) = (&rooms[..], words.next())
     else {
-        return Ok(Command::Incomplete(Missing::Board { count: 7 - rooms.len() }));
+        return Ok(Command::Incomplete(rest_of_board(7 - rooms.len())));
     };
     let arrow = match number(word) {
         Some(-1) => None,

@@ -1,35 +1,41 @@
 //! `wumpus`: Hunt the Wumpus, with undo.
 
+mod actions;
 mod advice;
 pub mod board;
 pub mod cave;
 mod command;
+mod event;
 mod fair;
 mod knowledge;
 mod notebook;
+mod risk;
 #[cfg(test)]
 mod tests;
 mod visits;
 pub mod wording;
 
-use serde::Serialize;
-
 use super::dice::Dice;
 use super::digest::Digester;
 use super::history::History;
-use super::setup::{Caps, Options, Task};
+use super::options::{Caps, ExerciseParameters, Options, Switch};
+use super::outcome::Outcome;
+use super::rules::{About, Flow, Ranking, Rules, Secrets, Tally, TurnContext, undo_turn};
+use super::verdict::Verdict;
+use super::version::RulesVersion;
 use super::words::Words;
-use super::{Flow, Outcome, Rules, Table, Tally, undo_turn};
 use crate::model::{Code, Refusal};
 use crate::text::counted;
-pub use advice::Verdict;
 use advice::{Advice, Outlook};
-use board::{Board, Senses};
-use cave::Room;
+use board::Board;
 use command::Command;
+use event::PossibleRooms;
+pub use event::{Event, Hidden, Node, View};
 pub use fair::{LOWEST_TURN_CAP, first_fair_seed};
 use notebook::Notebook;
+pub use risk::RISKS;
 
+/// One play of `wumpus`: the true boards, and a notebook of what the player can know of them.
 #[derive(Clone)]
 pub struct Wumpus {
     /// The move number is the depth of this list, plus one.
@@ -37,60 +43,16 @@ pub struct Wumpus {
     notebook: Notebook,
     caps: Caps,
     is_contest: bool,
+    /// The player chose the seed, took a hint, or saw or set the board.
+    is_practice: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
-    Moved { room: Room },
-    Fell,
-    Eaten,
-    WumpusSlipped { from: Room },
-    Flown { from: Room, to: Room },
-    ArrowFound,
-    ArrowFlew { room: Room, ricochet: bool },
-    WumpusSlain,
-    ShotSelf,
-    Missed,
-    NoArrow,
-    OutOfTurns,
-    Board(Board),
-    BoardSet,
-    Hint { command: Option<String>, advice: Option<Box<Advice>> },
-    Map,
-    Directions,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct View {
-    #[serde(rename = "move")]
-    pub move_number: u32,
-    pub room: Room,
-    pub exits: [Room; 3],
-    pub senses: Senses,
-    pub has_arrow: bool,
-    pub visited: visits::Visits,
+/// The limits of a graded hunt. Any other session has none.
+fn caps(options: &Options) -> Caps {
+    if let Some(ExerciseParameters::Hunt(caps)) = options.exercise { caps } else { Caps::default() }
 }
 
 impl Wumpus {
-    pub fn start(dice: &mut Dice, options: &Options) -> Self {
-        let board = Board::deal(dice);
-        Self {
-            history: History::new(board),
-            notebook: Notebook::open(board.player, board.senses()),
-            caps: match options.exercise {
-                Some(Task::Hunt(caps)) => caps,
-                _ => Caps::default(),
-            },
-            is_contest: options.is_contest(),
-        }
-    }
-
-    /// The whole board, for a replay to show.
-    pub fn hidden(&self) -> impl Serialize {
-        *self.history.current()
-    }
-
     fn outlook(&self) -> Outlook<'_> {
         let board = self.history.current();
         Outlook { knowledge: self.notebook.knowledge(), room: board.player, arrow: board.arrow }
@@ -100,32 +62,79 @@ impl Wumpus {
     fn turn(
         &mut self,
         verdict: Option<Verdict>,
-        table: &mut Table,
+        context: &mut TurnContext<Event>,
         act: impl FnOnce(&mut Board, &mut Dice, &mut Vec<Event>) -> Option<Outcome>,
     ) -> Flow {
         let mut board = *self.history.current();
         let mut events = Vec::new();
-        let mut outcome = act(&mut board, table.dice, &mut events);
-        table.take_turn(&mut self.history, board);
-        table.tally.needless_risks += u32::from(matches!(verdict, Some(Verdict::NeedlessRisk(_))));
-        table.verdict = verdict;
+        let mut outcome = act(&mut board, context.dice, &mut events);
+        context.take_turn(&mut self.history, board);
+        context.tally.needless_risks += u32::from(verdict == Some(Verdict::NeedlessRisk));
+        context.notes.verdict = verdict;
         if outcome.is_none() {
             self.notebook.note_turn(self.history.depth(), &events, board.player, board.senses());
-            if self.caps.max_turns.is_some_and(|cap| table.tally.turns >= cap) {
+            if self.caps.max_turns.is_some_and(|cap| context.tally.turns >= cap) {
                 events.push(Event::OutOfTurns);
                 outcome = Some(Outcome::Limit);
             }
         }
-        events.into_iter().for_each(|event| table.tell(event));
+        context.events.append(&mut events);
         outcome.map_or(Flow::Continue, Flow::End)
     }
 }
 
 impl Rules for Wumpus {
-    fn play(&mut self, words: Words, table: &mut Table) -> Result<Flow, Refusal> {
+    const ABOUT: About = About {
+        summary: "Hunt the Wumpus, with undo (wumpus fair=yes needs no guess)",
+        help: wording::DIRECTIONS,
+        switches: &[Switch {
+            usage: "fair=yes",
+            set: |options, is_on| options.fair = is_on,
+            is_shown: |options| options.fair && !options.is_contest(),
+        }],
+        tip: |_| Some("type d for directions"),
+        farewell: "\nExiting Program ...\n",
+        uses_dice: true,
+    };
+
+    type Event = Event;
+    type View = View;
+    type Node = Node;
+    type Hidden = Hidden;
+
+    fn first_suitable_seed(options: &Options, seed: u64) -> u64 {
+        if options.fair {
+            first_fair_seed(options.dice, seed, caps(options).max_turns)
+        } else {
+            seed
+        }
+    }
+
+    fn start(
+        options: &Options,
+        version: RulesVersion,
+        context: &mut TurnContext<Event>,
+    ) -> (Self, Flow) {
+        let board = Board::deal(context.dice);
+        // Verdicts, and so grades, follow from the notebook. One that deduces more would regrade
+        // stored attempts, so it belongs to a new version, with an arm of its own.
+        let notebook = match version {
+            RulesVersion::V1 | RulesVersion::V2 => Notebook::open(board.player, board.senses()),
+        };
+        let game = Self {
+            history: History::new(board),
+            notebook,
+            caps: caps(options),
+            is_contest: options.is_contest(),
+            is_practice: options.chosen_seed,
+        };
+        (game, Flow::Continue)
+    }
+
+    fn play(&mut self, words: Words, context: &mut TurnContext<Event>) -> Result<Flow, Refusal> {
         let board = *self.history.current();
         let command = command::parse(words, &board, self.is_contest)?;
-        table.tally.aided |=
+        self.is_practice |=
             matches!(command, Command::SetBoard(_) | Command::ShowBoard | Command::Hint);
         let event = match command {
             Command::Nothing => return Ok(Flow::Continue),
@@ -134,15 +143,18 @@ impl Rules for Wumpus {
                 let is_familiar = self.notebook.is_familiar(room);
                 let verdict =
                     Some(if is_familiar { Verdict::Safe } else { self.outlook().judge_move(room) });
-                return Ok(self
-                    .turn(verdict, table, |board, dice, events| board.enter(room, dice, events)));
+                return Ok(self.turn(verdict, context, |board, dice, events| {
+                    board.enter(room, dice, events)
+                }));
             }
             Command::Shoot(aim) => {
                 let verdict = Some(self.outlook().judge_shot(&aim));
-                return Ok(self.turn(verdict, table, |board, _, events| board.shoot(&aim, events)));
+                return Ok(
+                    self.turn(verdict, context, |board, _, events| board.shoot(&aim, events))
+                );
             }
             Command::ShootWithoutArrow => {
-                return Ok(self.turn(None, table, |_, _, events| {
+                return Ok(self.turn(None, context, |_, _, events| {
                     events.push(Event::NoArrow);
                     None
                 }));
@@ -166,13 +178,15 @@ impl Rules for Wumpus {
             Command::Map => Event::Map,
             Command::Directions => Event::Directions,
         };
-        table.tell(event);
+        context.tell(event);
         Ok(Flow::Continue)
     }
 
-    fn undo(&mut self, tally: &Tally) -> Result<(), Refusal> {
-        let spent_cap = self.caps.max_undos.filter(|cap| tally.undos >= *cap);
-        if let Some(cap) = spent_cap.filter(|_| self.history.depth() > 0) {
+    fn undo(&mut self, context: &mut TurnContext<Event>) -> Result<(), Refusal> {
+        if let Some(cap) = self.caps.max_undos
+            && context.tally.undos >= cap
+            && self.history.depth() > 0
+        {
             return Err(Code::Disabled.because(format!(
                 "This exercise allows {}, and none is left. Play on from here.",
                 counted(cap, "undo")
@@ -184,24 +198,67 @@ impl Rules for Wumpus {
         Ok(())
     }
 
-    fn view(&self) -> super::View {
+    fn view(&self) -> View {
         let board = self.history.current();
-        super::View::Wumpus(View {
+        View {
             move_number: self.history.depth() + 1,
             room: board.player,
             exits: board.player.exits(),
             senses: board.senses(),
             has_arrow: board.arrow.is_none(),
             visited: self.notebook.visits,
+        }
+    }
+
+    fn nodes(&self, secrets: Secrets) -> impl Iterator<Item = Node> {
+        self.history.numbered().map(move |(move_number, board)| Node {
+            move_number,
+            room: board.player,
+            board: (secrets == Secrets::Shown).then_some(*board),
         })
     }
 
-    fn help(&self) -> &'static str {
-        wording::DIRECTIONS
+    fn hidden(&self) -> Option<Hidden> {
+        let knowledge = self.notebook.knowledge();
+        let possible = PossibleRooms {
+            wumpus: knowledge.wumpus.places,
+            pits: knowledge.pits.places.rooms(),
+            bats: knowledge.bats.places.rooms(),
+        };
+        Some(Hidden { board: *self.history.current(), possible })
     }
 
-    fn reveal(&self) -> String {
-        wording::draw(self.history.current())
+    fn draw(&self, secrets: Secrets) -> String {
+        match secrets {
+            Secrets::Shown => wording::draw(self.history.current()),
+            Secrets::Withheld => String::new(),
+        }
+    }
+
+    fn explain(&self, words: Words) -> Option<String> {
+        let outlook = self.outlook();
+        let verdict = match command::parse(words, self.history.current(), self.is_contest).ok()? {
+            Command::Move(room) => outlook.judge_move(room),
+            Command::Shoot(aim) => outlook.judge_shot(&aim),
+            _ => return None,
+        };
+        Some(match verdict {
+            Verdict::Safe => "safe".to_owned(),
+            Verdict::ForcedGuess => "forced guess: nothing was left to deduce".to_owned(),
+            Verdict::NeedlessRisk => format!("needless risk. {}", outlook.advise()?),
+        })
+    }
+
+    fn ranking(&self) -> Ranking {
+        match (self.is_practice, self.is_contest) {
+            (true, _) => Ranking::Practice,
+            (false, true) => Ranking::Unranked,
+            (false, false) => Ranking::Ranked,
+        }
+    }
+
+    fn figures(tally: &Tally) -> Vec<String> {
+        vec![counted(tally.turns, "turn"), counted(tally.needless_risks, "needless risk")]
     }
 
     fn digest(&self, digester: &mut Digester) {

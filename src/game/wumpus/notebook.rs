@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::Event;
 use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
+use super::event::Event;
 use super::knowledge::{Knowledge, Pairs, Suspects};
 use super::visits::Visits;
 use crate::game::history::History;
@@ -72,7 +72,8 @@ impl Notebook {
         pages.knowledge.survived(room);
         pages.knowledge.sensed(room, senses);
         if pages.upheavals.depth() != upheavals_before {
-            (self.familiar, self.settled_since) = (Rooms::NONE, pages.upheavals.current().depth);
+            self.familiar = Rooms::NONE;
+            self.settled_since = pages.upheavals.current().depth;
         }
         // A flight can end among the other bats.
         self.familiar.set(room, pages.knowledge.safe_rooms().contains(room));
@@ -84,6 +85,7 @@ impl Notebook {
         if !(self.is_familiar(room) && matches!(events, [Event::Moved { .. }])) {
             self.revise(room, senses, |pages| pages.read_turn(depth, events));
         }
+        self.visits.note(room, senses);
     }
 
     /// The player was shown the whole board.
@@ -95,7 +97,8 @@ impl Notebook {
 
     /// The player replaced node `depth`. The nodes before it keep the old board.
     pub fn note_board_set(&mut self, depth: u32, board: &Board) {
-        (self.familiar, self.visits) = (Rooms::NONE, Visits::default());
+        self.familiar = Rooms::NONE;
+        self.visits = Visits::default();
         self.revise(board.player, board.senses(), |pages| {
             let last = pages.upheavals.current();
             if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
@@ -110,6 +113,9 @@ impl Notebook {
     /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
     pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
         if depth >= self.settled_since {
+            // There is nothing to deduce, but the room may last have been sensed in a turn that
+            // has been undone.
+            self.visits.note(room, senses);
             return;
         }
         if self

@@ -1,9 +1,10 @@
 //! The deduction, checked against the true board.
 
 use super::advice::Goal;
-use super::cave::Rooms;
+use super::cave::{Room, Rooms};
 use super::*;
 use crate::game::dice::DiceKind;
+use crate::game::rules::Notes;
 
 struct Hunt {
     game: Wumpus,
@@ -13,24 +14,44 @@ struct Hunt {
 
 impl Hunt {
     fn deal(seed: u64) -> Self {
-        let mut dice = Dice::new(DiceKind::Default, seed);
-        Self { game: Wumpus::start(&mut dice, &Options::default()), dice, tally: Tally::default() }
+        Self::with_dice(Dice::new(DiceKind::Default, seed))
+    }
+
+    fn with_dice(mut dice: Dice) -> Self {
+        let mut tally = Tally::default();
+        let mut notes = Notes::default();
+        let mut context = TurnContext::new(&mut dice, &mut tally, &mut notes);
+        let (game, _) = Wumpus::start(&Options::default(), RulesVersion::LATEST, &mut context);
+        Self { game, dice, tally }
+    }
+
+    fn undo(&mut self) -> Result<(), Refusal> {
+        self.game.undo(&mut TurnContext::new(
+            &mut self.dice,
+            &mut self.tally,
+            &mut Notes::default(),
+        ))
     }
 
     /// Plays a line, unless it would end the game.
     fn try_line(&mut self, line: &str) -> (Option<Flow>, Option<Verdict>) {
         let mut game = self.game.clone();
-        let mut table = Table::new(&mut self.dice, &mut self.tally);
-        let flow = game.play(Words::new(line), &mut table).ok();
+        let mut notes = Notes::default();
+        let mut context = TurnContext::new(&mut self.dice, &mut self.tally, &mut notes);
+        let flow = game.play(Words::new(line), &mut context).ok();
         if flow == Some(Flow::Continue) {
             self.game = game;
         }
-        (flow, table.verdict)
+        (flow, notes.verdict)
     }
 
     fn assert_sound(&self) {
         let board = *self.game.history.current();
         let knowledge = self.game.notebook.knowledge();
+        // A client draws the senses of the player's room from `visited`.
+        let mut visits = self.game.view().visited;
+        visits.note(board.player, board.senses());
+        assert_eq!(visits, self.game.view().visited);
         assert!(knowledge.wumpus.places.contains(board.wumpus));
         assert!(knowledge.pits.places.partners(board.pits[0]).contains(board.pits[1]));
         assert!(knowledge.bats.places.partners(board.bats[0]).contains(board.bats[1]));
@@ -62,7 +83,7 @@ fn no_safe_room_holds_a_hazard_and_no_sure_shot_misses() {
                 2..=5 => format!("s 3 {exit} {a} {b}"),
                 6..=11 => hunt.game.outlook().advise().map(|it| it.command()).unwrap_or_default(),
                 12..=20 => {
-                    let _ = hunt.game.undo(&hunt.tally);
+                    let _ = hunt.undo();
                     String::new()
                 }
                 _ => format!("m {exit}"),
@@ -125,12 +146,10 @@ fn the_search_keeps_a_fair_seed_and_leaves_room_under_a_cap() {
 
 #[test]
 fn an_undone_miss_still_rules_out_the_rooms_it_passed() {
-    let mut dice = Dice::new(DiceKind::C, 1);
-    let game = Wumpus::start(&mut dice, &Options::default());
-    let mut hunt = Hunt { game, dice, tally: Tally::default() };
+    let mut hunt = Hunt::with_dice(Dice::new(DiceKind::C, 1));
     for line in ["s 1 12", "s 1 20"] {
         hunt.try_line(line);
-        hunt.game.undo(&hunt.tally).unwrap();
+        hunt.undo().unwrap();
     }
     let advice = hunt.game.outlook().advise().unwrap();
     assert!(matches!(advice.goal, Goal::Shoot { .. }));

@@ -5,8 +5,9 @@ use serde::{Serialize, Serializer};
 use super::board::Senses;
 use super::cave::{Room, Rooms};
 
-/// For a client to draw. A hazard may have moved since it was sensed.
+/// The rooms that the player has stood in. A hazard may have moved since it was sensed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Visit>"))]
 pub struct Visits {
     rooms: Rooms,
     stench: Rooms,
@@ -14,8 +15,10 @@ pub struct Visits {
     bats: Rooms,
 }
 
-#[derive(Serialize)]
-struct Visit {
+/// A room, with what was last sensed in it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Visit {
     room: Room,
     #[serde(flatten)]
     senses: Senses,

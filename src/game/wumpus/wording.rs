@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use super::advice::{Advice, Evidence, Goal, Verdict, shot_command};
+use super::advice::{Advice, Evidence, Goal, shot_command};
 use super::board::Board;
 use super::cave::{Room, Rooms};
-use super::{Event, View};
+use super::event::{Event, Node, View};
 use crate::text::listed;
 
 const MAP: &str = include_str!("map.txt");
@@ -44,6 +44,19 @@ impl Display for View {
         }
         write!(f, "\n\n{}. Enter your move (or 'D' for directions): ", self.move_number)
     }
+}
+
+impl Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: room {}", self.move_number, self.room)?;
+        let Some(Board { wumpus, bats, pits, arrow, .. }) = self.board else { return Ok(()) };
+        write!(f, ", Wumpus {wumpus}, bats {} {}, pits {} {}", bats[0], bats[1], pits[0], pits[1])?;
+        write!(f, ", arrow {}", arrow_place(arrow))
+    }
+}
+
+fn arrow_place(arrow: Option<Room>) -> String {
+    arrow.map_or("held".to_owned(), |room| room.to_string())
 }
 
 impl Display for Event {
@@ -132,20 +145,10 @@ impl Display for Evidence {
     }
 }
 
-impl Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Safe => f.write_str("safe"),
-            Self::ForcedGuess => f.write_str("forced guess: nothing was left to deduce"),
-            Self::NeedlessRisk(advice) => write!(f, "needless risk. {advice}"),
-        }
-    }
-}
-
 /// The map, with a key to every piece beside it.
 pub fn draw(board: &Board) -> String {
     let rooms = |rooms: &[Room]| listed(rooms, "and");
-    let arrow = board.arrow.map_or("held".to_owned(), |room| room.to_string());
+    let arrow = arrow_place(board.arrow);
     let key = [
         format!("Player  {}", board.player),
         format!("Wumpus  {}", board.wumpus),

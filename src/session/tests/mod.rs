@@ -1,9 +1,17 @@
+//! Tests of whole sessions, and helpers that other modules' tests play with.
+
+mod versions;
+
 use proptest::prelude::*;
 use serde_json::Value;
 
-use super::*;
-use crate::game::request;
-use crate::game::setup::{Caps, Options};
+use super::state::{MAX_LINES, Session};
+use crate::game::digest::{Digest, Digester};
+use crate::game::options::{Caps, ExerciseParameters, Options};
+use crate::game::rules::Secrets;
+use crate::game::setup::Setup;
+use crate::game::{Game, Outcome, request};
+use crate::model::Code;
 use crate::testing::seeded;
 
 pub fn start(line: &str) -> Session {
@@ -11,8 +19,13 @@ pub fn start(line: &str) -> Session {
     Session::start(request::setup(game.parse().unwrap(), options, 7).unwrap()).0
 }
 
-pub fn exercise(game: Game, seed: u64, task: Task) -> Session {
-    Session::start(Setup::new(game, seed, Options { exercise: Some(task), ..Options::default() })).0
+pub fn exercise(game: Game, seed: u64, parameters: ExerciseParameters) -> Session {
+    Session::start(Setup::new(
+        game,
+        seed,
+        Options { exercise: Some(parameters), ..Options::default() },
+    ))
+    .0
 }
 
 /// Types the lines, and returns the output of the last.
@@ -59,7 +72,7 @@ pub fn any_play() -> impl Strategy<Value = (String, Vec<String>)> {
 
 fn game_state(session: &Session) -> Digest {
     let mut digester = Digester::default();
-    session.play.rules().digest(&mut digester);
+    session.activity.digest(&mut digester);
     digester.finish()
 }
 
@@ -72,18 +85,18 @@ proptest! {
         if session.setup.game == Game::Navigate {
             session.apply(&lines.remove(0));
         }
-        let start = (game_state(&session), session.reveal());
+        let start = (game_state(&session), session.draw(Secrets::Shown));
         for line in &lines {
             let mut next = session.clone();
             next.apply(line);
-            if next.outcome.is_none() && next.unfinished.is_none() {
+            if next.outcome.is_none() && next.prompt().awaiting.is_none() {
                 session = next;
             }
         }
         for _ in 0..session.tally.turns - session.tally.undos {
             prop_assert_eq!(session.apply("u").refusal, None);
         }
-        prop_assert_eq!((game_state(&session), session.reveal()), start);
+        prop_assert_eq!((game_state(&session), session.draw(Secrets::Shown)), start);
         prop_assert_eq!(session.apply("u").refusal.unwrap().code, Code::NothingToUndo);
     }
 
@@ -104,7 +117,7 @@ proptest! {
 
 #[test]
 fn the_forty_recorded_games_match_board_by_board() {
-    let games = include_str!("../../tests/data/samples/wumpus-games.jsonl");
+    let games = include_str!("../../../tests/data/samples/wumpus-games.jsonl");
     assert_eq!(games.lines().count(), 40);
     for game in games.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let mut session = start(&format!("wumpus seed={} dice=c", game["seed"]));
@@ -224,7 +237,7 @@ fn a_hunt_counts_undone_turns_and_risks() {
     let caps = Caps { max_turns: Some(3), max_undos: Some(1), risk_cost_percent: 25 };
     let options = Options {
         dice: crate::game::dice::DiceKind::C,
-        exercise: Some(Task::Hunt(caps)),
+        exercise: Some(ExerciseParameters::Hunt(caps)),
         ..Options::default()
     };
     let hunt = || Session::start(Setup::new(Game::Wumpus, 1, options)).0;
@@ -243,7 +256,7 @@ fn a_hunt_counts_undone_turns_and_risks() {
 
 #[test]
 fn a_quiz_takes_one_answer_a_question_and_explains_wrong_ones() {
-    let mut session = exercise(Game::Navigate, 5, Task::Quiz { questions: 3 });
+    let mut session = exercise(Game::Navigate, 5, ExerciseParameters::Quiz { questions: 3 });
     for line in ["u", "why", "101", "5 6"] {
         assert!(session.apply(line).refusal.is_some(), "{line}");
     }

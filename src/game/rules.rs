@@ -1,0 +1,203 @@
+//! What a game must provide, and what it is given to play a line with.
+
+use super::concept::Finding;
+use super::dice::Dice;
+use super::digest::Digester;
+use super::history::History;
+use super::missing::Missing;
+use super::options::{Options, Switch};
+use super::outcome::Outcome;
+use super::verdict::Verdict;
+use super::version::RulesVersion;
+use super::words::Words;
+use crate::model::{Code, Refusal};
+use crate::text::counted;
+
+/// One game. A value of the type is the state of one play of it, and owns its undo history.
+///
+/// Only a session calls these methods, through `AnyGame`. They may depend on nothing but the
+/// state, the line and the dice. A method that refuses must have changed nothing.
+pub trait Rules: Clone {
+    const ABOUT: About;
+
+    /// Something that happened. Its `Display` is whole lines, or nothing.
+    type Event;
+    /// What the player may know, with a `move_number`. Its `Display` is the prompt.
+    type View;
+    /// One node of the undo history. Its `Display` is what stands between `[` and `]`.
+    type Node;
+    /// The pieces that the view leaves out, or `Infallible` if there are none.
+    type Hidden;
+
+    /// Deals the starting state. A game that needs no player may end at once.
+    fn start(
+        options: &Options,
+        version: RulesVersion,
+        context: &mut TurnContext<Self::Event>,
+    ) -> (Self, Flow);
+
+    /// Plays a line in lower case. It may be blank.
+    fn play(
+        &mut self,
+        words: Words,
+        context: &mut TurnContext<Self::Event>,
+    ) -> Result<Flow, Refusal>;
+
+    fn undo(&mut self, context: &mut TurnContext<Self::Event>) -> Result<(), Refusal>;
+
+    fn view(&self) -> Self::View;
+
+    /// The undo history, newest first.
+    fn nodes(&self, secrets: Secrets) -> impl Iterator<Item = Self::Node>;
+
+    /// A drawing of the state, for a replay.
+    fn draw(&self, secrets: Secrets) -> String;
+
+    /// Feeds in all of the state that a replay must reach again. Stored digests depend on it.
+    fn digest(&self, digester: &mut Digester);
+
+    fn hidden(&self) -> Option<Self::Hidden> {
+        None
+    }
+
+    /// A map for someone who joins partway, if the prompt does not say where the game is.
+    fn map_of(_view: &Self::View) -> Option<Self::Event> {
+        None
+    }
+
+    /// The first seed, from `seed` on, whose deal suits the options.
+    fn first_suitable_seed(_options: &Options, seed: u64) -> u64 {
+        seed
+    }
+
+    /// Why the line that is about to be played gets its verdict, in a game that gives verdicts.
+    fn explain(&self, _words: Words) -> Option<String> {
+        None
+    }
+
+    fn ranking(&self) -> Ranking {
+        Ranking::Unranked
+    }
+
+    /// The figures on a session's last line.
+    fn figures(tally: &Tally) -> Vec<String> {
+        vec![counted(tally.turns, "turn")]
+    }
+}
+
+/// The words and options of a game, which are the same for every play of it.
+pub struct About {
+    /// Follows the game's name in the greeting.
+    pub summary: &'static str,
+    /// The game's commands.
+    pub help: &'static str,
+    /// Its options, besides `seed` and `dice`.
+    pub switches: &'static [Switch],
+    /// The advice that ends a session's first line.
+    pub tip: fn(&Options) -> Option<&'static str>,
+    /// Printed when a session ends, however it does.
+    pub farewell: &'static str,
+    /// Whether the seed matters, and so is worth showing at the end.
+    pub uses_dice: bool,
+}
+
+/// Whether a drawing or a list may show what the player could not see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrets {
+    Shown,
+    Withheld,
+}
+
+/// Whether a result counts on the leaderboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranking {
+    Ranked,
+    /// It would, had the player not had help.
+    Practice,
+    Unranked,
+}
+
+/// The counts that undo does not take back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub turns: u32,
+    pub undos: u32,
+    pub needless_risks: u32,
+}
+
+/// What follows a line that was carried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    /// The handout prints no prompt here.
+    ContinueWithoutPrompt,
+    /// The command is right so far, and the next line must go on with it.
+    Ask(Missing),
+    End(Outcome),
+}
+
+/// What a game's turn leaves for replays and reports. The player is not shown it during play.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    pub verdict: Option<Verdict>,
+    pub findings: Vec<Finding>,
+    /// If the line took several turns: how many events each made, apart from the last.
+    pub events_per_turn: Vec<usize>,
+}
+
+/// What a game is lent while it plays one line, and where it reports what happened.
+pub struct TurnContext<'a, Event> {
+    pub dice: &'a mut Dice,
+    pub tally: &'a mut Tally,
+    pub notes: &'a mut Notes,
+    pub events: Vec<Event>,
+}
+
+impl<'a, Event> TurnContext<'a, Event> {
+    pub fn new(dice: &'a mut Dice, tally: &'a mut Tally, notes: &'a mut Notes) -> Self {
+        Self { dice, tally, notes, events: Vec::new() }
+    }
+
+    pub fn tell(&mut self, event: impl Into<Event>) {
+        self.events.push(event.into());
+    }
+
+    /// Pushes the next node of the history, and counts the turn.
+    pub fn take_turn<State: Clone>(&mut self, history: &mut History<State>, next: State) {
+        history.push(next);
+        self.tally.turns += 1;
+    }
+
+    /// Comes between two turns of one line, so that a replay can stop there.
+    pub fn next_turn(&mut self) {
+        let earlier: usize = self.notes.events_per_turn.iter().sum();
+        self.notes.events_per_turn.push(self.events.len() - earlier);
+    }
+
+    /// Lends this context to code that tells a narrower type of event.
+    pub fn lend<Narrow: Into<Event>, T>(
+        &mut self,
+        play: impl FnOnce(&mut TurnContext<Narrow>) -> T,
+    ) -> T {
+        let mut narrow = TurnContext::new(self.dice, self.tally, self.notes);
+        let result = play(&mut narrow);
+        self.events.extend(narrow.events.into_iter().map(Into::into));
+        result
+    }
+}
+
+/// Pops a node, or refuses in the handout's words.
+pub fn undo_turn<State: Clone>(history: &mut History<State>) -> Result<(), Refusal> {
+    if history.pop() {
+        return Ok(());
+    }
+    Err(Code::NothingToUndo
+        .because("Sorry, you can't undo past the beginning of the game.  Please retry."))
+}
+
+/// Refuses a command that would give an answer away.
+pub fn switched_off(command: &str) -> Refusal {
+    Code::Disabled.because(format!(
+        "'{command}' is off in races and exercises, because it would give the answer away."
+    ))
+}

@@ -1,0 +1,49 @@
+//! Looks inside a session, for `/history` and for replays. Nothing here changes it.
+
+use super::activity::Activity;
+use super::state::Session;
+use crate::game::rules::Secrets;
+use crate::game::words::Words;
+use crate::game::{Hidden, HistoryView};
+use crate::model::{Code, Refusal};
+
+impl Session {
+    /// The undo list, with only what the player may know.
+    pub fn history(&self) -> Result<HistoryView, Refusal> {
+        self.history_with(Secrets::Withheld)
+            .ok_or_else(|| Code::WrongState.because("A quiz has no undo, and so no list to draw."))
+    }
+
+    /// The undo list, with whole nodes if secrets are shown. A quiz has none.
+    pub fn history_with(&self, secrets: Secrets) -> Option<HistoryView> {
+        match &self.activity {
+            Activity::Game(game) => Some(HistoryView::of(game, secrets)),
+            Activity::Quiz(_) => None,
+        }
+    }
+
+    /// The pieces that the prompt leaves out.
+    pub fn hidden(&self) -> Option<Hidden> {
+        match &self.activity {
+            Activity::Game(game) => game.hidden(),
+            Activity::Quiz(_) => None,
+        }
+    }
+
+    /// A drawing of the state, in whole lines. A quiz's open question is a secret.
+    pub fn draw(&self, secrets: Secrets) -> String {
+        match (&self.activity, secrets) {
+            (Activity::Game(game), _) => game.draw(secrets),
+            (Activity::Quiz(quiz), Secrets::Shown) => quiz.draw(),
+            (Activity::Quiz(_), Secrets::Withheld) => String::new(),
+        }
+    }
+
+    /// Why this line would get its verdict, were it played next.
+    pub fn explain(&self, line: &str) -> Option<String> {
+        match &self.activity {
+            Activity::Game(game) => game.explain(Words::new(&self.whole_command(line))),
+            Activity::Quiz(_) => None,
+        }
+    }
+}
