@@ -3,11 +3,12 @@
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
-use crate::game::setup::{Caps, Options, Setup, Task};
+use crate::game::options::{Caps, ExerciseParameters, Options};
+use crate::game::setup::Setup;
 use crate::game::{Game, request};
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::{Lab, gradebook};
-use crate::model::{LoginCode, Role};
+use crate::model::LoginCode;
 use crate::replay::{Timeline, import, rebuild};
 use crate::session::Session;
 use crate::store::Account;
@@ -38,10 +39,18 @@ pub fn telnet(bytes: &[u8]) {
 /// In every game, a refused line leaves the board and the turns as they were.
 pub fn commands(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let quiz = Some(Task::Quiz { questions: 5 });
-    let hunt =
-        Some(Task::Hunt(Caps { max_turns: Some(20), max_undos: Some(2), risk_cost_percent: 100 }));
-    for (game, exercises) in [(Game::Navigate, quiz), (Game::Walk, quiz), (Game::Wumpus, hunt)] {
+    let quiz = Some(ExerciseParameters::Quiz { questions: 5 });
+    let hunt = Some(ExerciseParameters::Hunt(Caps {
+        max_turns: Some(20),
+        max_undos: Some(2),
+        risk_cost_percent: 100,
+    }));
+    for (game, exercises) in [
+        (Game::Navigate, quiz),
+        (Game::Walk, quiz),
+        (Game::Wumpus, hunt),
+        (Game::Wumpus, Some(ExerciseParameters::Undo { questions: 5 })),
+    ] {
         let _ = request::setup(game, text.lines().next().unwrap_or_default(), 0);
         for exercise in [None, exercises] {
             let options = Options { step: true, exercise, ..Options::default() };
@@ -75,12 +84,13 @@ pub fn class_list(bytes: &[u8]) {
     let Ok(list) = ClassList::parse(bytes, &Hints::default()) else { return };
     let account = |(listed, id): (&crate::lab::class_list::Listed, _)| {
         assert!(!listed.person.name.is_empty() && listed.person.name.chars().all(is_printable));
-        let (handle, person) = (String::new(), listed.person.clone());
-        Account { id, handle, role: Role::Student, code_hash: [0; 32], is_muted: false, person }
+        Account::for_test(id, listed.person.clone())
     };
     let students: Vec<_> =
         list.students.iter().zip((1..).map(crate::model::PlayerId)).map(account).collect();
-    let _ = gradebook::fill(&list, "Lab 1", &students, |_| Some(1.5));
+    let request =
+        gradebook::Request { title: "Lab 1".into(), lab_points: 10.0, ..Default::default() };
+    let _ = gradebook::fill(&list, &request, &students, |_| Some(1.5));
 }
 
 #[test]

@@ -6,12 +6,14 @@
 
 mod cli;
 mod encoding;
+mod exercise;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game;
 mod lab;
 mod model;
 mod private;
+mod protocol;
 mod replay;
 mod server;
 mod session;
@@ -21,5 +23,6 @@ mod testing;
 mod text;
 mod web;
 mod wire;
+mod world;
 
 pub use cli::run;

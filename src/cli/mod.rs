@@ -28,8 +28,8 @@ Examples:
   wumpd                                  serve this machine: telnet localhost 2323
   wumpd --host 0.0.0.0 --lab lab.toml    serve a class
   wumpd play wumpus seed=1 dice=c        play here, with the handout's cave
-  wumpd roster import list.csv > codes.csv
-  wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' > upload.csv
+  wumpd roster import list.csv --output codes.csv
+  wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' --output upload.csv
   wumpd replay 17 --explain              see why session 17 ended as it did";
 
 /// A multiplayer server for navigate, walk and Hunt the Wumpus. Without a command, it serves.

@@ -4,24 +4,18 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tokio::net::TcpListener;
 
 use super::support::addresses::{bind, reachable_addresses, resolve};
 use super::support::console::print;
 use super::support::{inputs, logging};
-use crate::server::{self, Clock, Limits, Server};
+use crate::server::{self, Clock};
 use crate::store::Folder;
 use crate::web;
+use crate::world::Limits;
 
 const USUAL_WEB_PORT: u16 = 8023;
-/// With tokio's 1,024, a player's data has left the processor's cache by the time their commit is
-/// done. With 64 or fewer, there are too many commits.
-const SOCKETS_PER_POLL: usize = 128;
-/// Each socket's task runs four times: to read, play, publish and write. One poll's players wait
-/// for their commit while the next poll's play. Finishing both before looking for more work halves
-/// the number of commits.
-const TASKS_PER_POLL: u32 = 2 * 4 * SOCKETS_PER_POLL as u32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,13 +55,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    // One thread is as fast as several here, and lets a player's task check and act in one step.
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .max_io_events_per_tick(SOCKETS_PER_POLL)
-        .event_interval(TASKS_PER_POLL)
-        .global_queue_interval(TASKS_PER_POLL)
-        .enable_all()
-        .build()?;
+    // Threads of their own do all that waits for the disk. For the rest, one is as fast as several.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let log = logging::start(&args.log)?;
     let result = runtime.block_on(serve(args, folder));
     runtime.shutdown_background();
@@ -89,13 +78,14 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
     banner += &format!("  telnet {0} {1}\n  nc {0} {1}\n", telnet.ip(), telnet.port());
     let about_lab = lab.as_ref().map(|lab| format!("Lab {}: {}\n", lab.id, lab.title));
 
-    let server = Server::start(folder, lab, limits, Clock::System).await?;
+    let server = server::start(folder, lab, limits, Clock::System).await?;
     tokio::spawn(server::accept_players(players, Arc::clone(&server)));
     if let Some(browsers) = browsers {
         let url =
             format!("http://{}/", SocketAddr::new(addresses[0], browsers.local_addr()?.port()));
         banner += &format!("  {url}\n");
-        let site = web::Site::new(Arc::clone(&server), host, &args.web_host, url, telnet);
+        let site =
+            web::Site::new(Arc::clone(&server), web::Guard::new(host, &args.web_host), url, telnet);
         tokio::spawn(web::accept_browsers(browsers, site));
     }
     if host.is_loopback() {
@@ -112,10 +102,17 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
     // Nobody may be reading, which is no reason to stop.
     let _ = print(banner);
 
-    stop_requested.await;
+    let failure = tokio::select! {
+        () = stop_requested => None,
+        reason = server.store.failed() => Some(reason),
+    };
     tracing::info!("stopping");
-    if let Err(error) = server.stop().await {
-        tracing::warn!(%error, "every move is stored, but the database could not be tidied");
+    let closed = server::stop(&server).await;
+    if let Some(reason) = failure {
+        bail!("stopped, because nothing more can be stored: {reason}");
+    }
+    if let Err(error) = closed {
+        tracing::warn!(%error, "every move is stored, but the journal could not be compacted");
     }
     Ok(())
 }

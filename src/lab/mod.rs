@@ -4,10 +4,14 @@ pub mod class_list;
 mod file;
 pub mod gradebook;
 pub mod grades;
-mod matching;
+mod keys;
+pub mod matching;
+mod names;
+mod profile;
 pub mod roster;
 pub mod schedule;
 mod sheet;
+mod vocabulary;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;

@@ -21,7 +21,7 @@ pub type CodeHash = [u8; 32];
 pub enum Leak {
     /// Something is written just like a code. Even a mistyped one would tell too much.
     Plain,
-    /// These runs of characters could be codes, if the store knows them. Nearly always none.
+    /// These runs of characters could be codes, if the store knows them.
     Possible(Vec<LoginCode>),
 }
 
@@ -66,20 +66,21 @@ impl LoginCode {
     }
 
     /// Looks for a code anywhere in a line, however it is spaced.
-    pub fn leak_in(line: &str) -> Leak {
+    pub fn leak_in(line: &str) -> Option<Leak> {
         if line.len() < LENGTH {
-            return Leak::Possible(Vec::new());
+            return None;
         }
         let is_code = |word: &str| {
             let groups = word.split('-').map(str::len);
             groups.eq([GROUP; 3]) && Self::parse(word).is_some_and(|code| code.is_well_mixed())
         };
         if line.split(|it: char| !(it.is_ascii_alphanumeric() || it == '-')).any(is_code) {
-            return Leak::Plain;
+            return Some(Leak::Plain);
         }
         let symbols: Vec<u8> = line.chars().filter_map(symbol).collect();
         let runs = symbols.windows(LENGTH).filter_map(|run| run.try_into().ok().map(Self));
-        Leak::Possible(runs.filter(Self::is_well_mixed).collect())
+        let suspects: Vec<_> = runs.filter(Self::is_well_mixed).collect();
+        (!suspects.is_empty()).then_some(Leak::Possible(suspects))
     }
 }
 
@@ -105,10 +106,10 @@ mod tests {
     #[test]
     fn a_code_is_found_however_it_is_written() {
         let code = LoginCode::parse("7GQ4-M2XD-91KP").unwrap();
-        assert!(LoginCode::leak_in("/say mine is 7gq4-m2xd-91kp!") == Leak::Plain);
+        assert!(LoginCode::leak_in("/say mine is 7gq4-m2xd-91kp!") == Some(Leak::Plain));
         for line in ["login7gq4m2xd91kp", "m 7GQ4 M2XD 9lKP x", "7GQ4-M2XD-91KP-ok"] {
             assert!(
-                matches!(LoginCode::leak_in(line), Leak::Possible(runs) if runs.contains(&code))
+                matches!(LoginCode::leak_in(line), Some(Leak::Possible(runs)) if runs.contains(&code))
             );
         }
     }
@@ -116,7 +117,7 @@ mod tests {
     #[test]
     fn words_and_numbers_are_not_suspected() {
         for line in ["that-goes-well", "11 12 13 14 15 16 17 18 0", "r 1 2 4 12 6 10 -1"] {
-            assert!(LoginCode::leak_in(line) == Leak::Possible(Vec::new()), "{line}");
+            assert!(LoginCode::leak_in(line).is_none(), "{line}");
         }
     }
 }

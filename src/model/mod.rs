@@ -3,11 +3,13 @@
 mod identity;
 mod ids;
 mod login_code;
+mod now;
 mod refusal;
 mod window;
 
 pub use identity::{Identity, Owner, Role};
 pub use ids::{ConnectionId, GuestId, PlayerId, RaceId, SessionId};
 pub use login_code::{CodeHash, Leak, LoginCode};
+pub use now::{Now, whole_seconds};
 pub use refusal::{Code, Refusal};
 pub use window::Window;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 /// The kinds of refusal. Their names are part of the protocol, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(strum::EnumIter))]
+#[cfg_attr(test, derive(strum::EnumIter, ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     UnknownCommand,
@@ -28,6 +28,7 @@ pub enum Code {
     NoAttemptsLeft,
     RateLimited,
     StoreFailed,
+    Stale,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

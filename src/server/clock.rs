@@ -1,24 +1,20 @@
-//! The time of day, which tests can set.
+//! The server's clock, which tests can set.
 
-use jiff::Timestamp;
+use crate::model::Now;
 
 #[derive(Clone)]
 pub enum Clock {
     System,
     #[cfg(test)]
-    Manual(std::sync::Arc<parking_lot::Mutex<Timestamp>>),
+    Manual(std::sync::Arc<parking_lot::Mutex<Now>>),
 }
 
 impl Clock {
-    pub fn now(&self) -> Timestamp {
+    pub fn now(&self) -> Now {
         match self {
-            Self::System => Timestamp::now(),
+            Self::System => Now::read(),
             #[cfg(test)]
-            Self::Manual(time) => *time.lock(),
+            Self::Manual(now) => *now.lock(),
         }
     }
-}
-
-pub fn seconds_between(earlier: Timestamp, later: Timestamp) -> u64 {
-    crate::session::elapsed_ms(earlier, later) / 1000
 }

@@ -1,181 +1,96 @@
-//! A player's task: it reads lines, lets the [`Player`] answer them, and writes the answers.
+//! A player's task: it waits for lines or notices, has them dealt with, and sends the output.
 
-use std::future::poll_fn;
 use std::io;
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Duration;
 
-use futures::FutureExt;
-use smallvec::smallvec;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
-use super::Server;
-use super::limits::{Meter, Rate};
-use super::link::{Link, Outgoing, Output};
-use super::mailbox::Mailbox;
-use super::message::Message;
-use super::player::Player;
-use crate::wire::Input;
+use super::link::Link;
+use super::player::{Departure, Player};
+use super::reader::Reader;
+use super::shared::Server;
+use super::shared_world::Wakers;
+use super::{commands, lines, notices};
+use crate::protocol::records::GoodbyeReason;
+use crate::protocol::{Outgoing, ServerEvent};
 
-/// Game lines that arrive together share one commit and one write, up to this many.
-const LINES_PER_ROUND: usize = 256;
 /// A reader that takes nothing for this long is dropped.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// The same, once the server wants the connection gone.
+const HURRIED_TIMEOUT: Duration = Duration::from_millis(1);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
-
-struct Connection<L> {
-    link: L,
-    player: Player,
-    lines: Meter,
-}
 
 /// Gives a new connection its task. A panic there ends that task alone.
 pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
-    match server.hub.admit(peer.ip(), &server.limits, server.clock.now()) {
-        Ok(seat) => {
-            let player = seat.identity();
-            tracing::info!(player = player.handle, %peer, via = L::NAME, "connected");
-            let player = Player::new(Arc::clone(server), seat);
-            let mut connection = Connection { link, player, lines: Meter::default() };
-            // A block, because an `async fn` keeps room for its arguments twice over.
-            server.tasks.spawn(async move {
-                if connection.converse().await.is_ok() {
-                    Box::pin(connection.finish()).await;
-                }
-            });
+    let is_logged = server.world.with(|world, now| world.may_log_connection(peer.ip(), now));
+    match server.world.admit(peer.ip()) {
+        Ok((id, wakers)) => {
+            let player = Player::new(Arc::clone(server), id, is_logged);
+            if is_logged {
+                tracing::info!(player = player.me().handle, %peer, via = L::NAME, "connected");
+            }
+            server.tasks.spawn(run(player, link, wakers));
         }
         Err(reason) => {
-            tracing::warn!(%peer, reason, "turned away");
-            let text = Message::goodbye("full", &format!("{reason} Try again later.")).text;
-            server.tasks.spawn(close(Arc::clone(server), link, smallvec![Outgoing::Text(text)]));
-        }
-    }
-}
-
-impl<L: Link> Connection<L> {
-    /// Goes on until the player leaves, or can no longer be written to.
-    async fn converse(&mut self) -> io::Result<()> {
-        while self.player.is_staying() {
-            self.flush().await.inspect_err(|error| {
-                let is_stalled = error.kind() == io::ErrorKind::TimedOut;
-                self.player.leave(if is_stalled { "stalled" } else { "lost" });
-            })?;
-            self.round().await;
-            self.player.commit().await;
-            keep_in_step().await;
-        }
-        Ok(())
-    }
-
-    /// Waits for input or mail, and deals with all that has come.
-    async fn round(&mut self) {
-        let rate = self.player.server.limits.line_rate();
-        let pause = self.pause(rate);
-        let mut next = tokio::select! {
-            biased;
-            () = self.player.seat.mailbox.rung() => None,
-            input = receive_after(pause, &mut self.link) => Some(input),
-        };
-        keep_in_step().await;
-        if next.is_none() {
-            Box::pin(self.player.attend()).await;
-        }
-        for _ in 0..LINES_PER_ROUND {
-            if next.is_none() && self.player.has_room() && self.pause(rate).is_zero() {
-                next = self.link.receive().now_or_never();
+            if is_logged {
+                tracing::warn!(%peer, reason, "turned away");
             }
-            let Some(input) = next.take() else { break };
-            if let Some(rate) = rate {
-                self.lines.take(rate, Instant::now());
-            }
-            if let Some(input) = self.player.try_play(input) {
-                // Boxed, so that only the players who are in a command have room set aside for it.
-                Box::pin(self.player.handle(input)).await;
-                // A command may be slow, so each gets its own round, and others a turn in between.
-                tokio::task::yield_now().await;
-                break;
-            }
+            let detail = Some(format!("{reason} Try again later."));
+            let goodbye = ServerEvent::Goodbye { reason: GoodbyeReason::Full, detail };
+            let last_words = vec![Outgoing::Text(goodbye.to_string())];
+            server.tasks.spawn(close(Arc::clone(server), link, last_words));
         }
-    }
-
-    /// How long a fast sender's next line must stay unread.
-    fn pause(&self, rate: Option<Rate>) -> Duration {
-        rate.map_or(Duration::ZERO, |rate| self.lines.wait(rate, Instant::now()))
-    }
-
-    async fn flush(&mut self) -> io::Result<()> {
-        let output = self.player.take_output();
-        if output.is_empty() {
-            return Ok(());
-        }
-        let mut sending = pin!(self.link.send(output));
-        // Nearly every write is done at once, and then needs no timer.
-        match sending.as_mut().now_or_never() {
-            Some(result) => result,
-            None => Box::pin(patiently(sending, &self.player.seat.mailbox)).await,
-        }
-    }
-
-    async fn finish(self) {
-        let Self { link, mut player, .. } = self;
-        let (server, output) = (Arc::clone(&player.server), player.take_output());
-        drop(player);
-        close(server, link, output).await;
     }
 }
 
-/// Lets the other tasks that are ready catch up, so that all read, then all play, and after the
-/// commit all publish, then all write. Each stage's code then stays in the processor's cache.
-///
-/// Tokio's `yield_now` would also wait for the next poll of the sockets.
-async fn keep_in_step() {
-    let mut has_waited = false;
-    poll_fn(|context| {
-        if std::mem::replace(&mut has_waited, true) {
-            return Poll::Ready(());
+async fn run(mut player: Player, mut link: impl Link, wakers: Arc<Wakers>) {
+    let mut reader = Reader::new(Arc::clone(&player.server), player.id);
+    player.reply(commands::greeting(&player));
+    while player.is_staying() {
+        if let Err(error) = write_with_timeout(&mut link, player.output.take(), &wakers).await {
+            let is_stalled = error.kind() == io::ErrorKind::TimedOut;
+            return player.leave(if is_stalled { Departure::Stalled } else { Departure::Lost });
         }
-        context.waker().wake_by_ref();
-        Poll::Pending
-    })
-    .await;
-}
-
-async fn receive_after(pause: Duration, link: &mut impl Link) -> Input {
-    if !pause.is_zero() {
-        Box::pin(sleep(pause)).await;
+        // The branch that loses is cancelled, and neither loses anything by that.
+        tokio::select! {
+            () = reader.wait(&mut link) => lines::handle(&mut player, &mut reader).await,
+            () = wakers.notices.notified() => notices::handle(&mut player).await,
+        }
     }
-    link.receive().await
+    let last_words = player.output.take();
+    let server = Arc::clone(&player.server);
+    drop(player);
+    close(server, link, last_words).await;
 }
 
-/// Waits for a slow reader, unless the server has since dismissed it.
-async fn patiently(
-    sending: impl Future<Output = io::Result<()>>,
-    mailbox: &Mailbox,
+/// Waits for a slow reader, but not for long once it has been dismissed.
+async fn write_with_timeout(
+    link: &mut impl Link,
+    output: Vec<Outgoing>,
+    wakers: &Wakers,
 ) -> io::Result<()> {
-    let dismissed = async {
-        while !mailbox.is_dismissed() {
-            mailbox.rung().await;
-        }
+    if output.is_empty() {
+        return Ok(());
+    }
+    let out_of_patience = async {
+        let _ = timeout(WRITE_TIMEOUT, wakers.dismissal.notified()).await;
+        sleep(HURRIED_TIMEOUT).await;
     };
-    let result = tokio::select! {
+    // With the write first, the usual one that is done at once never starts a timer.
+    tokio::select! {
         biased;
-        sent = timeout(WRITE_TIMEOUT, sending) => sent?,
-        () = dismissed => Err(io::ErrorKind::TimedOut.into()),
-    };
-    // The wait may have used up a ring that was meant for other mail.
-    mailbox.ring();
-    result
+        sent = link.send(output) => sent,
+        () = out_of_patience => Err(io::ErrorKind::TimedOut.into()),
+    }
 }
 
 /// Whatever goes wrong here, the connection ends, which is all that is wanted.
-async fn close(server: Arc<Server>, mut link: impl Link, last_words: Output) {
+async fn close(server: Arc<Server>, mut link: impl Link, last_words: Vec<Outgoing>) {
     let permit = server.closers.try_acquire();
     let may_linger = permit.is_ok() || server.stopping.is_cancelled();
-    // A new socket may not be written until the runtime has polled it once.
-    let patience = |usual| if may_linger { usual } else { Duration::from_millis(1) };
+    let patience = |usual| if may_linger { usual } else { HURRIED_TIMEOUT };
     if let Ok(Ok(())) = timeout(patience(WRITE_TIMEOUT), link.send(last_words)).await {
         let _ = timeout(patience(CLOSE_TIMEOUT), link.close()).await;
     }

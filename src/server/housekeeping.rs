@@ -1,73 +1,88 @@
-//! What comes due with time. One timer serves all, so that no player needs their own.
+//! The one task that serves no connection. It does what comes due with time.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Server;
-use super::clock::seconds_between;
-use super::mailbox::Dismissal;
+use super::shared::Server;
+use crate::game::Outcome;
+use crate::model::{CodeHash, Identity, SessionId};
+use crate::protocol::records::GoodbyeReason;
+use crate::replay::{SessionLog, rebuild};
+use crate::session::{Action, Entry, elapsed_ms};
 use crate::store;
 
 const INTERVAL: Duration = Duration::from_secs(1);
-/// Looking at this many seats takes some tens of microseconds. Then players get a turn.
-const SEATS_AT_A_TIME: usize = 128;
 
 pub async fn run(server: Arc<Server>) {
-    let mut revocations = 0;
+    let mut seen = 0;
     while server.stopping.run_until_cancelled(tokio::time::sleep(INTERVAL)).await.is_some() {
-        sweep(&server).await;
+        server.world.with(|world, now| world.tick(now));
+        stop_abandoned(&server).await;
         // Whoever next uses the store reports its failure, and the next round tries again.
-        revocations = dismiss_revoked(&server, revocations).await.unwrap_or(revocations);
+        seen = follow_class_list(&server, seen).await.unwrap_or(seen);
     }
 }
 
-/// Closes idle connections, and ends the races and attempts whose time is up.
-async fn sweep(server: &Arc<Server>) {
-    server.races.all().iter().for_each(|race| server.end_if_due(race));
-    server.hub.forget_rested_addresses();
-    let mut seats = server.hub.seats_after(crate::model::ConnectionId(0), SEATS_AT_A_TIME);
-    while let Some(last) = seats.last().map(|seat| seat.id) {
-        let now = server.clock.now();
-        for seat in seats {
-            let status = seat.status();
-            let idle_seconds = seconds_between(status.last_input, now);
-            if server.limits.idle_seconds.is_some_and(|limit| idle_seconds >= limit) {
-                seat.mailbox.dismiss(Dismissal::Idle);
-            }
-            let exercise = status.activity.as_ref().and_then(|it| it.exercise.as_ref());
-            if exercise.is_some_and(|name| {
-                server.classroom.check_open(name, &status.identity, now).is_err()
-            }) {
-                seat.mailbox.ring();
+/// `wumpd roster` runs in another process, and raises a count for us to notice. Returns the count.
+async fn follow_class_list(server: &Server, seen: i64) -> store::Result<i64> {
+    let changes = server.store.look_up(|db| db.revocations()).await?;
+    if changes == seen {
+        return Ok(seen);
+    }
+    let hashes: Vec<CodeHash> =
+        server.world.with(|world, _| world.identities().filter_map(|who| who.code_hash).collect());
+    let accounts = server.store.report(move |db| {
+        hashes.into_iter().map(|hash| Ok((hash, db.account_with_code(&hash)?))).collect()
+    });
+    let accounts: HashMap<_, _> = accounts.await?;
+    let stored = |who: &Identity| accounts.get(&who.code_hash?);
+    server.world.with(|world, _| {
+        world.dismiss(|who| stored(who).is_some_and(Option::is_none), GoodbyeReason::Revoked);
+        for who in world.identities().cloned().collect::<Vec<_>>() {
+            if let Some(Some(account)) = stored(&who) {
+                // Only the server changes a handle, and may have since that was read.
+                let handle = who.handle.clone();
+                world.update_identity(Identity { handle, ..account.clone().into() });
             }
         }
-        tokio::task::yield_now().await;
-        seats = server.hub.seats_after(last, SEATS_AT_A_TIME);
+    });
+    Ok(changes)
+}
+
+pub async fn stop_abandoned(server: &Server) {
+    stop_sessions(server, server.world.with(|world, _| world.take_abandoned())).await;
+}
+
+/// Ends sessions of finished races that nobody holds. A failure is tried again at the next start.
+pub async fn stop_sessions(server: &Server, sessions: Vec<SessionId>) {
+    for session in sessions {
+        if let Err(error) = stop_session(server, session).await {
+            tracing::error!(session = session.0, %error, "cannot end a finished race's session");
+        }
     }
 }
 
-/// `roster reset` and `roster remove` run in another process, and leave a count for us to notice.
-async fn dismiss_revoked(server: &Server, seen: i64) -> store::Result<i64> {
-    let revocations = server.store.look_up(|db| db.revocations()).await?;
-    if revocations != seen {
-        let seats = server.hub.seats();
-        let hashes: HashSet<_> = seats.iter().filter_map(|it| it.identity().code_hash).collect();
-        let revoked = server.store.look_up(move |db| {
-            let mut revoked = HashSet::new();
-            for hash in hashes {
-                if db.account_with_code(&hash)?.is_none() {
-                    revoked.insert(hash);
-                }
-            }
-            Ok(revoked)
-        });
-        let revoked = revoked.await?;
-        for seat in
-            server.hub.seats_where(|it| it.code_hash.is_some_and(|hash| revoked.contains(&hash)))
-        {
-            seat.mailbox.dismiss(Dismissal::Revoked);
-        }
+async fn stop_session(server: &Server, id: SessionId) -> store::Result<()> {
+    let now = server.world.now().time;
+    // Commits keep their order, so after this one the last holder's lines are all there.
+    server.store.write(move |db| db.touch(id, now)).await?;
+    let loaded = server
+        .store
+        .load(move |db| Ok(db.recording(id)?.map(|(row, recording)| (row, rebuild(&recording)))));
+    let Some((row, rebuilt)) = loaded.await? else { return Ok(()) };
+    let mut session = rebuilt.map_err(|mismatch| store::Error::Damaged(mismatch.to_string()))?;
+    if session.outcome().is_some() {
+        return Ok(());
     }
-    Ok(revocations)
+    let action = Action::Stop(Outcome::Stopped);
+    let number = session.lines() + 1;
+    session.perform(&action);
+    let entry =
+        Entry { elapsed_ms: elapsed_ms(row.started, now), action, digest: session.digest() };
+    server.store.append(id, number, [&entry], Some((session.standing(), now)))?.committed().await?;
+    let log = SessionLog { session: id, player: &row.player, game: row.setup.game };
+    log.entry(number, &entry, Outcome::Stopped.into());
+    log.ended(number, Outcome::Stopped);
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use socket2::{Domain, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::Server;
+use super::shared::Server;
 
 /// A whole class connects in the same second. The system may allow less.
 const BACKLOG: i32 = 4096;
@@ -43,7 +43,7 @@ pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStrea
                 if !std::mem::replace(&mut has_warned, true) {
                     tracing::warn!(%error, "cannot accept a connection");
                 }
-                server.hub.make_room();
+                server.world.with(|world, _| world.make_room());
                 tokio::time::sleep(ACCEPT_BACKOFF).await;
             }
         }

@@ -8,7 +8,11 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::FramedRead;
 
-use super::{Link, Outgoing, Output, Server, listener, serve};
+use super::connection::serve;
+use super::link::Link;
+use super::listener;
+use super::shared::Server;
+use crate::protocol::Outgoing;
 use crate::wire::{Input, LineDecoder};
 
 /// Every connection keeps one, and a typed line is a few bytes. The default is 8 KiB.
@@ -31,18 +35,13 @@ impl Link for TelnetLink {
         self.0.next().await.and_then(Result::ok).unwrap_or(Input::End)
     }
 
-    async fn send(&mut self, output: Output) -> io::Result<()> {
-        let mut bytes = Vec::with_capacity(256);
+    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
+        let mut bytes = Vec::new();
         for piece in output {
             match piece {
                 Outgoing::Telnet(command) => bytes.extend(command),
                 // UTF-8 never holds the byte 0xff, so text needs no telnet escapes.
-                Outgoing::Text(text) => {
-                    for (index, line) in text.as_bytes().split(|byte| *byte == b'\n').enumerate() {
-                        bytes.extend_from_slice(if index > 0 { b"\r\n" } else { b"" });
-                        bytes.extend_from_slice(line);
-                    }
-                }
+                Outgoing::Text(text) => bytes.extend(text.replace('\n', "\r\n").as_bytes()),
             }
         }
         self.0.get_mut().write_all(&bytes).await

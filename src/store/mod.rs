@@ -6,8 +6,10 @@
 mod backup;
 mod commit;
 mod db;
+mod erase;
 mod error;
 mod folder;
+mod hands;
 mod health;
 mod ids;
 mod journal;
@@ -32,6 +34,7 @@ pub use db::Db;
 use db::{parse, time, unreadable};
 pub use error::{Error, Result, Unreadable};
 pub use folder::Folder;
+pub use hands::Hand;
 pub use labs::Extension;
 pub use players::{Account, Person};
 pub use queue::Store;

@@ -13,8 +13,9 @@ use futures::SinkExt;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
-use super::Site;
-use crate::server::{Link, Outgoing, Output, serve};
+use super::site::Site;
+use crate::protocol::Outgoing;
+use crate::server::{Link, serve};
 use crate::wire::{Input, LineDecoder};
 
 /// Room for a pasted script. Lines have their own, lower limit.
@@ -72,7 +73,7 @@ impl Link for BrowserLink {
         }
     }
 
-    async fn send(&mut self, output: Output) -> io::Result<()> {
+    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
         for piece in output {
             // The line end that closes a prompt before JSON begins is of no use here.
             if let Outgoing::Text(text) = piece

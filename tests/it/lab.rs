@@ -71,13 +71,13 @@ fn two_hundred_students_get_the_right_grades_despite_a_kill() {
 
     let grades = place.run(&["grades", "--lab", "lab.toml"]);
     let mut rows = grades.lines();
-    assert_eq!(rows.next(), Some("id,name,navigate,walk,wumpus,total"));
+    assert_eq!(rows.next(), Some("id,name,navigate,walk,wumpus,undo,total"));
     for (n, row) in (0..203).zip(rows.by_ref()) {
         let (navigate, walk, wumpus) =
-            (f64::from(n % 7) / 2.0, f64::from(1 + 2 * (n % 2)), if n % 5 > 0 { "4" } else { "" });
+            (f64::from(n % 7) / 2.0, f64::from(1 + 2 * (n % 2)), if n % 5 > 0 { "3" } else { "" });
         let total = navigate + walk + wumpus.parse().unwrap_or(0.0);
         let scores =
-            if n < 200 { format!("{navigate},{walk},{wumpus},{total}") } else { ",,,".to_owned() };
+            if n < 200 { format!("{navigate},{walk},{wumpus},,{total}") } else { ",,,,".to_owned() };
         assert_eq!(row, format!("{},Student {n},{scores}", 1000 + n));
     }
     assert_eq!(grades.lines().count(), 204);
@@ -103,16 +103,6 @@ fn the_best_attempt_counts_and_giving_up_uses_one() {
     assert!(!seen.contains(&seed) && !seen.contains("seed"));
     again.refused("/start walk", "no_attempts_left");
     assert_has(again.text("/lab"), "1.5/3");
-
-    let canvas = repository_file("tests/data/class-lists/canvas.csv");
-    let output =
-        place.feed(&["grades", "--lab", "lab.toml", "--into", &canvas, "--column", "Lab 1"], "");
-    let expected = std::fs::read_to_string(&canvas).unwrap().replace("9.00", "1.5");
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), expected);
-    assert_has(
-        String::from_utf8(output.stderr).unwrap(),
-        "row 5, 'José Núñez', is not on the roster",
-    );
 }
 
 #[test]
@@ -123,7 +113,7 @@ fn editing_the_lab_changes_no_attempt_and_a_new_id_inherits_nothing() {
 
     let server = place.serve_lab(&[("questions = 6", "questions = 30")]);
     assert_eq!(server.bot_with_code(&code).ok("/start walk")["state"]["questions"], 6);
-    assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,1,,1");
+    assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,1,,,1");
     place.write(
         "renamed.toml",
         place.read("lab.toml").replace("name = \"walk\"", "name = \"robot\""),
@@ -134,7 +124,7 @@ fn editing_the_lab_changes_no_attempt_and_a_new_id_inherits_nothing() {
 
     let server = place.serve_lab(&[("lab-1", "lab-2")]);
     server.bot_with_code(&code).refused("/resume 1", "closed");
-    assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,,,\n");
+    assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,,,,\n");
 }
 
 #[test]
@@ -152,7 +142,27 @@ fn peers_see_handles_only_and_never_an_exercise() {
 
     assert_has(staff.text("/who"), "Ada Quill");
     assert_has(staff.text("/watch quill"), "Question 1 of 6");
-    assert_eq!(event(&staff.ok("/replay 1"), "frame")["hidden"], Value::Null);
+}
+
+#[test]
+fn the_cave_of_an_unfinished_attempt_is_shown_to_staff_and_not_to_its_student() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    let room = ada.ok("/start wumpus")["state"]["room"].clone();
+    ada.refused("/replay 1", "wrong_state");
+    assert_eq!(event(&staff.ok("/replay 1"), "frame")["hidden"]["player"], room);
+
+    staff.ok("/close");
+    let replay = ada.ok("/replay 1");
+    assert_eq!(event(&replay, "frame")["view"]["room"], room);
+    assert_eq!(event(&replay, "frame")["hidden"], Value::Null);
+    assert!(!replay.to_string().contains("Pits"));
+
+    // Free play and races may be on the projector.
+    ada.all(&["q", "wumpus"]);
+    assert_eq!(event(&staff.ok("/replay 2"), "frame")["hidden"], Value::Null);
 }
 
 #[test]
@@ -169,13 +179,14 @@ fn a_lab_can_shut_out_guests_chat_and_watching() {
 }
 
 #[test]
-fn the_board_puts_hands_and_the_stuck_first() {
+fn the_board_puts_hands_and_the_stuck_first_and_hands_outlast_a_kill() {
     let place = Place::new();
     let server = place.serve_lab(&[]);
-    let [_calm, mut stuck, mut asking] =
-        ["Ada", "Bea", "Cem"].map(|name| server.bot_with_code(&place.enrol(&[name])));
+    let codes = ["Ada", "Bea", "Cem"].map(|name| place.enrol(&[name]));
+    let [_calm, mut stuck, mut asking] = codes.each_ref().map(|code| server.bot_with_code(code));
     place.enrol(&["Absent"]);
-    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    let staff_code = place.enrol(&["Staff", "--staff"]);
+    let mut staff = server.bot_with_code(&staff_code);
     (0..5).for_each(|_| drop(stuck.ask("help me please")));
     asking.ok("/hand Which way is up?");
     assert_eq!(staff.hear("hand")["message"], "Which way is up?");
@@ -190,7 +201,14 @@ fn the_board_puts_hands_and_the_stuck_first() {
             .collect()
     };
     assert_eq!(order(&mut staff), "CemBeaAda");
+    server.kill();
+    let server = place.serve_lab(&[]);
+    let [_calm, mut stuck, mut asking] = codes.map(|code| server.bot_with_code(&code));
+    let mut staff = server.bot_with_code(&staff_code);
+    (0..5).for_each(|_| drop(stuck.ask("help me please")));
+    assert_eq!(order(&mut staff), "CemBeaAda");
     staff.ok("/lower cem");
+    assert_eq!(asking.hear("hand_lowered")["state"]["hand"], Value::Null);
     assert_eq!(order(&mut staff), "BeaAdaCem");
 }
 

@@ -3,6 +3,7 @@
 mod command_line;
 mod durability;
 mod games;
+mod gradebooks;
 mod identity;
 mod lab;
 mod layers;

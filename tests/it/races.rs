@@ -78,7 +78,7 @@ fn a_host_who_leaves_hands_over_and_a_racer_can_come_back() {
     assert_eq!(heir.hear("race_host")["player"], "guest-2");
     let opening = heir.ok("/go");
     ada.hear("race_started");
-    drop(ada);
+    ada.ok("/quit");
     heir.hear("race_dropout");
 
     let mut ada = server.bot_with_code(&code);

@@ -40,7 +40,7 @@ fn a_player_is_served_in_bounded_memory_among_every_kind_of_nuisance() {
                 // None of them reads. Each sends until the server has stopped taking any more.
                 let mut stream = Client::connect(server.port).stream;
                 stream.set_write_timeout(Some(Duration::from_millis(200))).unwrap();
-                scope.spawn(move || ((0..200).all(|_| stream.write_all(flood).is_ok()), stream))
+                scope.spawn(move || ((0..2000).all(|_| stream.write_all(flood).is_ok()), stream))
             })
             .collect();
         let storm = scope.spawn(|| (0..1000).for_each(|_| drop(server.client())));
@@ -49,10 +49,14 @@ fn a_player_is_served_in_bounded_memory_among_every_kind_of_nuisance() {
                 play_a_little(&mut good);
             }
         });
-        let connections: Vec<_> = flooders.into_iter().map(|it| it.join()).collect();
+        let floods: Vec<_> = flooders.into_iter().map(|it| it.join()).collect();
         let stormed = storm.join();
         is_done.store(true, Ordering::Relaxed);
-        assert!(stormed.is_ok() && player.join().is_ok() && connections.iter().all(Result::is_ok));
+        assert!(stormed.is_ok() && player.join().is_ok());
+        for (flood, index) in floods.iter().zip(0..) {
+            let (was_all_taken, _) = flood.as_ref().unwrap();
+            assert!(!was_all_taken, "flood {index} was never held back");
+        }
     });
     assert_has(server.bot().text("walk"), "ended");
     if let Some((before, after)) = before.zip(peak_megabytes(&server)) {

@@ -32,7 +32,11 @@ fn chat_reaches_whom_it_should_and_is_kept_nowhere() {
     ada.refused("/tell nobody psst", "not_found");
     assert_eq!(quiet.heard(), "");
     assert!((0..100).any(|_| ada.ask("/say spam")["code"] == "rate_limited"));
-    assert_has(place.run(&["verify"]), "0 lines");
+    drop((ada, bob, quiet));
+    server.stop();
+    let kept = place.read("server.log") + &place.read("wumpd-data/wumpd.db");
+    assert_has(&kept, "session started");
+    assert!(["Hello", "psst", "spam"].iter().all(|word| !kept.contains(word)));
 }
 
 #[test]
@@ -138,7 +142,7 @@ fn in_json_every_line_gets_one_reply_with_nothing_hidden() {
     let fields: Vec<_> = replies[8]["state"].as_object().unwrap().keys().cloned().collect();
     assert_eq!(
         fields.join(" "),
-        "player role connection mode prompt session game move room exits senses has_arrow visited"
+        "player role connection mode prompt stamp name private hand seconds_left racing session game move room exits senses has_arrow visited"
     );
 }
 

@@ -130,12 +130,47 @@ fn the_projector_needs_no_login_and_shows_no_names_or_secrets() {
     let place = Place::new();
     let server = place.serve_lab(&[]);
     let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
-    let seed = place.seed_of(&ada.all(&["/start walk", "/race", "/go"]));
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    let mut wei = server.bot_with_code(&place.enrol(&["Wei Tan"]));
+    wei.ok("/start walk");
+    staff.ok("/race class");
+    ada.all(&["/start walk", "/join"]);
+    staff.ok("/go");
+    let seed = place.seed_of(&ada.hear("race_started"));
+    // A student's own race does not push the class's off.
+    server.bot().all(&["/race", "/go"]);
     let response = get(&server, "/api/projector", "localhost");
     let figures: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-    assert_eq!(figures["exercises"][1]["started"], 1);
+    assert_eq!(figures["exercises"][1]["started"], 2);
+    assert_eq!(figures["exercises"][1]["working"], 1);
     assert_eq!(figures["race"]["standings"][0]["player"], ada.handle);
     assert!(!response.contains("Quill") && !response.contains(&seed.to_string()));
+}
+
+#[test]
+fn reading_over_http_shows_each_player_only_what_is_theirs() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let [ada, wei] = ["Ada Quill", "Wei Tan"].map(|name| place.enrol(&[name]));
+    let staff = place.enrol(&["Staff", "--staff"]);
+    let mut playing = server.bot_with_code(&ada);
+    let stamp = playing.all(&["/start walk", "x", "/start walk"])["state"]["stamp"].clone();
+    let read = |path: &str, code: &str| -> Value {
+        let response = get(&server, path, &format!("localhost\r\nAuthorization: Bearer {code}"));
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
+    };
+
+    assert_eq!(read("/api/replay/1/frame/1", &ada)["input"], "x");
+    assert_eq!(read("/api/replay/2/frame/0", &ada)["code"], "wrong_state");
+    assert_eq!(read("/api/replay/1/transcript/0", &wei)["code"], "not_found");
+    assert_eq!(read("/api/board", &ada)["code"], "forbidden");
+    assert_eq!(read("/api/lab", "7GQ4-M2XD-91KP")["code"], "login_failed");
+    let of_ada = format!("/api/sessions?of={}", playing.handle);
+    assert_eq!(read(&of_ada, &wei)["sessions"], Value::Array(vec![]));
+    let found = read("/api/sessions?of=quill&exercise=Walk&outcome=unfinished", &staff);
+    assert_eq!(found["sessions"].as_array().unwrap().len(), 1);
+    assert_eq!(found["sessions"][0]["attempt"], 2);
+    assert_eq!(playing.ok("/ping")["state"]["stamp"], stamp);
 }
 
 #[test]

@@ -5,5 +5,6 @@ pub mod console;
 pub mod dates;
 pub mod inputs;
 pub mod logging;
+pub mod output;
 pub mod source;
 pub mod stepper;

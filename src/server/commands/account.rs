@@ -1,141 +1,129 @@
 //! Names and codes. There are no passwords: telnet is clear text, and students reuse them.
 
-use std::sync::Arc;
-use std::time::Duration;
+use super::stored;
+use crate::model::{
+    Code, ConnectionId, GuestId, Identity, LoginCode, Owner, PlayerId, Refusal, Role,
+};
+use crate::protocol::{Reply, ServerEvent};
+use crate::server::player::{Mode, Player};
+use crate::server::queries::people::identify;
+use crate::server::queries::sessions::{newest, owned_by};
+use crate::server::sessions;
 
-use super::{Answer, sessions};
-use crate::model::{Code, Identity, LoginCode, Owner, Refusal, Role};
-use crate::server::limits::Ration;
-use crate::server::message::{Message, Reply};
-use crate::server::player::Player;
-use crate::store::Account;
-use crate::text::{is_plain_word, quoted};
-
-/// Only the connection that guessed waits: a whole class shares one address.
-const WRONG_CODE_DELAY: Duration = Duration::from_secs(1);
-
-fn check_name(name: &str) -> Result<(), Refusal> {
-    if !(2..=20).contains(&name.len()) || !is_plain_word(name) {
-        return Err(Code::BadArgument.because(format!(
-            "{} cannot be a name. Use 2 to 20 letters (a-z), digits, '-', '_' or '.', with \
-             no spaces.",
-            quoted(name)
-        )));
-    }
-    if name.to_ascii_lowercase().starts_with("guest-") {
-        return Err(Code::NameTaken.because("Names that start with guest- are kept for guests."));
-    }
-    Ok(())
-}
-
-pub async fn name(player: &mut Player, name: &str) -> Answer {
-    check_name(name)?;
-    player.spend(Ration::Name).await?;
-    let (me, handle) = (player.me(), name.to_owned());
-    let taken = || {
+pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
+    player.server.check_room_for_free_play()?;
+    let claimed = match player.me().owner {
+        Owner::Guest(guest) => claim(player, guest, name.clone()).await?,
+        Owner::Player(id) => rename(player, id, name.clone()).await?,
+    };
+    claimed.map(Reply::from).ok_or_else(|| {
         Code::NameTaken.because(format!(
-            "The name {name} is taken. Choose another or, if it is yours, type /login and \
-             your code."
+            "The name {name} is taken. Choose another or, if it is yours, type /login and your code."
         ))
-    };
-    match me.owner {
-        Owner::Guest(guest) => {
-            let code = LoginCode::random();
-            let claim = player.server.store.write(move |db| {
-                let account = db.add_account(&handle, Role::Named, &code)?;
-                account.map(|account| db.adopt(guest, account.id).map(|()| account)).transpose()
-            });
-            let account = claim.await?.ok_or_else(taken)?;
-            become_account(player, account);
-            let text = format!(
-                "You are now {name}. Your code is {code}\n\
-                 Write it down: it is shown only once. Type /login and the code to come back."
-            );
-            Ok(Message::new("named", text)
-                .with("player", name)
-                .with("code", code.to_string())
-                .into())
-        }
-        Owner::Player(id) => {
-            if !player.server.store.write(move |db| db.rename(id, &handle)).await? {
-                return Err(taken());
-            }
-            tracing::info!(player = name, was = me.handle, "renamed");
-            let renamed = Arc::new(Identity { handle: name.to_owned(), ..Identity::clone(&me) });
-            for seat in player.server.hub.seats_of(me.owner) {
-                seat.status().identity = Arc::clone(&renamed);
-            }
-            let text = format!("You are now {name}. Your code stays the same.");
-            Ok(Message::new("renamed", text).with("player", name).into())
-        }
-    }
+    })
 }
 
-/// No reply repeats what was typed, since even a wrong code is nearly a right one.
-pub async fn login(player: &mut Player, text: &str) -> Answer {
-    let hash = LoginCode::parse(text).map(|code| code.hash());
-    let account = match hash {
-        Some(hash) => player.server.store.look_up(move |db| db.account_with_code(&hash)).await?,
-        None => None,
-    };
-    let Some(account) = account else {
-        tokio::time::sleep(WRONG_CODE_DELAY).await;
-        return Err(Code::LoginFailed.because(match hash {
-            Some(_) => "That code is not known here. Check each character, or ask for a new code.",
-            None => "That is not a code. A code has twelve letters and digits: XXXX-XXXX-XXXX.",
-        }));
-    };
-    let id = account.id;
-    let left = match player.me().owner {
-        Owner::Guest(guest) => {
+/// Returns `None` if the name is taken.
+async fn claim(
+    player: &Player,
+    guest: GuestId,
+    name: String,
+) -> Result<Option<ServerEvent>, Refusal> {
+    let code = LoginCode::random();
+    let account = player.server.store.write(move |db| {
+        let Some(account) = db.add_account(&name, Role::Named, &code)? else { return Ok(None) };
+        db.adopt(guest, account.id)?;
+        Ok(Some(account))
+    });
+    let Some(account) = account.await? else { return Ok(None) };
+    let named = ServerEvent::Named { player: account.handle.clone(), code: code.to_string() };
+    become_identity(player, account.into(), false);
+    Ok(Some(named))
+}
+
+/// Returns `None` if the name is taken.
+async fn rename(
+    player: &Player,
+    id: PlayerId,
+    name: String,
+) -> Result<Option<ServerEvent>, Refusal> {
+    let handle = name.clone();
+    if !player.server.store.write(move |db| db.rename(id, &handle)).await? {
+        return Ok(None);
+    }
+    let me = player.me();
+    tracing::info!(player = name, was = me.handle, "renamed");
+    let renamed = Identity { handle: name.clone(), ..Identity::clone(&me) };
+    player.world(|world, _, _| world.update_identity(renamed));
+    Ok(Some(ServerEvent::Renamed { player: name }))
+}
+
+/// `after` names a connection of the same player's that this one replaces.
+pub async fn log_in(
+    player: &mut Player,
+    code: Option<LoginCode>,
+    after: Option<ConnectionId>,
+) -> Result<Reply, Refusal> {
+    let (who, is_muted) = identify(&player.server, code).await?;
+    let me = player.me();
+    let left = match (me.owner, who.owner) {
+        (Owner::Guest(guest), Owner::Player(id)) => {
             // Most guests have played nothing, and must be able to log in when the disk is full.
-            if sessions::has_any(player).await? {
+            if !newest(&player.server, 1, owned_by(&me)).await?.is_empty() {
                 player.server.store.write(move |db| db.adopt(guest, id)).await?;
             }
             Reply::default()
         }
-        Owner::Player(current) if current == id => Reply::default(),
-        Owner::Player(_) => leave_everything(player),
+        (was, is) if was == is => Reply::default(),
+        // Whatever was begun under one name must not carry over to another.
+        _ => sessions::return_to_lobby(player),
     };
-    become_account(player, account);
-    let me = player.me();
-    let mut text = format!("Welcome, {}.", me.in_full());
-    if me.is_listed() {
-        player.server.hub.trim_connections_of(me.owner);
-        text += &format!(" The class sees you as {}.\n", me.handle);
-        text += player.server.classroom.lab.as_ref().map_or("", |lab| match lab.welcome.as_str() {
-            "" => "Type /lab to see your exercises.",
-            welcome => welcome,
-        });
+    let lab = player.world(|world, _, _| world.classroom.lab.clone());
+    let lab_welcome = match lab {
+        Some(lab) if who.is_listed() && lab.welcome.is_empty() => {
+            Some("Type /lab to see your exercises.".to_owned())
+        }
+        Some(lab) if who.is_listed() => Some(lab.welcome.clone()),
+        Some(_) | None => None,
+    };
+    let welcome = ServerEvent::LoggedIn {
+        player: who.handle.clone(),
+        role: who.role,
+        in_full: who.in_full(),
+        lab_welcome,
+    };
+    become_identity(player, who, is_muted);
+    let restored = player.world(|world, me, now| world.welcome_back(me, after, now));
+    if restored.iter().any(|event| matches!(event, ServerEvent::Watching { .. })) {
+        player.mode = Mode::Watching;
     }
-    let welcome = Message::new("logged_in", text).with("player", &me.handle).with("role", me.role);
-    Ok(left.then(welcome).then(sessions::reminder(player).await))
+    Ok(left.then(welcome).then(restored).then(stored::reminder(player).await))
 }
 
-pub async fn logout(player: &mut Player, _: &str) -> Answer {
-    if player.me().role == Role::Guest {
+fn become_identity(player: &Player, who: Identity, is_muted: bool) {
+    if player.is_logged || who.is_listed() {
+        tracing::info!(player = who.handle, was = player.me().handle, "logged in");
+    }
+    player.world(|world, me, now| world.log_in(me, who, is_muted, now));
+}
+
+pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
+    let was = player.me();
+    if was.role == Role::Guest {
         return Err(Code::WrongState.because("You are not logged in. To hang up, type /quit."));
     }
-    let left = leave_everything(player);
-    let guest = Arc::new(player.server.hub.new_guest());
-    tracing::info!(player = player.me().handle, now = guest.handle, "logged out");
-    let text = format!("You are logged out, and are now {}.", guest.handle);
-    player.seat.status().identity = guest;
-    Ok(left.then(Message::new("logged_out", text)))
+    let left = sessions::return_to_lobby(player);
+    player.world(|world, me, now| world.log_out(me, now));
+    let guest = player.me().handle.clone();
+    tracing::info!(player = was.handle, now = guest, "logged out");
+    Ok(left.then(ServerEvent::LoggedOut { guest }))
 }
 
-/// Whatever was begun under one name must not carry over to another.
-fn leave_everything(player: &mut Player) -> Reply {
-    let left = player.clear_desk();
-    player.leave_race();
-    player.seat.shed_watchers(|_| true);
-    left
-}
-
-fn become_account(player: &mut Player, account: Account) {
-    tracing::info!(player = account.handle, was = player.me().handle, "logged in");
-    let mut status = player.seat.status();
-    // A guest who was muted stays so under a new name.
-    status.is_muted = account.is_muted || (status.is_muted && account.role == Role::Named);
-    status.identity = Arc::new(account.into());
+pub fn key(player: &Player) -> Result<Reply, Refusal> {
+    if player.me().role != Role::Guest {
+        return Err(Code::WrongState.because("You have a code already. Come back with /login."));
+    }
+    let code = LoginCode::random();
+    player.world(|world, me, _| world.give_guest_key(me, code.hash()));
+    Ok(ServerEvent::GuestKey { code: code.to_string() }.into())
 }

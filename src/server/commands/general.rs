@@ -1,98 +1,115 @@
 //! The greeting, the help, starting a game and leaving.
 
-use super::table::{COMMANDS, Command};
-use super::{Answer, check_permission, find, words_of};
+use super::rate;
+use crate::game::words::wrong;
 use crate::game::{Game, request};
-use crate::model::Role;
-use crate::server::limits::Ration;
-use crate::server::message::{Message, Reply};
-use crate::server::player::Player;
-use crate::session::Session;
-
-const GAMES: &str = "\
-Type a game's name to play it:
-  navigate   is a move on a grid with blocked squares legal?
-  walk       a robot's random walk (walk step goes a turn at a time)
-  wumpus     Hunt the Wumpus, with undo (wumpus fair=yes needs no guess)
-";
+use crate::model::{Code, Refusal, Role};
+use crate::protocol::records::GoodbyeReason;
+use crate::protocol::table::{self, COMMANDS, CommandSpec, Permission, RateLimit};
+use crate::protocol::{Help, Remark, Reply, ServerEvent};
+use crate::server::player::{Departure, Mode, Player};
+use crate::server::queries::people::check_permission;
+use crate::server::sessions;
+use crate::text::{listed, nearest, quoted};
+use crate::world::Terms;
 
 pub fn greeting(player: &Player) -> Reply {
-    let handle = &player.me().handle;
-    let lab = player.server.classroom.lab.as_ref().map(|lab| {
-        let who =
-            if lab.allows_guests { "Students" } else { "This lab is closed to guests. To begin" };
-        format!("{}\n{who}: type /login and the code that you were given.\n", lab.title)
-    });
-    Reply::info(format!(
-        "Welcome to wumpd. You are {handle}.\n{GAMES}/help lists the commands, and /quit \
-         leaves.\n{}",
-        lab.unwrap_or_default()
-    ))
+    let lab = player.world(|world, _, _| world.classroom.lab.clone());
+    Remark::Greeting { player: player.me().handle.clone(), lab }.into()
 }
 
-fn help_line(command: &Command) -> String {
-    format!("  {:28} {}\n", format!("/{} {}", command.name, command.arguments), command.help)
+fn allowed_commands(player: &Player) -> impl Iterator<Item = &'static CommandSpec> {
+    let me = player.me();
+    COMMANDS.iter().filter(move |it| check_permission(&player.server, &me, it.permission).is_ok())
 }
 
-pub async fn help(player: &mut Player, topic: &str) -> Answer {
-    let text = if let Ok(game) = topic.parse() {
-        Session::start(request::setup(game, "", 0)?).0.help().to_owned()
-    } else if let Some((command, _)) = find(words_of(topic)) {
-        help_line(command)
+pub fn help(player: &Player, topic: &str) -> Result<Reply, Refusal> {
+    let help = if let Ok(game) = topic.parse::<Game>() {
+        Help::Game(game.help())
+    } else if let Some((command, _)) = table::find(topic) {
+        Help::Command { usage: command.usage(), help: command.help }
     } else if topic.is_empty() {
-        let allowed = COMMANDS.iter().filter(|it| check_permission(player, it.who).is_ok());
-        let commands: String = allowed.map(help_line).collect();
-        let here = match (&player.viewer, &player.live) {
-            (Some(_), _) => super::viewer::HELP.to_owned(),
-            (_, Some(live)) => live.session.help().to_owned(),
-            _ => format!(
-                "{GAMES}Add seed=NUMBER to repeat a game, and dice=c for the numbers of C's \
-                 rand().\n"
-            ),
+        let here = match &player.mode {
+            Mode::Lobby | Mode::Watching => Help::Lobby,
+            Mode::Playing(active) => Help::Game(active.session.help()),
+            Mode::Replaying { .. } => Help::Viewer,
         };
-        format!(
-            "Server commands work everywhere, and in the lobby need no slash:\n{commands}\n{here}"
-        )
+        let commands = allowed_commands(player).map(|it| (it.usage(), it.help)).collect();
+        Help::Commands { commands, here: Box::new(here) }
     } else {
-        return Err(crate::game::words::wrong(
-            topic,
-            "a game or a command. Type /help alone for the list",
-        ));
+        return Err(wrong(topic, "a game or a command. Type /help alone for the list"));
     };
-    Ok(Message::new("help", text).into())
+    Ok(ServerEvent::Help { help }.into())
 }
 
-pub async fn play(player: &mut Player, game: Game, options: &str) -> Answer {
-    let setup = request::setup(game, options, rand::random())?;
-    player.spend(Ration::Session).await?;
-    let exercises = player.server.classroom.lab.iter().flat_map(|lab| &lab.exercises);
-    let graded = exercises.filter(|_| player.me().role == Role::Student).find(|it| it.game == game);
-    let reminder = graded.map(|exercise| {
-        Message::info(format!(
-            "This is free play, for no points. The exercise is /start {}",
-            exercise.name
-        ))
-    });
-    let dealt = player.deal(setup, None, None);
-    Ok(Reply::from(reminder).then(player.start(dealt).await?))
-}
-
-pub async fn lobby(player: &mut Player, _: &str) -> Answer {
-    let left = player.clear_desk();
-    Ok(if left.events.is_empty() { Reply::info("You are in the lobby.") } else { left })
-}
-
-pub async fn quit(player: &mut Player, _: &str) -> Answer {
-    player.leave("quit");
-    let can_return = player.live.is_some() && player.me().role != Role::Guest;
-    let text = if can_return { "Your session is saved for /resume. Goodbye." } else { "Goodbye." };
-    Ok(Message::goodbye("quit", text).into())
-}
-
-pub async fn json(player: &mut Player, _: &str) -> Answer {
-    if !std::mem::replace(&mut player.speaks_json, true) {
-        // The last prompt left its line open.
-        player.write("\n".to_owned());
+/// Answers a line that starts with no command's name: a game's name, nothing, or a slip.
+pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Refusal> {
+    let mut words = table::words_of(line);
+    let word = words.next().unwrap_or_default().to_lowercase();
+    match (word.as_str(), word.parse::<Game>()) {
+        ("", _) if !table::has_slash(line) => Ok(Reply::default()),
+        ("" | "?", _) => help(player, ""),
+        (_, Ok(game)) => play(player, game, words.rest()).await,
+        (_, Err(_)) => Err(unknown(player, &word)),
     }
-    Ok(Reply::info("From now on, each line gets one JSON object."))
+}
+
+async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, Refusal> {
+    let me = player.me();
+    check_permission(&player.server, &me, Permission::Players)?;
+    let setup = request::setup(game, options, rand::random())?;
+    rate::check(player, RateLimit::Sessions).await?;
+    let lab = player.world(|world, _, _| world.classroom.lab.clone());
+    let graded = lab.iter().flat_map(|lab| &lab.exercises).find(|it| it.game == game);
+    let reminder = match graded {
+        Some(exercise) if me.role == Role::Student => {
+            Remark::FreePlay { exercise: exercise.name.clone() }.into()
+        }
+        Some(_) | None => Reply::default(),
+    };
+    sessions::start(player, setup, Terms::default(), reminder).await
+}
+
+fn unknown(player: &Player, word: &str) -> Refusal {
+    let games = || Game::all().map(<&str>::from);
+    let known = games().chain(allowed_commands(player).map(|command| command.name));
+    let lab = player.world(|world, _, _| world.classroom.lab.clone());
+    let guess = match (word, lab.as_ref().and_then(|lab| lab.exercise(word))) {
+        (_, Some(exercise)) => Some(format!("/start {}", exercise.name)),
+        ("exit" | "bye" | "q" | "x", None) => Some("/quit".to_owned()),
+        (_, None) => nearest(word, known).map(|name| match name.parse::<Game>() {
+            Ok(_) => name.to_owned(),
+            Err(_) => format!("/{name}"),
+        }),
+    };
+    let guess = guess.map(|guess| format!(" Did you mean {guess}?")).unwrap_or_default();
+    let advice = match player.mode.session() {
+        Some(_) => "Game commands take no slash. Type /help for both kinds.".to_owned(),
+        None => format!("This is the lobby: type {} to play, or /help.", listed(games(), "or")),
+    };
+    Code::UnknownCommand.because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
+}
+
+pub fn lobby(player: &mut Player) -> Reply {
+    let left = sessions::return_to_lobby(player);
+    if left.narration.events.is_empty() { Remark::InLobby.into() } else { left }
+}
+
+pub fn history(player: &Player) -> Result<Reply, Refusal> {
+    let active = player.mode.session().ok_or_else(|| {
+        Code::WrongState.because("You are in no game. Start one, and /history draws its undo list.")
+    })?;
+    Ok(ServerEvent::History(active.session.history()?).into())
+}
+
+pub fn quit(player: &mut Player) -> Reply {
+    player.leave(Departure::Goodbye(GoodbyeReason::Quit));
+    let can_resume = player.mode.session().is_some() && player.me().role != Role::Guest;
+    let detail = can_resume.then(|| "Your session is saved for /resume. Goodbye.".to_owned());
+    ServerEvent::Goodbye { reason: GoodbyeReason::Quit, detail }.into()
+}
+
+pub fn json(player: &mut Player) -> Reply {
+    player.output.switch_to_json();
+    Remark::SpeakingJson.into()
 }

@@ -1,99 +1,30 @@
-//! A student's commands in a lab.
+//! A student's commands in a lab, and raised hands.
 
-use std::sync::Arc;
-
-use serde::Serialize;
-
-use super::Answer;
-use crate::game::Game;
-use crate::game::setup::Task;
-use crate::lab::schedule::Access;
-use crate::lab::{Exercise, round_points};
-use crate::model::{Code, Identity, SessionId};
-use crate::server::classroom::Hand;
-use crate::server::limits::Ration;
-use crate::server::mailbox::Channel;
-use crate::server::message::{Message, Reply};
+use crate::lab::{Exercise, Lab};
+use crate::model::{Code, PlayerId, Refusal, SessionId};
+use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
-use crate::server::seat::broadcast;
+use crate::server::queries::sessions::owned_by;
+use crate::server::queries::{self, people};
+use crate::server::sessions;
 use crate::store::{Attempt, Filter, SessionRow};
-use crate::text::{counted, shortened, table};
+use crate::text::{listed, quoted, suggestion};
+use crate::world::Terms;
 
-const QUESTION_CHARACTERS: usize = 200;
-
-#[derive(Serialize)]
-struct Overview<'a> {
-    name: &'a str,
-    game: Game,
-    points: f64,
-    /// `None` before the first attempt.
-    score: Option<f64>,
-    attempts: u32,
-    attempts_used: usize,
-    unfinished: bool,
-    open: bool,
-    status: String,
+pub async fn overview(player: &Player) -> Result<Reply, Refusal> {
+    Ok(ServerEvent::Lab(queries::lab::overview(&player.server, &player.me()).await?).into())
 }
 
-fn my_attempts(player: &Player, lab: &str) -> Filter {
-    Filter { lab: Some(lab.to_owned()), ..super::sessions::mine(player) }
-}
-
-fn is_at(row: &SessionRow, exercise: &str) -> bool {
-    row.attempt.as_ref().is_some_and(|attempt| attempt.exercise == exercise)
-}
-
-pub async fn overview(player: &mut Player, _: &str) -> Answer {
-    let (classroom, me) = (&player.server.classroom, player.me());
-    let lab = classroom.lab()?;
-    let filter = my_attempts(player, &lab.id);
-    let attempts = player.server.store.look_up(move |db| db.sessions(&filter)).await?;
-    let mut exercises = Vec::new();
-    for exercise in &lab.exercises {
-        let own = || attempts.iter().filter(|row| is_at(row, &exercise.name));
-        let access = classroom.access(exercise, Some(&me), player.server.clock.now());
-        exercises.push(Overview {
-            name: &exercise.name,
-            game: exercise.game,
-            points: exercise.points,
-            score: own()
-                .filter_map(|row| row.standing.share)
-                .reduce(f64::max)
-                .map(|it| exercise.score(it)),
-            attempts: exercise.attempts,
-            attempts_used: own().count(),
-            unfinished: own().any(|row| row.standing.outcome.is_none()),
-            open: matches!(access, Access::Open { .. }),
-            status: classroom.describe(access),
-        });
-    }
-    let rows = exercises.iter().map(|it| {
-        vec![
-            it.name.to_owned(),
-            it.game.to_string(),
-            format!("{}/{}", it.score.map_or("-".to_owned(), |score| score.to_string()), it.points),
-            format!(
-                "{} of {}{}",
-                it.attempts_used,
-                it.attempts,
-                if it.unfinished { ", under way" } else { "" }
-            ),
-            it.status.clone(),
-        ]
-    });
-    let total = round_points(exercises.iter().filter_map(|it| it.score).sum());
-    let text = format!(
-        "{}\n{}Total: {total}/{}. Your best attempt counts. To begin or resume one, type \
-         /start NAME",
-        lab.title,
-        table(&["Exercise", "Game", "Score", "Attempts", "Status"], rows),
-        round_points(lab.total_points())
-    );
-    Ok(Message::new("lab", text)
-        .with("title", &lab.title)
-        .with("exercises", exercises)
-        .with("total", total)
-        .into())
+pub fn find_exercise<'a>(lab: &'a Lab, name: &str) -> Result<&'a Exercise, Refusal> {
+    let names = || lab.exercises.iter().map(|exercise| exercise.name.as_str());
+    lab.exercise(name).ok_or_else(|| {
+        Code::NotFound.because(format!(
+            "{} is not an exercise.{} This lab has {}.",
+            quoted(name),
+            suggestion(&name.to_lowercase(), names()),
+            listed(names(), "and")
+        ))
+    })
 }
 
 enum Start {
@@ -102,20 +33,21 @@ enum Start {
     NoneLeft,
 }
 
-pub async fn start(player: &mut Player, name: &str) -> Answer {
-    let (server, me) = (Arc::clone(&player.server), player.me());
-    let (lab, exercise) = (server.classroom.lab()?, server.classroom.exercise(name)?);
-    server.classroom.check_open(&exercise.name, &me, server.clock.now())?;
+pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
+    let me = player.me();
+    let lab = player.world(|world, _, _| world.classroom.lab())?;
+    let exercise = find_exercise(&lab, name)?;
     let attempt = Attempt { lab: lab.id.clone(), exercise: exercise.name.clone() };
-    let dealt = player.deal(exercise.deal(rand::random()), Some(attempt), None);
+    let terms = Terms { attempt: Some(attempt.clone()), race: None };
+    player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
+    let pending = sessions::deal(player, exercise.deal(rand::random()), terms);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
-    let (filter, row, name) =
-        (my_attempts(player, &lab.id), dealt.row.clone(), exercise.name.clone());
+    let mine = Filter { lab: Some(attempt.lab), exercise: Some(attempt.exercise), ..owned_by(&me) };
     let allowed = if me.is_staff() { usize::MAX } else { exercise.attempts as usize };
-    let start = server.store.write(move |db| {
-        let mut attempts = db.sessions(&filter)?;
-        attempts.retain(|row| is_at(row, &name));
+    let row = pending.row.clone();
+    let start = player.server.store.write(move |db| {
+        let attempts = db.sessions(&mine)?;
         let used = attempts.len();
         Ok(match attempts.into_iter().find(|row| row.standing.outcome.is_none()) {
             Some(unfinished) => Start::Unfinished(Box::new(unfinished)),
@@ -124,10 +56,9 @@ pub async fn start(player: &mut Player, name: &str) -> Answer {
         })
     });
     match start.await? {
-        Start::Unfinished(row) => player.resume(&row).await,
+        Start::Unfinished(row) => sessions::resume(player, &row, None).await,
         Start::New { id, number } => {
-            let left = player.clear_desk();
-            Ok(left.then(terms(exercise, number)).then(player.enter_new(id, dealt)))
+            sessions::enter_new(player, id, pending, introduction(exercise, number).into())
         }
         Start::NoneLeft => Err(Code::NoAttemptsLeft.because(format!(
             "You have no attempts left at {}: it allows {}. Type /lab for your scores.",
@@ -136,47 +67,46 @@ pub async fn start(player: &mut Player, name: &str) -> Answer {
     }
 }
 
-fn terms(exercise: &Exercise, attempt: usize) -> Message {
-    let Exercise { name, points, attempts, .. } = exercise;
-    let mut text = format!(
-        "Exercise {name}, attempt {attempt} of {attempts}, for {}.\n",
-        counted(points, "point")
-    );
-    if let Task::Hunt(caps) = exercise.task {
-        text += &format!(
-            "Win without guessing: this cave can be solved from what you sense. A move\n\
-             that is not provably safe, or a shot that could miss, is a needless risk.\n\
-             Each costs {}% of the points, even if you undo it.\n",
-            caps.risk_cost_percent
-        );
-        if let Some(turns) = caps.max_turns {
-            text += &format!("You have {}, undone ones included. ", counted(turns, "turn"));
-        }
-        if let Some(undos) = caps.max_undos {
-            text += &format!("You have {}.", counted(undos, "undo"));
-        }
+fn introduction(exercise: &Exercise, attempt: usize) -> ServerEvent {
+    ServerEvent::Attempt {
+        exercise: exercise.name.clone(),
+        attempt,
+        task: exercise.parameters,
+        attempts: exercise.attempts,
+        points: exercise.points,
+        terms: exercise.terms(),
     }
-    Message::new("attempt", text.trim_end())
-        .with("exercise", name)
-        .with("attempt", attempt)
-        .with("task", exercise.task)
 }
 
-pub async fn hand(player: &mut Player, question: &str) -> Answer {
-    let me = player.me();
-    if question.eq_ignore_ascii_case("down") {
-        player.server.classroom.hands.lock().remove(&me.owner);
-        return Ok(Reply::info("Your hand is down."));
+pub async fn raise_hand(player: &Player, question: String) -> Reply {
+    if let Some(student) = player.me().owner.player() {
+        player.world(|world, me, now| world.raise_hand(me, student, question, now));
+        save_hand(player, student).await;
     }
-    player.spend(Ration::Nudge).await?;
-    let (now, question) = (player.server.clock.now(), shortened(question, QUESTION_CHARACTERS));
-    let mut hands = player.server.classroom.hands.lock();
-    // Asking again does not cost a student their place in the queue.
-    let since = hands.get(&me.owner).map_or(now, |hand| hand.since);
-    let text = format!("{} has raised a hand. {question}", me.in_full());
-    let news =
-        Message::new("hand", text.trim_end()).with("player", &me.handle).with("message", &question);
-    hands.insert(me.owner, Hand { since, question });
-    broadcast(&player.server.hub.seats_where(Identity::is_staff), Channel::Chatter, news);
-    Ok(Reply::info("Your hand is up, and staff can see it. To lower it, type /hand down"))
+    Remark::HandIsUp.into()
+}
+
+pub async fn hand_down(player: &Player) -> Reply {
+    if let Some(student) = player.me().owner.player() {
+        player.world(|world, _, _| world.lower_hand(student, false));
+        save_hand(player, student).await;
+    }
+    Remark::HandIsDown.into()
+}
+
+pub async fn lower(player: &Player, name: &str) -> Result<Reply, Refusal> {
+    let them = people::find(&player.server, &player.me(), name).await?;
+    if let Some(student) = them.owner.player() {
+        player.world(|world, _, _| world.lower_hand(student, true));
+        save_hand(player, student).await;
+    }
+    Ok(Reply::from(Remark::Lowered { who: them.in_full() }).about(&them.handle))
+}
+
+/// Stores a hand as it is now, so that it outlasts a restart. A student must be able to ask for
+/// help when the store fails, above all then, so that is no refusal. The store logs it.
+async fn save_hand(player: &Player, student: PlayerId) {
+    let _one_at_a_time = player.server.classroom_change.lock().await;
+    let hand = player.world(|world, _, _| world.classroom.hands.get(&student).cloned());
+    let _ = player.server.store.write(move |db| db.set_hand(student, hand.as_ref())).await;
 }

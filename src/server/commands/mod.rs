@@ -1,166 +1,111 @@
-//! Lines that are not for a session: server commands, the lobby and the replay viewer.
+//! Runs the lines that are not for a game: server commands, games' names and the replay viewer's.
+//!
+//! Permission, rate limit and audit come from the table in `protocol`, and are enforced here, once.
 
 mod account;
-mod chat;
+mod company;
 mod general;
 mod lab;
-mod presence;
 mod racing;
-mod sessions;
-mod staff;
-pub mod table;
+mod rate;
+mod stored;
 mod timetable;
 mod viewer;
 
-use std::sync::Arc;
-
-use strum::VariantNames;
-
-use super::message::Reply;
-use super::player::Player;
-use super::seat::Seat;
-use crate::game::Game;
-use crate::game::words::{Words, is_separator};
-use crate::lab::roster;
-use crate::model::{Code, Identity, Refusal};
-use crate::text::{nearest, quoted};
+use super::player::{Mode, Player};
+use super::queries::{self, people::check_permission};
+use crate::model::Refusal;
+use crate::protocol::table::{self, CommandSpec, Kind, has_slash};
+use crate::protocol::{Command, Reply, ServerEvent};
 pub use general::greeting;
-use table::{COMMANDS, Command, Who};
-pub use viewer::Viewer;
 
-type Answer = Result<Reply, Refusal>;
-
-pub fn has_slash(line: &str) -> bool {
-    line.trim_start_matches(is_separator).starts_with('/')
-}
-
-fn words_of(line: &str) -> Words<'_> {
-    Words::new(line.trim_start_matches(|it| is_separator(it) || it == '/'))
-}
-
-pub fn is_login(line: &str) -> bool {
-    find(words_of(line)).is_some_and(|(command, _)| command.name == "login")
-}
-
-/// The command that the words start with, and the rest of the line.
-fn find<'a>(words: Words<'a>) -> Option<(&'static Command, &'a str)> {
-    let matches = COMMANDS.iter().filter_map(|command| {
-        let mut words = words.clone();
-        let is_next = |name| words.next().is_some_and(|word| word.eq_ignore_ascii_case(name));
-        command.name.split(' ').all(is_next).then(|| (command, words.rest()))
-    });
-    matches.max_by_key(|(command, _)| command.name.len())
-}
-
-pub async fn run(player: &mut Player, line: &str) -> Answer {
-    if player.viewer.is_some() && !has_slash(line) {
-        return viewer::step(player, line).await;
-    }
-    let mut words = words_of(line);
-    if let Some((command, arguments)) = find(words.clone()) {
-        check_permission(player, command.who)?;
-        let usage = format!("/{} {}", command.name, command.arguments);
-        if command.arguments.is_empty() {
-            Words::new(arguments).finish(usage.trim_end())?;
-        } else if arguments.is_empty() && !command.arguments.starts_with('[') {
-            return Err(Code::BadArgument.because(format!("Something is missing. Type: {usage}")));
-        }
-        return (command.run)(player, arguments).await;
-    }
-    let word = words.next().unwrap_or_default().to_lowercase();
-    match (word.as_str(), word.parse::<Game>()) {
-        ("", _) if !has_slash(line) => Ok(Reply::default()),
-        ("" | "?", _) => general::help(player, "").await,
-        (_, Ok(game)) => {
-            check_permission(player, Who::Players)?;
-            general::play(player, game, words.rest()).await
-        }
-        _ => Err(unknown(player, &word)),
-    }
-}
-
-fn check_permission(player: &Player, who: Who) -> Result<(), Refusal> {
-    let (me, classroom) = (player.me(), &player.server.classroom);
-    let ask_for_code = "Type /login and the code that you were given. If you have none, ask staff.";
-    match who {
-        Who::Players if !me.is_listed() && !classroom.allows(&me, |lab| lab.allows_guests) => {
-            Err(Code::LoginRequired
-                .because(format!("This lab is closed to guests. {ask_for_code}")))
-        }
-        Who::Class if !me.is_listed() => Err(Code::LoginRequired
-            .because(format!("That is for students on the class list. {ask_for_code}"))),
-        Who::Staff if !me.is_staff() => Err(Code::Forbidden.because("Only staff can do that.")),
-        _ => Ok(()),
-    }
-}
-
-fn unknown(player: &Player, word: &str) -> Refusal {
-    let allowed = COMMANDS.iter().filter(|it| check_permission(player, it.who).is_ok());
-    let known = Game::VARIANTS.iter().copied().chain(allowed.map(|command| command.name));
-    let exercise = player.server.classroom.exercise(word).ok();
-    let guess = match (word, exercise) {
-        (_, Some(exercise)) => Some(format!("/start {}", exercise.name)),
-        ("exit" | "bye" | "q" | "x", _) => Some("/quit".to_owned()),
-        _ => nearest(word, known).map(|name| match name.parse::<Game>() {
-            Ok(_) => name.to_owned(),
-            Err(_) => format!("/{name}"),
-        }),
+/// Answers one line.
+pub async fn run(player: &mut Player, line: &str) {
+    let is_for_viewer = matches!(player.mode, Mode::Replaying { .. }) && !has_slash(line);
+    let found = if is_for_viewer { None } else { table::find(line) };
+    let answer = match found {
+        Some((spec, arguments)) => run_checked(player, spec, arguments).await,
+        None if is_for_viewer => viewer::step(player, line).await,
+        None => general::not_a_command(player, line).await,
     };
-    let guess = guess.map(|guess| format!(" Did you mean {guess}?")).unwrap_or_default();
-    let advice = match player.live {
-        Some(_) => "Game commands take no slash. Type /help for both kinds.",
-        None => "This is the lobby: type navigate, walk or wumpus to play, or /help.",
-    };
-    Code::UnknownCommand.because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
+    let spec = found.map(|(spec, _)| spec);
+    // A ping keeps neither the connection from being idle nor a click from being fresh.
+    if spec.is_none_or(|spec| spec.name != "ping") {
+        player.change_stamp();
+        player.world(|world, me, now| world.note_input(me, now));
+    }
+    if spec.is_none_or(|spec| spec.kind != Kind::Automatic) {
+        player.world(|world, me, now| world.note_effort(me, answer.is_err(), now));
+    }
+    player.reply(answer.unwrap_or_else(Reply::from));
 }
 
-/// Reads one number, or none. `what` describes it, with an example.
-fn optional_number<T: std::str::FromStr>(text: &str, what: &str) -> Result<Option<T>, Refusal> {
-    let number = |text: &str| text.trim_matches(is_separator).trim_start_matches('#').parse().ok();
-    match text {
-        "" => Ok(None),
-        _ => number(text).map(Some).ok_or_else(|| crate::game::words::wrong(text, what)),
+async fn run_checked(
+    player: &mut Player,
+    spec: &CommandSpec,
+    arguments: &str,
+) -> Result<Reply, Refusal> {
+    let me = player.me();
+    check_permission(&player.server, &me, spec.permission)?;
+    let command = spec.parse(arguments)?;
+    if let Some(limit) = spec.rate_limit {
+        rate::check(player, limit).await?;
     }
+    let reply = execute(player, command).await?;
+    if spec.kind == Kind::Audited && me.is_staff() {
+        let subject = reply.subject.as_deref().unwrap_or_default();
+        tracing::info!(target: "wumpd::staff", staff = me.handle, action = spec.name, subject, "staff action");
+    }
+    Ok(reply)
 }
 
-/// Reads `on`, `off`, or nothing for the opposite of `current`.
-fn switch(text: &str, current: bool) -> Result<bool, Refusal> {
-    match text.to_lowercase().as_str() {
-        "" => Ok(!current),
-        "on" | "yes" => Ok(true),
-        "off" | "no" => Ok(false),
-        _ => Err(crate::game::words::wrong(text, "on or off")),
-    }
-}
+async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal> {
+    match command {
+        Command::Help { topic } => general::help(player, &topic),
+        Command::Quit => Ok(general::quit(player)),
+        Command::Lobby => Ok(general::lobby(player)),
+        Command::History => general::history(player),
+        Command::Json => Ok(general::json(player)),
+        Command::Ping => Ok(Reply::default()),
 
-/// Finds a player by handle. Staff can also use a name or an id, and find those who are away.
-async fn find_player(player: &Player, name: &str) -> Result<Arc<Identity>, Refusal> {
-    let name = name.trim_start_matches('@').to_owned();
-    let present = player.server.hub.seats_where(|it| it.handle.eq_ignore_ascii_case(&name));
-    let present = present.first().map(|seat| seat.identity());
-    if !player.me().is_staff() || present.as_ref().is_some_and(|it| it.code_hash.is_none()) {
-        return present.ok_or_else(|| not_on(&name));
-    }
-    match player.server.store.look_up(move |db| Ok(roster::find(db, &name, true))).await? {
-        Ok(account) => Ok(Arc::new(account.into())),
-        Err(roster::Error::Store(error)) => Err(error.into()),
-        Err(roster::Error::Refused(why)) => {
-            Err(Code::NotFound.because(format!("No match: {why}.")))
+        Command::Name(name) => account::name(player, name).await,
+        Command::Login { code, after } => account::log_in(player, code, after).await,
+        Command::Logout => account::log_out(player),
+        Command::Key => account::key(player),
+
+        Command::Sessions { of, before } => stored::list(player, of, before).await,
+        Command::Resume { session, after } => stored::resume(player, session, after).await,
+        Command::Replay(session) => viewer::open(player, session).await,
+        Command::Top => Ok(queries::sessions::top(&player.server, &player.me()).await?.into()),
+
+        Command::Who => Ok(company::who(player)),
+        Command::Watch(name) => company::watch(player, &name).await,
+        Command::Private(setting) => Ok(company::private(player, setting)),
+        Command::Quiet(setting) => Ok(company::quiet(player, setting)),
+        Command::Say(message) => company::say(player, message),
+        Command::Tell { name_and_words } => company::tell(player, &name_and_words).await,
+        Command::Announce(message) => Ok(company::announce(player, message)),
+        Command::Mute { name, is_on } => company::mute(player, &name, is_on).await,
+        Command::Kick(name) => company::kick(player, &name).await,
+
+        Command::Race { minutes } => racing::open(player, minutes),
+        Command::RaceClass { minutes } => racing::open_for_class(player, minutes),
+        Command::RaceStop => racing::stop_for_class(player),
+        Command::Join(which) => racing::join(player, &which),
+        Command::Go => racing::go(player).await,
+        Command::Leave => racing::leave(player).await,
+
+        Command::Lab => lab::overview(player).await,
+        Command::Start(exercise) => lab::start(player, &exercise).await,
+        Command::RaiseHand(question) => Ok(lab::raise_hand(player, question).await),
+        Command::HandDown => Ok(lab::hand_down(player).await),
+        Command::Lower(name) => lab::lower(player, &name).await,
+        Command::Board => {
+            Ok(ServerEvent::ClassBoard(queries::lab::board(&player.server).await?).into())
         }
+
+        Command::Open(exercise) => timetable::open(player, &exercise).await,
+        Command::Close(exercise) => timetable::close(player, &exercise).await,
+        Command::Extend { name, minutes } => timetable::extend(player, &name, minutes).await,
     }
-}
-
-/// A player's connections, of which there is at least one.
-async fn find_present(
-    player: &Player,
-    name: &str,
-) -> Result<(Arc<Identity>, Vec<Arc<Seat>>), Refusal> {
-    let identity = find_player(player, name).await?;
-    let seats = player.server.hub.seats_of(identity.owner);
-    if seats.is_empty() { Err(not_on(name)) } else { Ok((identity, seats)) }
-}
-
-fn not_on(name: &str) -> Refusal {
-    Code::NotFound
-        .because(format!("Nobody called {} is on. Type /who to see who is.", quoted(name)))
 }

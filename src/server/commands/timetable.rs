@@ -1,113 +1,109 @@
 //! Staff commands that change when exercises are open. Each is stored before it takes effect.
 
-use super::{Answer, find_player, staff};
-use crate::game::words::{is_separator, wrong};
-use crate::lab::Exercise;
+use jiff::Timestamp;
+
+use super::lab::find_exercise;
 use crate::lab::schedule::Schedule;
-use crate::model::{Code, Identity, Refusal, Role, Window};
-use crate::server::Server;
-use crate::server::mailbox::Channel;
-use crate::server::message::{Message, Reply};
+use crate::lab::{Exercise, Lab};
+use crate::model::{Code, Identity, Now, Refusal, Role, Window};
+use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
-use crate::server::seat::broadcast;
+use crate::server::queries::people;
+use crate::world::World;
 
-/// Thirty days.
-const MOST_MINUTES: u32 = 43_200;
-
-fn chosen<'a>(server: &'a Server, name: &str) -> Result<Vec<&'a Exercise>, Refusal> {
+fn chosen<'a>(lab: &'a Lab, name: &str) -> Result<Vec<&'a Exercise>, Refusal> {
     if name.is_empty() || name.eq_ignore_ascii_case("all") {
-        return Ok(server.classroom.lab()?.exercises.iter().collect());
+        return Ok(lab.exercises.iter().collect());
     }
-    Ok(vec![server.classroom.exercise(name)?])
+    Ok(vec![find_exercise(lab, name)?])
 }
 
-pub async fn open(player: &mut Player, name: &str) -> Answer {
-    let now = player.server.clock.now();
-    change_windows(player, "open", name, |schedule, it| Some(schedule.opened(it, now))).await
+pub async fn open(player: &Player, name: &str) -> Result<Reply, Refusal> {
+    change_windows(player, name, |schedule, it, now| Some(schedule.opened(it, now))).await
 }
 
-pub async fn close(player: &mut Player, name: &str) -> Answer {
-    let now = player.server.clock.now();
-    change_windows(player, "close", name, |schedule, it| Some(schedule.closed(it, now))).await
+pub async fn close(player: &Player, name: &str) -> Result<Reply, Refusal> {
+    change_windows(player, name, |schedule, it, now| Some(schedule.closed(it, now))).await
 }
 
 async fn change_windows(
     player: &Player,
-    action: &str,
     name: &str,
-    change: impl Fn(&Schedule, &Exercise) -> Option<Window>,
-) -> Answer {
-    let (server, classroom) = (&player.server, &player.server.classroom);
-    let exercises = chosen(server, name)?;
-    let changed = |it: &&Exercise| Some((it.name.clone(), change(&classroom.schedule.lock(), it)?));
-    let windows: Vec<_> = exercises.iter().filter_map(changed).collect();
+    change: impl Fn(&Schedule, &Exercise, Timestamp) -> Option<Window>,
+) -> Result<Reply, Refusal> {
+    let _one_at_a_time = player.server.classroom_change.lock().await;
+    let lab = player.world(|world, _, _| world.classroom.lab())?;
+    let exercises = chosen(&lab, name)?;
+    let windows: Vec<_> = player.world(|world, _, now| {
+        let schedule = &world.classroom.schedule;
+        let changed = |it: &&Exercise| Some((it.name.clone(), change(schedule, it, now.time)?));
+        exercises.iter().filter_map(changed).collect()
+    });
     if windows.is_empty() {
         return Err(Code::WrongState.because("There is no closing time to move."));
     }
-    let (lab, stored) = (classroom.lab()?.id.clone(), windows.clone());
-    server
-        .store
-        .write(move |db| stored.iter().try_for_each(|(name, it)| db.set_window(&lab, name, *it)))
-        .await?;
-    classroom.schedule.lock().windows.extend(windows);
-    staff::log(&player.me(), action, if name.is_empty() { "all" } else { name });
-
-    for seat in server.hub.seats_where(|it| it.role == Role::Student) {
-        seat.tell(Channel::Official, timetable(server, &exercises, Some(&seat.identity())));
-    }
-    Ok(timetable(server, &exercises, None).into())
+    let id = lab.id.clone();
+    let stored = player.server.store.write(move |db| {
+        windows.iter().try_for_each(|(name, window)| db.set_window(&id, name, *window))?;
+        Ok(windows)
+    });
+    let windows = stored.await?;
+    let times = player.world(|world, _, now| {
+        world.classroom.schedule.windows.extend(windows);
+        let students = world.identities().filter(|who| who.role == Role::Student);
+        for student in students.cloned().collect::<Vec<_>>() {
+            world.inform(student.owner, timetable(world, &exercises, Some(&student), None, now));
+        }
+        timetable(world, &exercises, None, None, now)
+    });
+    Ok(Reply::from(times).about(if name.is_empty() { "all" } else { name }))
 }
 
-fn timetable(server: &Server, exercises: &[&Exercise], whose: Option<&Identity>) -> Message {
-    let line = |exercise: &&Exercise| {
-        let access = server.classroom.access(exercise, whose, server.clock.now());
-        format!("The exercise {} is {}.\n", exercise.name, server.classroom.describe(access))
+fn timetable(
+    world: &World,
+    exercises: &[&Exercise],
+    whose: Option<&Identity>,
+    extended_by_minutes: Option<u32>,
+    now: Now,
+) -> ServerEvent {
+    let status = |exercise: &&Exercise| {
+        let access = world.classroom.access(exercise, whose, now.time);
+        (exercise.name.clone(), world.classroom.describe(access))
     };
-    Message::new("timetable", exercises.iter().map(line).collect::<String>())
+    ServerEvent::Timetable { statuses: exercises.iter().map(status).collect(), extended_by_minutes }
 }
 
-pub async fn extend(player: &mut Player, arguments: &str) -> Answer {
-    let (name, minutes) = arguments.rsplit_once(is_separator).ok_or_else(|| {
-        Code::BadArgument.because("Something is missing. Type: /extend NAME MINUTES")
-    })?;
-    let name = name.trim_end_matches(is_separator);
-    let minutes = (minutes.parse().ok().filter(|it| (1..=MOST_MINUTES).contains(it)))
-        .ok_or_else(|| wrong(minutes, &format!("a number of minutes from 1 to {MOST_MINUTES}")))?;
-    let (server, now, action) =
-        (&player.server, player.server.clock.now(), format!("extend {minutes}"));
-    let exercises = chosen(server, "all")?;
-    if chosen(server, name).is_ok() {
-        return change_windows(player, &action, name, |schedule, it| {
-            schedule.prolonged(it, minutes, now)
-        })
-        .await;
+pub async fn extend(player: &Player, name: &str, minutes: u32) -> Result<Reply, Refusal> {
+    let lab = player.world(|world, _, _| world.classroom.lab())?;
+    if chosen(&lab, name).is_ok() {
+        let prolong =
+            |schedule: &Schedule, it: &Exercise, now| schedule.prolonged(it, minutes, now);
+        return Ok(change_windows(player, name, prolong).await?.about(format!("{name} {minutes}")));
     }
-
-    let them = find_player(player, name).await?;
-    let Some(id) = them.owner.player().filter(|_| them.role == Role::Student) else {
+    let them = people::find(&player.server, &player.me(), name).await?;
+    let (Role::Student, Some(student)) = (them.role, them.owner.player()) else {
         return Err(Code::BadArgument
             .because(format!("{} is not a student on the class list.", them.handle)));
     };
-    let extend = |it: &&Exercise| {
-        ((it.name.clone(), id), server.classroom.schedule.lock().extended(it, id, minutes, now))
-    };
-    let extensions: Vec<_> = exercises.iter().map(extend).collect();
-    let (lab, stored) = (server.classroom.lab()?.id.clone(), extensions.clone());
-    server
-        .store
-        .write(move |db| {
-            stored.iter().try_for_each(|((name, _), it)| db.set_extension(&lab, name, id, *it))
-        })
-        .await?;
-    server.classroom.schedule.lock().extensions.extend(extensions);
-    staff::log(&player.me(), &action, &them.handle);
-
-    let times = timetable(server, &exercises, Some(&them));
-    let news = Message::new(
-        "timetable",
-        format!("Staff have extended your time by {minutes} minutes.\n{}", times.text),
-    );
-    broadcast(&server.hub.seats_of(them.owner), Channel::Official, news);
-    Ok(Reply::info(format!("Extended {} by {minutes} minutes. For them:", them.in_full()))
-        .then(times))
+    let _one_at_a_time = player.server.classroom_change.lock().await;
+    let exercises = chosen(&lab, "all")?;
+    let extensions: Vec<_> = player.world(|world, _, now| {
+        let extended = |it| world.classroom.schedule.extended(it, student, minutes, now.time);
+        exercises.iter().map(|it| ((it.name.clone(), student), extended(it))).collect()
+    });
+    let id = lab.id.clone();
+    let stored = player.server.store.write(move |db| {
+        extensions
+            .iter()
+            .try_for_each(|((name, _), it)| db.set_extension(&id, name, student, *it))?;
+        Ok(extensions)
+    });
+    let extensions = stored.await?;
+    let times = player.world(|world, _, now| {
+        world.classroom.schedule.extensions.extend(extensions);
+        world.inform(them.owner, timetable(world, &exercises, Some(&them), Some(minutes), now));
+        timetable(world, &exercises, Some(&them), None, now)
+    });
+    let reply = Reply::from(Remark::Extended { who: them.in_full(), minutes }).then(times);
+    Ok(reply.about(format!("{} {minutes}", them.handle)))
 }

@@ -10,7 +10,11 @@ use super::error::{Error, Result};
 /// database runs them all, so it cannot differ from an upgraded one. Released ones never change.
 const STEPS: &[&[&str]] = &[
     &[include_str!("format-1.sql")],
-    &[include_str!("format-2-players.sql"), include_str!("format-2-sessions.sql")],
+    &[
+        include_str!("format-2-players.sql"),
+        include_str!("format-2-sessions.sql"),
+        include_str!("format-2-hands.sql"),
+    ],
 ];
 
 pub const FORMAT: u32 = STEPS.len() as u32;

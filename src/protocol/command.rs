@@ -1,0 +1,92 @@
+//! What a line that is not for a game can ask for.
+
+use crate::model::{ConnectionId, LoginCode, SessionId};
+
+/// A server command, with its arguments read and checked. Whether a name or a number stands for
+/// anything is for whoever runs it to find out.
+pub enum Command {
+    Help {
+        topic: String,
+    },
+    Quit,
+    Lobby,
+    History,
+    Json,
+    Ping,
+    Name(String),
+    /// `code` is `None` if what was typed cannot be a code.
+    Login {
+        code: Option<LoginCode>,
+        after: Option<ConnectionId>,
+    },
+    Logout,
+    Key,
+    Sessions {
+        of: SessionsOf,
+        before: Option<SessionId>,
+    },
+    Resume {
+        session: Option<SessionId>,
+        after: Option<ConnectionId>,
+    },
+    Replay(Option<SessionId>),
+    Top,
+    Who,
+    Watch(String),
+    /// `None` turns it to its opposite.
+    Private(Option<bool>),
+    Quiet(Option<bool>),
+    Say(String),
+    /// Only the class list can tell where a name of several words ends.
+    Tell {
+        name_and_words: String,
+    },
+    Race {
+        minutes: u32,
+    },
+    RaceClass {
+        minutes: u32,
+    },
+    RaceStop,
+    /// A race's number, its host's handle, or nothing.
+    Join(String),
+    Go,
+    Leave,
+    Lab,
+    Start(String),
+    RaiseHand(String),
+    HandDown,
+    Board,
+    Lower(String),
+    Announce(String),
+    Mute {
+        name: String,
+        is_on: bool,
+    },
+    Kick(String),
+    /// An exercise, or nothing for all.
+    Open(String),
+    Close(String),
+    Extend {
+        name: String,
+        minutes: u32,
+    },
+}
+
+pub enum SessionsOf {
+    Me,
+    Everyone,
+    Named(String),
+}
+
+/// A line typed at `replay> `.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ViewerCommand {
+    Next,
+    Back,
+    End,
+    Jump(usize),
+    List(Option<usize>),
+    Help,
+    Quit,
+}

@@ -1,0 +1,175 @@
+//! Everything that the server can say. `Serialize` gives the JSON, and `wording` the words.
+//!
+//! The doc comments are for whoever writes a client: the reference is generated from them. A field
+//! that is skipped serves the words alone.
+
+use serde::Serialize;
+
+use super::lab_records::{ClassBoard, LabOverview};
+use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, SessionSummary, Standings, WhoRow};
+use super::remark::{Help, Remark};
+use super::state::Activity;
+use crate::game::options::ExerciseParameters;
+use crate::game::setup::Setup;
+use crate::game::{Game, HistoryView, Outcome};
+use crate::model::{RaceId, Role, SessionId};
+use crate::replay::{FrameData, TranscriptLine};
+use crate::session::{self, Standing};
+
+/// An event of a reply.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "AnyEvent"))]
+#[serde(untagged)]
+pub enum Event {
+    Game(session::Event),
+    Server(ServerEvent),
+}
+
+/// Some events, in order.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Narration {
+    /// Their words.
+    #[serde(skip)]
+    pub text: String,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum ServerEvent {
+    // Words alone
+    Info { #[serde(skip)] remark: Remark },
+    Help { #[serde(skip)] help: Help },
+    Goodbye { reason: GoodbyeReason, #[serde(skip)] detail: Option<String> },
+
+    // Names
+    Named { player: String, code: String },
+    Renamed { player: String },
+    GuestKey { code: String },
+    LoggedIn {
+        player: String,
+        role: Role,
+        #[serde(skip)] in_full: String,
+        #[serde(skip)] lab_welcome: Option<String>,
+    },
+    LoggedOut { #[serde(skip)] guest: String },
+    NotRestored { what: Lost },
+
+    // Sessions
+    SessionStarted { session: SessionId, game: Game, #[serde(skip)] setup: Setup },
+    SessionResumed { session: SessionId, game: Game, #[serde(skip)] setup: Setup },
+    SessionSetAside { session: SessionId },
+    SessionEnded {
+        session: SessionId,
+        #[serde(flatten)] standing: Standing,
+        #[serde(skip)] last_line: String,
+    },
+    SessionTaken { session: SessionId },
+    SessionStopped { session: SessionId, #[serde(flatten)] narration: Narration },
+    Resumable { session: SessionId, count: usize, #[serde(skip)] game: Game },
+    Sessions {
+        sessions: Vec<SessionSummary>,
+        /// Whether there are older ones.
+        more: bool,
+        #[serde(skip)] command: String,
+    },
+    History(HistoryView),
+    Top { leaders: Vec<LeaderRow> },
+
+    // Replays
+    ReplayOpened {
+        session: SessionId,
+        game: Game,
+        player: String,
+        /// The player's real name. Only staff get it.
+        name: Option<String>,
+        outcome: Option<Outcome>,
+        /// The number of the last frame.
+        lines: usize,
+        summary: Box<SessionSummary>,
+    },
+    Frame { #[serde(flatten)] frame: Box<FrameData>, #[serde(skip)] words: String },
+    Transcript { frames: Vec<TranscriptLine>, #[serde(skip)] words: String },
+    ReplayClosed,
+
+    // Company
+    Who { players: Vec<WhoRow>, total: usize },
+    Said { #[serde(skip)] to: Option<String>, #[serde(skip)] message: String },
+    Chat {
+        from: String,
+        message: String,
+        private: bool,
+        /// The speaker's real name, if they are staff.
+        staff: Option<String>,
+    },
+    Announcement { from: String, message: String },
+    Quiet { on: bool },
+    Muted { on: bool },
+    Missed { count: u32 },
+
+    // Watching
+    Private { on: bool },
+    Watching {
+        player: String,
+        /// Null while they are in the lobby.
+        view: Option<Activity>,
+    },
+    Watched {
+        player: String,
+        /// Null when a session starts, is left, or is ended from outside.
+        input: Option<String>,
+        #[serde(flatten)] narration: Narration,
+        /// Null once they have left the session.
+        view: Option<Activity>,
+    },
+    FellBehind { player: String, view: Option<Activity> },
+    WatchEnded { player: String, #[serde(skip)] by_choice: bool },
+    WatcherJoined { player: String, #[serde(skip)] is_staff: bool },
+    WatcherLeft { player: String },
+
+    // Races
+    RaceOpened { race: RaceId, minutes: u32, for_class: bool, #[serde(skip)] yours: bool },
+    RaceJoined {
+        race: RaceId,
+        player: String,
+        /// How many have joined.
+        racers: usize,
+        #[serde(skip)] host: Option<String>,
+        #[serde(skip)] yours: bool,
+    },
+    RaceRejoined { race: RaceId },
+    RaceLeft { race: RaceId },
+    RaceHost { race: RaceId, player: String },
+    RaceStarted { #[serde(flatten)] narration: Narration },
+    RaceProgress { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
+    RaceFinish { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
+    RaceDropout { race: RaceId, player: String, hunting: usize },
+    RaceOver { #[serde(flatten)] standings: Standings, #[serde(skip)] setup: Setup },
+    RaceCancelled { race: RaceId },
+
+    // Labs
+    Lab(LabOverview),
+    Attempt {
+        exercise: String,
+        /// Its number, from 1.
+        attempt: usize,
+        task: ExerciseParameters,
+        #[serde(skip)] attempts: u32,
+        #[serde(skip)] points: f64,
+        #[serde(skip)] terms: String,
+    },
+    Scored { score: f64, points: f64 },
+    TimeLeft { exercise: String, seconds: u64 },
+    ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
+    Timetable {
+        /// Each exercise's name, and when it is open.
+        #[serde(skip)] statuses: Vec<(String, String)>,
+        #[serde(skip)] extended_by_minutes: Option<u32>,
+    },
+    Hand { player: String, name: String, message: String },
+    HandLowered,
+    ClassBoard(ClassBoard),
+}

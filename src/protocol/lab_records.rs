@@ -1,0 +1,108 @@
+//! What students, staff and the projector are shown of a lab. The doc comments are for whoever
+//! writes a client: the reference is generated from them.
+
+use serde::Serialize;
+
+use super::records::Standings;
+use crate::game::Game;
+
+/// One student's view of the lab.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LabOverview {
+    pub title: String,
+    pub exercises: Vec<ExerciseRow>,
+    /// The sum of the scores, out of `points`.
+    pub total: f64,
+    pub points: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExerciseRow {
+    pub name: String,
+    pub game: Game,
+    pub points: f64,
+    /// Of the best attempt. Null before the first.
+    pub score: Option<f64>,
+    pub attempts: u32,
+    pub attempts_used: usize,
+    pub unfinished: bool,
+    pub open: bool,
+    /// When it is open, in words.
+    pub status: String,
+    /// Until it next opens or closes.
+    pub changes_in_seconds: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ClassBoard {
+    /// Those who are present: raised hands first, longest raised first, then the stuck.
+    pub students: Vec<StudentRow>,
+    pub absent: usize,
+    /// Connections of people who are not on the list, or not logged in yet.
+    pub guests: usize,
+    pub points: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StudentRow {
+    pub name: String,
+    pub player: String,
+    /// The exercise or game that they are in, `lobby`, or `reconnecting`.
+    pub doing: String,
+    /// Null until they start an exercise.
+    pub score: Option<f64>,
+    pub idle_seconds: u64,
+    /// The question, perhaps empty, while their hand is up.
+    pub hand: Option<String>,
+    pub hand_seconds: Option<u64>,
+    pub stuck: bool,
+}
+
+/// What anyone may see: counts and handles.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Projection {
+    pub title: Option<String>,
+    pub online: usize,
+    pub enrolled: usize,
+    pub present: usize,
+    pub exercises: Vec<ExerciseCounts>,
+    pub race: Option<Standings>,
+    /// Until that race's time limit, while it runs.
+    pub race_seconds_left: Option<u64>,
+}
+
+/// Each count is of students.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExerciseCounts {
+    pub name: String,
+    pub status: String,
+    pub started: usize,
+    /// In the exercise just now.
+    pub working: usize,
+    pub finished: usize,
+    pub full_marks: usize,
+}
+
+/// The answer to `GET /api/projector`.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProjectorPage {
+    #[serde(flatten)]
+    pub projection: Projection,
+    pub join: JoinAddresses,
+}
+
+/// How others reach the server: the page, and the line protocol.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct JoinAddresses {
+    pub url: String,
+    pub host: String,
+    pub port: u16,
+}

@@ -1,0 +1,25 @@
+//! The protocol as types: what a client may ask, and all that the server can say.
+//!
+//! A line becomes a [`Command`] by way of the [`table`]. The answer is a [`Reply`] made of events,
+//! which [`Output`] writes as words or as JSON. Nothing here acts or waits.
+
+mod arguments;
+mod command;
+mod event;
+pub mod lab_records;
+mod output;
+pub mod records;
+#[cfg(test)]
+mod reference;
+mod remark;
+mod reply;
+mod state;
+pub mod table;
+mod wording;
+
+pub use command::{Command, SessionsOf, ViewerCommand};
+pub use event::{Narration, ServerEvent};
+pub use output::{Outgoing, Output};
+pub use remark::{Help, Remark};
+pub use reply::Reply;
+pub use state::{Activity, BaseState, ModeName, Racing, Situation, State};

@@ -1,0 +1,187 @@
+//! Every server command in one table, which the server enforces for telnet and the web alike.
+
+use super::arguments::Arguments;
+use super::command::Command::{self, *};
+use super::command::SessionsOf::{Everyone, Me};
+use crate::game::words::{Words, is_separator};
+use crate::model::Refusal;
+
+/// Who may use a command.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Permission {
+    Anyone,
+    /// Anyone, unless the lab is closed to guests.
+    Players,
+    /// Those on the class list.
+    Class,
+    Staff,
+}
+
+/// What can be asked for only so often. `world::rates` says how often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RateLimit {
+    Sessions,
+    Names,
+    Chat,
+    /// Watching, joining and raising a hand, each of which puts a notice on someone's screen.
+    Requests,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Plain,
+    /// When staff use it, the log says so.
+    Audited,
+    /// A client sends it by itself, as after a reload, so it tells nothing of how a student does.
+    Automatic,
+}
+
+pub struct CommandSpec {
+    pub permission: Permission,
+    pub rate_limit: Option<RateLimit>,
+    pub kind: Kind,
+    /// One word, or two for a variant that other people may use.
+    pub name: &'static str,
+    /// As the help shows them.
+    pub arguments: &'static str,
+    pub help: &'static str,
+    parse: fn(Arguments) -> Result<Command, Refusal>,
+}
+
+macro_rules! commands {
+    (@limit -) => { None };
+    (@limit $limit:ident) => { Some(RateLimit::$limit) };
+    ($($who:ident $limit:tt $kind:ident $name:literal $arguments:literal $help:literal
+       $parse:expr;)*) => {
+        &[$(CommandSpec {
+            permission: Permission::$who,
+            rate_limit: commands!(@limit $limit),
+            kind: Kind::$kind,
+            name: $name,
+            arguments: $arguments,
+            help: $help,
+            parse: $parse,
+        }),*]
+    };
+}
+
+pub static COMMANDS: &[CommandSpec] = commands! {
+//  Who     Limit    Kind      Name       Arguments       Help
+    Anyone  -        Plain     "help"     "[TOPIC]"       "this list, or one topic"
+        |it| Ok(Help { topic: it.optional() });
+    Anyone  -        Plain     "quit"     ""              "hang up, leaving a game open"
+        |it| it.none(Quit);
+    Anyone  -        Plain     "lobby"    ""              "set a game aside, or stop watching"
+        |it| it.none(Lobby);
+    Players -        Plain     "history"  ""              "draw your game's undo list"
+        |it| it.none(History);
+    Players Names    Plain     "name"     "NAME"          "claim or change your name"
+        |it| it.new_name();
+    Anyone  -        Automatic "login"    "CODE"          "return to your name"
+        |it| it.login();
+    Anyone  -        Plain     "logout"   ""              "become a guest again"
+        |it| it.none(Logout);
+    Players -        Plain     "sessions" "[BEFORE]"      "list your sessions"
+        |it| Ok(Sessions { of: Me, before: it.session()? });
+    Players -        Automatic "resume"   "[ID]"          "go on with an unfinished session"
+        |it| it.resume();
+    Players -        Plain     "replay"   "[ID]"          "step through a finished session"
+        |it| it.session().map(Replay);
+    Players -        Plain     "top"      ""              "the best Wumpus hunters"
+        |it| it.none(Top);
+    Players -        Plain     "who"      ""              "who is on"
+        |it| it.none(Who);
+    Players Requests Audited   "watch"    "NAME"          "follow someone's games"
+        |it| it.required().map(Watch);
+    Players -        Plain     "private"  "[on|off]"      "forbid or allow watching you"
+        |it| it.switch().map(Private);
+    Players Chat     Plain     "say"      "TEXT"          "talk to everyone"
+        |it| it.required().map(Say);
+    Players Chat     Plain     "tell"     "NAME TEXT"     "talk to one player"
+        |it| it.tell();
+    Players -        Plain     "quiet"    "[on|off]"      "turn chat off or on"
+        |it| it.switch().map(Quiet);
+    Players Requests Plain     "race"     "[MINUTES]"     "open a Wumpus race"
+        |it| Ok(Race { minutes: it.race_minutes()? });
+    Players Requests Plain     "join"     "[RACE|HOST]"   "join a race"
+        |it| Ok(Join(it.optional()));
+    Players -        Plain     "go"       ""              "start the race that you host"
+        |it| it.none(Go);
+    Players -        Plain     "leave"    ""              "leave a race"
+        |it| it.none(Leave);
+    Players -        Automatic "key"      ""              "as a guest, get a code to reconnect with"
+        |it| it.none(Key);
+    Anyone  -        Automatic "json"     ""              "answer in JSON, for bots"
+        |it| it.none(Json);
+    Anyone  -        Automatic "ping"     ""              "see whether the server answers"
+        |it| it.none(Ping);
+    Class   -        Plain     "lab"      ""              "your exercises and scores"
+        |it| it.none(Lab);
+    Class   -        Plain     "start"    "NAME"          "begin or resume an exercise"
+        |it| it.required().map(Start);
+    Class   Requests Plain     "hand"     "[TEXT|down]"   "ask staff for help"
+        |it| Ok(it.hand());
+    Staff   -        Plain     "board"    ""              "the class, and who needs help"
+        |it| it.none(Board);
+    Staff   -        Audited   "lower"    "NAME"          "lower a student's hand"
+        |it| it.required().map(Lower);
+    Staff   -        Audited   "announce" "TEXT"          "tell everyone, even the quiet"
+        |it| it.required().map(Announce);
+    Staff   -        Audited   "mute"     "NAME"          "stop someone from chatting"
+        |it| Ok(Mute { name: it.required()?, is_on: true });
+    Staff   -        Audited   "unmute"   "NAME"          "let them chat again"
+        |it| Ok(Mute { name: it.required()?, is_on: false });
+    Staff   -        Audited   "kick"     "NAME"          "close someone's connections"
+        |it| it.required().map(Kick);
+    Staff   -        Audited   "open"     "[EXERCISE]"    "open an exercise now, or all"
+        |it| Ok(Open(it.optional()));
+    Staff   -        Audited   "close"    "[EXERCISE]"    "close an exercise now, or all"
+        |it| Ok(Close(it.optional()));
+    Staff   -        Audited   "extend"   "NAME MINUTES"  "give a student, or all, more time"
+        |it| it.extend();
+    Staff   -        Plain     "sessions all" "[BEFORE]"  "list everyone's sessions"
+        |it| Ok(Sessions { of: Everyone, before: it.session()? });
+    Staff   -        Plain     "sessions of" "NAME [BEFORE]" "list one player's sessions"
+        |it| it.sessions_of();
+    Staff   -        Audited   "race class" "[MINUTES]"   "open a race for the whole class"
+        |it| Ok(RaceClass { minutes: it.race_minutes()? });
+    Staff   -        Audited   "race stop" ""             "end the class's race now"
+        |it| it.none(RaceStop);
+};
+
+impl CommandSpec {
+    /// Like `/tell NAME TEXT`.
+    pub fn usage(&self) -> String {
+        format!("/{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+
+    pub fn parse(&self, arguments: &str) -> Result<Command, Refusal> {
+        (self.parse)(Arguments { text: arguments, usage: &self.usage() })
+    }
+}
+
+pub fn has_slash(line: &str) -> bool {
+    line.trim_start_matches(is_separator).starts_with('/')
+}
+
+/// The words of a line, without its slash.
+pub fn words_of(line: &str) -> Words<'_> {
+    Words::new(line.trim_start_matches(|it| is_separator(it) || it == '/'))
+}
+
+/// The command that a line starts with, and the rest of the line.
+pub fn find(line: &str) -> Option<(&'static CommandSpec, &str)> {
+    let words = words_of(line);
+    let matches = COMMANDS.iter().filter_map(|command| {
+        let mut words = words.clone();
+        let is_next = |name| words.next().is_some_and(|word| word.eq_ignore_ascii_case(name));
+        command.name.split(' ').all(is_next).then(|| (command, words.rest()))
+    });
+    matches.max_by_key(|(command, _)| command.name.len())
+}
+
+/// Splits `/at STAMP LINE`, by which a click says what was on the screen when it was made.
+pub fn split_stamp(line: &str) -> Option<(&str, &str)> {
+    let (start, rest) = line.split_at_checked("/at ".len())?;
+    start.eq_ignore_ascii_case("/at ").then(|| rest.split_once(' ').unwrap_or((rest, "")))
+}

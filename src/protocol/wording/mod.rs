@@ -1,0 +1,212 @@
+//! The words of every server event: whole lines, or nothing. This is the one `match` over them,
+//! so a new event does not compile until it has its words.
+
+mod labs;
+mod races;
+mod remarks;
+mod tables;
+
+use std::fmt;
+
+use super::event::{Narration, ServerEvent};
+use super::records::{GoodbyeReason, Lost};
+use super::state::Activity;
+use crate::model::{Role, SessionId};
+use crate::replay::outcome_name;
+use crate::session::first_line;
+use crate::text::counted;
+
+impl fmt::Display for ServerEvent {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words = words(self);
+        let needs_line_end = !words.is_empty() && !words.ends_with('\n');
+        write!(f, "{words}{}", if needs_line_end { "\n" } else { "" })
+    }
+}
+
+fn words(event: &ServerEvent) -> String {
+    use ServerEvent::*;
+    match event {
+        Info { remark } => remarks::remark(remark),
+        Help { help } => remarks::help(help),
+        Goodbye { reason, detail } => detail.clone().unwrap_or_else(|| goodbye(*reason).to_owned()),
+
+        Named { player, code } => format!(
+            "You are now {player}. Your code is {code}\n\
+             Write it down: it is shown only once. Type /login and the code to come back."
+        ),
+        Renamed { player } => format!("You are now {player}. Your code stays the same."),
+        GuestKey { code } => format!(
+            "If this connection breaks, type /login {code} within a minute\n\
+             to be the same guest. For a code that lasts, claim a /name."
+        ),
+        LoggedIn { player, role, in_full, lab_welcome } => {
+            let as_seen = format!(" The class sees you as {player}.");
+            let as_seen = if *role == Role::Student { as_seen.as_str() } else { "" };
+            format!("Welcome, {in_full}.{as_seen}\n{}", lab_welcome.as_deref().unwrap_or_default())
+        }
+        LoggedOut { guest } => format!("You are logged out, and are now {guest}."),
+        NotRestored { what } => not_restored(*what).to_owned(),
+
+        SessionStarted { session, setup, .. } | SessionResumed { session, setup, .. } => {
+            first_line(*session, setup)
+        }
+        SessionSetAside { session } => {
+            format!("Your session {session} is set aside. To go on with it, type /resume {session}")
+        }
+        SessionEnded { last_line, .. } => last_line.clone(),
+        SessionTaken { session } => format!(
+            "Another connection of yours has resumed session {session}, so it is no longer here."
+        ),
+        SessionStopped { narration, .. } | RaceStarted { narration } => narration.text.clone(),
+        Resumable { session, count, game } => format!(
+            "You have {}. To go on with the latest, {game}, type /resume {session}",
+            counted(count, "unfinished session")
+        ),
+        Sessions { sessions, more, command } => tables::sessions(sessions, *more, command),
+        History(history) => history.to_string(),
+        Top { leaders } => tables::leaders(leaders),
+
+        ReplayOpened { session, game, player, outcome, lines, .. } => format!(
+            "Replay of session {session}: {game} by {player}, {}, {}.\n{}",
+            counted(lines, "line"),
+            outcome_name(*outcome),
+            remarks::VIEWER_HELP
+        ),
+        Frame { words, .. } | Transcript { words, .. } => words.clone(),
+        ReplayClosed => String::new(),
+
+        Who { players, total } => tables::who(players, *total),
+        Said { to: None, message } => format!("You say: {message}"),
+        Said { to: Some(player), message } => format!("You tell {player}: {message}"),
+        Chat { from, message, private, staff } => {
+            // Anyone can claim the name "staff", and nobody can put brackets in a name.
+            let speaker = staff.as_ref().map_or(from.clone(), |name| format!("{name} (staff)"));
+            format!("{speaker} {}: {message}", if *private { "tells you" } else { "says" })
+        }
+        Announcement { message, .. } => format!("Announcement from staff: {message}"),
+        Quiet { on: true } => {
+            "You are quiet, and hear no chat. Type /quiet again to undo that.".into()
+        }
+        Quiet { on: false } => "You hear chat again.".into(),
+        Muted { on } => format!("Staff have {} you.", if *on { "muted" } else { "unmuted" }),
+        Missed { count } => format!("You fell behind, and missed {}.", counted(count, "message")),
+
+        Private { on: true } => {
+            "You are private: only staff can watch you. Type /private again to undo that.".into()
+        }
+        Private { on: false } => "Others can watch you again.".into(),
+        Watching { player, view } => {
+            format!("You are watching {player}. Type /lobby to stop.\n{}", place(player, view))
+        }
+        Watched { player, input: Some(line), narration, .. } => {
+            format!("{player} types: {line}\n{}", narration.text)
+        }
+        Watched { input: None, narration, .. } => narration.text.clone(),
+        FellBehind { player, view } => {
+            format!("You fell behind, so some moves are skipped.\n{}", place(player, view))
+        }
+        WatchEnded { player, by_choice: true } => format!("You stop watching {player}."),
+        WatchEnded { player, by_choice: false } => {
+            format!(
+                "You are no longer watching {player}, who has left or is now playing in private."
+            )
+        }
+        WatcherJoined { is_staff: true, .. } => "A member of staff is watching you.".into(),
+        WatcherJoined { player, is_staff: false } => {
+            format!("{player} is watching you. Type /private to forbid it.")
+        }
+        WatcherLeft { player } => format!("{player} has stopped watching you."),
+
+        RaceOpened { race, minutes, for_class, yours } => {
+            races::opened(*race, *minutes, *for_class, *yours)
+        }
+        RaceJoined { race, racers, host, yours: true, .. } => format!(
+            "You have joined race {race}, making {racers}. Wait for {} to start it.",
+            host.as_deref().unwrap_or("staff")
+        ),
+        RaceJoined { race, player, racers, yours: false, .. } => {
+            format!("Race {race}: {player} has joined, making {racers}.")
+        }
+        RaceRejoined { race } => format!("You still have your place in race {race}."),
+        RaceLeft { race } => format!("You have left race {race}."),
+        RaceHost { race, player } => format!(
+            "Race {race}: the host has left. {player} is the host now, and starts it with /go."
+        ),
+        RaceProgress { race, placing, hunting } | RaceFinish { race, placing, hunting } => {
+            format!("Race {race}: {}. {hunting} still hunting.", races::progress(placing))
+        }
+        RaceDropout { race, player, hunting } => {
+            format!("Race {race}: {player} has dropped out. {hunting} still hunting.")
+        }
+        RaceOver { standings, setup } => races::result(standings, setup),
+        RaceCancelled { race } => format!("Race {race}: it is called off."),
+
+        Lab(overview) => labs::overview(overview),
+        Attempt { exercise, attempt, attempts, points, terms, .. } => format!(
+            "Exercise {exercise}, attempt {attempt} of {attempts}, for {}.\n{terms}",
+            counted(points, "point")
+        ),
+        Scored { score, points } => {
+            format!("This attempt earns {score} of {points} points. Type /lab for all your scores.")
+        }
+        TimeLeft { exercise, seconds } => {
+            format!(
+                "The exercise {exercise} closes in {}.",
+                counted(seconds.div_ceil(60), "minute")
+            )
+        }
+        ExerciseClosed { why, .. } => format!("{why} Your attempt keeps its score so far."),
+        Timetable { statuses, extended_by_minutes } => {
+            labs::timetable(statuses, *extended_by_minutes)
+        }
+        Hand { player, name, message } => {
+            format!("{name} ({player}) has raised a hand. {message}").trim_end().to_owned()
+        }
+        HandLowered => "Staff have lowered your hand.".into(),
+        ClassBoard(board) => labs::board(board),
+    }
+}
+
+fn goodbye(reason: GoodbyeReason) -> &'static str {
+    match reason {
+        GoodbyeReason::Quit | GoodbyeReason::Foreign | GoodbyeReason::Full => "Goodbye.",
+        GoodbyeReason::Shutdown => "The server is shutting down. Every move is saved. Goodbye.",
+        GoodbyeReason::Idle => "Closing this connection, as it has been idle too long. Goodbye.",
+        GoodbyeReason::Evicted => {
+            "The connection limit is reached. This one was idle longest, so it makes room for a \
+             newcomer. Goodbye."
+        }
+        GoodbyeReason::Kicked => "Staff have closed this connection. Goodbye.",
+        GoodbyeReason::Revoked => "Your code no longer works. Ask staff for a new one. Goodbye.",
+        GoodbyeReason::Replaced => "A newer connection of yours has replaced this one. Goodbye.",
+    }
+}
+
+fn not_restored(what: Lost) -> &'static str {
+    match what {
+        Lost::Race => "You were away for over a minute, so your race went on without you.",
+        Lost::Watch => "The watch that you had on could not be restored.",
+        Lost::Private => "You were away for over a minute, so you are no longer /private.",
+    }
+}
+
+/// Where a watched player stands, in the game's own words.
+fn place(player: &str, view: &Option<Activity>) -> String {
+    let Some(activity) = view else { return format!("{player} is in the lobby.") };
+    let drawing = activity.prompt.view.drawing().map(|event| event.to_string());
+    format!(
+        "{player} is in session {}, {}:\n{}{}",
+        activity.session,
+        activity.describe(),
+        drawing.unwrap_or_default(),
+        activity.prompt
+    )
+}
+
+impl Narration {
+    /// For the watchers of a player who has set a session aside.
+    pub fn left(player: &str, session: SessionId) -> Self {
+        Self { text: format!("{player} has left session {session}."), events: Vec::new() }
+    }
+}

@@ -1,0 +1,67 @@
+//! Seeing, watching and talking to other players, and what staff can do about them.
+
+use crate::model::{Code, Refusal};
+use crate::protocol::records::GoodbyeReason;
+use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::server::player::{Mode, Player};
+use crate::server::queries::people::{find, find_leading, not_on};
+
+pub fn who(player: &Player) -> Reply {
+    player.world(|world, me, now| world.who(&world.identity(me), now)).into()
+}
+
+pub async fn watch(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
+    player.world(|world, me, _| world.check_watching_allowed(me))?;
+    let them = find(&player.server, &player.me(), name).await?;
+    let events = player.world(|world, me, now| world.watch(me, them.owner, now))?;
+    player.mode = Mode::Watching;
+    Ok(Reply::from(events).about(&them.handle))
+}
+
+pub fn private(player: &Player, setting: Option<bool>) -> Reply {
+    ServerEvent::Private { on: player.world(|world, me, _| world.set_private(me, setting)) }.into()
+}
+
+pub fn quiet(player: &Player, setting: Option<bool>) -> Reply {
+    ServerEvent::Quiet { on: player.world(|world, me, _| world.set_quiet(me, setting)) }.into()
+}
+
+pub fn say(player: &Player, message: String) -> Result<Reply, Refusal> {
+    player.world(|world, me, _| world.say(me, &message))?;
+    Ok(ServerEvent::Said { to: None, message }.into())
+}
+
+pub async fn tell(player: &Player, name_and_words: &str) -> Result<Reply, Refusal> {
+    player.world(|world, me, _| world.check_may_chat(me))?;
+    let (them, message) = find_leading(&player.server, &player.me(), name_and_words).await?;
+    if message.is_empty() {
+        return Err(Code::BadArgument.because("The message is missing. Type: /tell NAME TEXT"));
+    }
+    player.world(|world, me, _| world.tell(me, &them, &message))?;
+    let to = if player.me().is_staff() { them.in_full() } else { them.handle.clone() };
+    Ok(ServerEvent::Said { to: Some(to), message }.into())
+}
+
+pub fn announce(player: &Player, message: String) -> Reply {
+    Reply::from(player.world(|world, me, _| world.announce(me, message.clone()))).about(message)
+}
+
+pub async fn mute(player: &Player, name: &str, is_on: bool) -> Result<Reply, Refusal> {
+    let them = find(&player.server, &player.me(), name).await?;
+    let _one_at_a_time = player.server.classroom_change.lock().await;
+    if let Some(id) = them.owner.player() {
+        player.server.store.write(move |db| db.set_muted(id, is_on)).await?;
+    }
+    player.world(|world, _, _| world.set_muted(them.owner, is_on));
+    Ok(Reply::from(Remark::Muted { who: them.in_full(), is_on }).about(&them.handle))
+}
+
+pub async fn kick(player: &Player, name: &str) -> Result<Reply, Refusal> {
+    let them = find(&player.server, &player.me(), name).await?;
+    let was_on = player
+        .world(|world, _, _| world.dismiss(|it| it.owner == them.owner, GoodbyeReason::Kicked));
+    if !was_on {
+        return Err(not_on(name));
+    }
+    Ok(Reply::from(Remark::Kicked { who: them.in_full() }).about(&them.handle))
+}

@@ -1,0 +1,69 @@
+//! Listing and resuming stored sessions.
+
+use std::cmp::Reverse;
+
+use crate::model::{Code, ConnectionId, Refusal, SessionId};
+use crate::protocol::{Reply, ServerEvent, SessionsOf};
+use crate::server::player::Player;
+use crate::server::queries::sessions::{newest, one, owned_by};
+use crate::server::queries::{self, people};
+use crate::server::sessions;
+use crate::store::{Filter, SessionRow};
+
+/// How many unfinished sessions are searched for one that can be resumed.
+const UNFINISHED_SEARCHED: u32 = 200;
+
+pub async fn list(
+    player: &Player,
+    of: SessionsOf,
+    before: Option<SessionId>,
+) -> Result<Reply, Refusal> {
+    let me = player.me();
+    let (owner, command) = match of {
+        SessionsOf::Me => (Some(me.owner), "/sessions".to_owned()),
+        SessionsOf::Everyone => (None, "/sessions all".to_owned()),
+        SessionsOf::Named(name) => {
+            let whose = people::find(&player.server, &me, &name).await?;
+            (Some(whose.owner), format!("/sessions of @{}", whose.handle))
+        }
+    };
+    let filter = Filter { owner, before, ..Filter::default() };
+    Ok(queries::sessions::list(&player.server, &me, filter, command).await?.into())
+}
+
+/// The player's sessions that can be resumed, the one played last first.
+async fn resumable(player: &Player) -> Result<Vec<SessionRow>, Refusal> {
+    let me = player.me();
+    let unfinished = Filter { is_finished: Some(false), ..owned_by(&me) };
+    let mut rows = newest(&player.server, UNFINISHED_SEARCHED, unfinished).await?;
+    player.world(|world, _, now| {
+        rows.retain(|row| world.check_terms(&me, &sessions::terms_of(row), now).is_ok());
+    });
+    rows.sort_by_key(|row| Reverse(row.touched));
+    Ok(rows)
+}
+
+/// For someone who has just logged in.
+pub async fn reminder(player: &Player) -> Option<ServerEvent> {
+    let mut rows = resumable(player).await.ok()?;
+    rows.retain(|row| player.mode.session().is_none_or(|active| active.id != row.id));
+    let latest = rows.first()?;
+    Some(ServerEvent::Resumable { session: latest.id, count: rows.len(), game: latest.setup.game })
+}
+
+/// With `after`, it takes the session from that connection and from no other. That lets a client
+/// reconnect by itself without snatching a session that its player has moved elsewhere.
+pub async fn resume(
+    player: &mut Player,
+    session: Option<SessionId>,
+    after: Option<ConnectionId>,
+) -> Result<Reply, Refusal> {
+    let row = match session {
+        Some(id) => one(&player.server, id, owned_by(&player.me())).await?,
+        None => resumable(player).await?.into_iter().next().ok_or_else(|| {
+            Code::NotFound
+                .because("You have no session to resume. If you played under a name, /login first.")
+        })?,
+    };
+    sessions::resume(player, &row, after).await
+}

@@ -1,0 +1,76 @@
+//! Starting the server from what is stored, and stopping it without losing a line.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Mutex, Semaphore};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::clock::Clock;
+use super::housekeeping;
+use super::shared::Server;
+use super::shared_world::SharedWorld;
+use crate::lab::Lab;
+use crate::lab::schedule::Schedule;
+use crate::protocol::records::GoodbyeReason;
+use crate::store::{self, Filter, Folder, Store};
+use crate::world::{Classroom, Limits, World};
+
+/// Long enough for a last commit, a goodbye and the two seconds of a polite close.
+const SHUTDOWN_WAIT: Duration = Duration::from_secs(4);
+/// A hand that has been up for longer is left over from another day's lab.
+const HANDS_KEPT: Duration = Duration::from_hours(6);
+
+pub async fn start(
+    folder: &Folder,
+    lab: Option<Lab>,
+    limits: Limits,
+    clock: Clock,
+) -> store::Result<Arc<Server>> {
+    let store = Store::open(folder)?;
+    let now = clock.now();
+    let world = store.look_up(move |db| {
+        let id = lab.as_ref().map_or("", |lab| &lab.id);
+        let schedule = Schedule { windows: db.windows(id)?, extensions: db.extensions(id)? };
+        let hands = db.hands_raised_since(now.time - HANDS_KEPT)?;
+        let classroom = Classroom { lab: lab.map(Arc::new), schedule, hands };
+        let (last_guest, last_race) = db.highest_numbers()?;
+        Ok(World::new(limits, classroom, last_guest, last_race, now))
+    });
+    let server = Arc::new(Server {
+        limits,
+        stopping: CancellationToken::new(),
+        world: SharedWorld::new(world.await?, clock),
+        store,
+        tasks: TaskTracker::new(),
+        closers: Semaphore::new(limits.spare_descriptors),
+        classroom_change: Mutex::default(),
+        guests_turn: Mutex::default(),
+        replays: Arc::default(),
+    });
+    // Races live in memory, so those that a killed server left behind are over.
+    let left = Filter { only_races: true, is_finished: Some(false), ..Filter::default() };
+    let left = server.store.report(move |db| db.sessions(&left)).await?;
+    housekeeping::stop_sessions(&server, left.iter().map(|row| row.id).collect()).await;
+    server.tasks.spawn(housekeeping::run(Arc::clone(&server)));
+    Ok(server)
+}
+
+/// Tells every player, waits for their tasks and closes the store.
+pub async fn stop(server: &Server) -> store::Result<()> {
+    server.stopping.cancel();
+    server.world.with(|world, now| {
+        world.stop_all_races(now);
+        world.dismiss(|_| true, GoodbyeReason::Shutdown);
+    });
+    server.tasks.close();
+    let finish = async {
+        server.tasks.wait().await;
+        housekeeping::stop_abandoned(server).await;
+    };
+    if tokio::time::timeout(SHUTDOWN_WAIT, finish).await.is_err() {
+        tracing::warn!(connections = server.tasks.len(), "stopping without waiting longer");
+    }
+    server.store.close().await
+}

@@ -1,0 +1,111 @@
+//! Sends each input where it belongs: to the game, to a command, or back with a refusal.
+
+use super::player::{Departure, Mode, Player};
+use super::reader::Reader;
+use super::{commands, notices, playing};
+use crate::model::{Code, Leak, LoginCode, Refusal};
+use crate::protocol::records::GoodbyeReason;
+use crate::protocol::table::{self, has_slash};
+use crate::protocol::{Remark, ServerEvent};
+use crate::session::Action;
+use crate::wire::Input;
+
+/// Deals with the next input and, if that is a move, with the moves that came with it.
+pub async fn handle(player: &mut Player, reader: &mut Reader) {
+    let Some(input) = reader.take() else { return };
+    match input {
+        Input::Line(line) => {
+            if let Err(refusal) = handle_line(player, line, reader).await {
+                player.reply(refusal.into());
+            }
+        }
+        Input::Unreadable(refusal) => player.reply(refusal.into()),
+        Input::Negotiation(answer) => player.output.telnet(answer),
+        Input::Interrupt(_) => {
+            // The reader has had it answered. Whoever presses Ctrl-C may be trying to get out.
+            if !player.output.is_json() {
+                player.notify(&[&ServerEvent::Info { remark: Remark::HowToLeave }]);
+            }
+        }
+        Input::Noise => {}
+        Input::End => {
+            notices::handle_all(player).await;
+            player.leave(Departure::Closed);
+        }
+        Input::Foreign(why) => {
+            let reason = GoodbyeReason::Foreign;
+            player.leave(Departure::Goodbye(reason));
+            player.notify(&[&ServerEvent::Goodbye { reason, detail: Some(why.to_owned()) }]);
+        }
+    }
+}
+
+async fn handle_line(
+    player: &mut Player,
+    line: String,
+    reader: &mut Reader,
+) -> Result<(), Refusal> {
+    let (stamp, line) = match table::split_stamp(&line) {
+        Some((stamp, rest)) => (Some(stamp.to_owned()), rest.to_owned()),
+        None => (None, line),
+    };
+    let is_move = matches!(player.mode, Mode::Playing(_)) && !has_slash(&line);
+    let is_login = !is_move && table::find(&line).is_some_and(|(it, _)| it.name == "login");
+    if !is_login {
+        check_for_code(player, &line).await?;
+    }
+    if !is_move {
+        // News that came before a command precedes its reply.
+        notices::handle_all(player).await;
+    }
+    if stamp.is_some_and(|stamp| stamp != player.stamp()) {
+        return Err(Code::Stale.because("Things had changed since that click, so it did nothing."));
+    }
+    if is_move {
+        play(player, line, reader).await;
+    } else if player.is_staying() {
+        commands::run(player, &line).await;
+    }
+    Ok(())
+}
+
+async fn play(player: &mut Player, first: String, reader: &mut Reader) {
+    let is_plain_move = |line: &str| !has_slash(line) && LoginCode::leak_in(line).is_none();
+    let rest = std::iter::from_fn(|| reader.take_line_if(is_plain_move));
+    let actions = std::iter::once(first).chain(rest).map(Action::Line);
+    match playing::play(player, actions).await {
+        Ok(played) => {
+            for line in played {
+                player.change_stamp();
+                if line.is_ending {
+                    player.reply(line.reply);
+                } else {
+                    player.reply_from(line.reply, Some(&line.activity));
+                }
+            }
+        }
+        Err(playing::NotPlayed { lines, refusal }) => {
+            // If the session is no longer theirs to play, they hear why first.
+            notices::handle(player).await;
+            (0..lines).for_each(|_| player.reply(refusal.clone().into()));
+        }
+    }
+}
+
+/// Keeps a login code out of the log, the store and other players' sight.
+async fn check_for_code(player: &Player, line: &str) -> Result<(), Refusal> {
+    let holds_code = match LoginCode::leak_in(line) {
+        None => false,
+        Some(Leak::Plain) => true,
+        Some(Leak::Possible(runs)) => {
+            player.server.load_for(&player.me(), move |db| db.knows_any_code(&runs)).await?
+        }
+    };
+    if holds_code {
+        return Err(Code::HoldsSecret.because(
+            "That line holds a login code, so it was dropped. Keep your code secret. \
+             To log in, type /login and then the code.",
+        ));
+    }
+    Ok(())
+}

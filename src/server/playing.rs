@@ -1,0 +1,146 @@
+//! The path of a move: play it, commit it, and only then let anyone know.
+
+use super::player::{ActiveSession, Mode, Player};
+use super::sessions;
+use super::shared::Server;
+use crate::game::Outcome;
+use crate::model::{Code, ConnectionId, Refusal};
+use crate::protocol::Reply;
+use crate::replay::SessionLog;
+use crate::session::{Action, Entry, Session, elapsed_ms};
+use crate::store;
+use crate::world::PlayedLine;
+
+/// A batch ends once its replies are this long, so that none holds much memory.
+const OUTPUT_BYTES_AT_A_TIME: usize = 32 * 1024;
+
+/// Lines that came to nothing. The session is as it was before them.
+pub struct NotPlayed {
+    pub lines: usize,
+    pub refusal: Refusal,
+}
+
+/// Lines that a session has played, and the store has yet to commit.
+struct Batch {
+    /// The session as last committed. A copy is cheap, because it shares the undo history.
+    checkpoint: Session,
+    entries: Vec<Entry>,
+    played: Vec<PlayedLine>,
+}
+
+/// Plays as many `actions` as fit in one commit, and returns their replies once they are stored.
+pub async fn play(
+    player: &mut Player,
+    actions: impl Iterator<Item = Action>,
+) -> Result<Vec<PlayedLine>, NotPlayed> {
+    let Mode::Playing(active) = &mut player.mode else { return Ok(Vec::new()) };
+    let batch = perform(&player.server, active, actions);
+    match commit(&player.server, player.id, active, &batch).await {
+        Ok(()) => Ok(publish(player, batch)),
+        Err(refusal) => {
+            active.session = batch.checkpoint;
+            if refusal.code == Code::NotFound {
+                sessions::set_aside(player);
+            }
+            Err(NotPlayed { lines: batch.entries.len(), refusal })
+        }
+    }
+}
+
+/// Ends the player's session from outside, and returns what to tell them. If that cannot be stored
+/// just now, the session is set aside.
+pub async fn stop(player: &mut Player, outcome: Outcome) -> Reply {
+    player.mode.close_replay();
+    match play(player, std::iter::once(Action::Stop(outcome))).await {
+        Ok(mut played) => played.pop().map(|line| line.reply).unwrap_or_default(),
+        Err(_) => sessions::set_aside(player).into(),
+    }
+}
+
+fn perform(
+    server: &Server,
+    active: &mut ActiveSession,
+    actions: impl Iterator<Item = Action>,
+) -> Batch {
+    let checkpoint = active.session.clone();
+    let elapsed_ms = elapsed_ms(active.started, server.world.now().time);
+    let mut batch = Batch { checkpoint, entries: Vec::new(), played: Vec::new() };
+    let mut output_bytes = 0;
+    for action in actions {
+        let response = active.session.perform(&action);
+        let text = active.session.output(&response);
+        output_bytes += text.len();
+        let refused = response.refusal.map(|refusal| refusal.code);
+        let reply = Reply { refused, ..Reply::from_game(text, response.events) };
+        let input = match &action {
+            Action::Line(line) => Some(line.clone()),
+            Action::Stop(_) => None,
+        };
+        let is_ending = active.session.outcome().is_some();
+        batch.played.push(PlayedLine { input, reply, activity: active.activity(), is_ending });
+        batch.entries.push(Entry { elapsed_ms, action, digest: active.session.digest() });
+        if is_ending || output_bytes >= OUTPUT_BYTES_AT_A_TIME {
+            break;
+        }
+    }
+    batch
+}
+
+async fn commit(
+    server: &Server,
+    connection: ConnectionId,
+    active: &ActiveSession,
+    batch: &Batch,
+) -> Result<(), Refusal> {
+    let is_stop = batch.played.iter().all(|line| line.input.is_none());
+    let is_free_play = active.terms.attempt.is_none() && !is_stop;
+    if is_free_play {
+        server.check_room_for_free_play()?;
+    }
+    let before = batch.checkpoint.standing();
+    let after = active.session.standing();
+    let has_result = before.outcome != after.outcome || before.share != after.share;
+    let first = batch.checkpoint.lines() + 1;
+    let ticket = server.world.with(|world, now| {
+        if is_free_play {
+            world.check_room_for(first)?;
+        }
+        let result = has_result.then_some((after, now.time));
+        let append = || server.store.append(active.id, first, &batch.entries, result);
+        world.queue_if_leased(connection, active.id, is_stop, now, append).map_err(|_| {
+            Code::Closed.because("That line came too late for the session, and was not played.")
+        })
+    })?;
+    match ticket?.committed().await {
+        Err(store::Error::SessionGone) => Err(sessions::removed(active.id)),
+        result => Ok(result?),
+    }
+}
+
+/// Passes stored lines to the log, the watchers and the race.
+fn publish(
+    player: &mut Player,
+    Batch { checkpoint, entries, mut played }: Batch,
+) -> Vec<PlayedLine> {
+    let Some(active) = player.mode.session() else { return played };
+    let me = player.me();
+    let standing = active.session.standing();
+    let log = SessionLog { session: active.id, player: &me.handle, game: checkpoint.setup().game };
+    for ((entry, line), number) in entries.iter().zip(&mut played).zip(checkpoint.lines() + 1..) {
+        match standing.outcome {
+            Some(outcome) if line.is_ending => {
+                log.entry(number, entry, outcome.into());
+                log.ended(number, outcome);
+                line.reply = std::mem::take(&mut line.reply).then(sessions::ending(player, active));
+            }
+            _ if line.reply.refused.is_some() => log.entry(number, entry, "refused"),
+            _ => log.entry(number, entry, "ok"),
+        }
+    }
+    player
+        .world(|world, id, now| world.publish(id, &played, standing, active.session.lines(), now));
+    if standing.outcome.is_some() {
+        player.mode = Mode::Lobby;
+    }
+    played
+}

@@ -1,0 +1,104 @@
+//! Finds out who is meant by a code or a name, and what they may do.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::game::words::is_separator;
+use crate::lab::roster;
+use crate::model::{Code, Identity, LoginCode, Refusal, Role};
+use crate::protocol::records::Standings;
+use crate::protocol::table::Permission;
+use crate::server::shared::Server;
+use crate::text::quoted;
+
+/// Only the connection that guessed waits: a whole class shares one address.
+const WRONG_CODE_DELAY: Duration = Duration::from_secs(1);
+
+/// Whose code this is, and whether staff have muted them.
+pub async fn identify(
+    server: &Server,
+    code: Option<LoginCode>,
+) -> Result<(Identity, bool), Refusal> {
+    if let Some(hash) = code.map(|code| code.hash()) {
+        if let Some(account) = server.store.look_up(move |db| db.account_with_code(&hash)).await? {
+            let is_muted = account.is_muted;
+            return Ok((account.into(), is_muted));
+        }
+        if let Some(guest) = server.world.with(|world, _| world.guest_with_key(&hash)) {
+            return Ok((guest, false));
+        }
+    }
+    tokio::time::sleep(WRONG_CODE_DELAY).await;
+    Err(Code::LoginFailed.because(match code {
+        Some(_) => "That code is not known here. Check each character, or ask for a new code.",
+        None => "That is not a code. A code has twelve letters and digits: XXXX-XXXX-XXXX.",
+    }))
+}
+
+pub fn check_permission(
+    server: &Server,
+    who: &Identity,
+    needed: Permission,
+) -> Result<(), Refusal> {
+    server.world.with(|world, _| world.classroom.check_permission(who, needed))
+}
+
+/// Finds a player who is on, by handle. Staff can also use a name or an id, and find the absent.
+pub async fn find(server: &Server, asker: &Identity, name: &str) -> Result<Arc<Identity>, Refusal> {
+    if let Some(found) = find_by_handle(server, asker, name) {
+        return found;
+    }
+    let name = name.to_owned();
+    let found = server.store.report(move |db| Ok(roster::find(db, &name, true))).await?;
+    Ok(Arc::new(found.map_err(refusal)?.into()))
+}
+
+/// The same for text that starts with a name. Also returns the rest.
+pub async fn find_leading(
+    server: &Server,
+    asker: &Identity,
+    text: &str,
+) -> Result<(Arc<Identity>, String), Refusal> {
+    let (first, rest) = text.split_once(is_separator).unwrap_or((text, ""));
+    if let Some(found) = find_by_handle(server, asker, first.trim_end_matches(':')) {
+        return Ok((found?, rest.trim_start_matches(is_separator).to_owned()));
+    }
+    let text = text.to_owned();
+    let found = server.store.report(move |db| {
+        Ok(roster::find_leading(db, &text).map(|(account, rest)| (account, rest.to_owned())))
+    });
+    let (account, rest) = found.await?.map_err(refusal)?;
+    Ok((Arc::new(account.into()), rest))
+}
+
+/// `None` leaves it to the stored accounts, which only staff may search, and which have no guests.
+fn find_by_handle(
+    server: &Server,
+    asker: &Identity,
+    name: &str,
+) -> Option<Result<Arc<Identity>, Refusal>> {
+    let handle = name.trim_start_matches('@');
+    match server.world.with(|world, _| world.find_handle(handle)) {
+        Some(found) if found.role == Role::Guest || !asker.is_staff() => Some(Ok(found)),
+        None if !asker.is_staff() => Some(Err(not_on(handle))),
+        Some(_) | None => None,
+    }
+}
+
+fn refusal(error: roster::Error) -> Refusal {
+    match error {
+        roster::Error::Store(error) => error.into(),
+        roster::Error::Refused(why) => Code::NotFound.because(format!("No match: {why}.")),
+    }
+}
+
+pub fn not_on(name: &str) -> Refusal {
+    Code::NotFound
+        .because(format!("Nobody called {} is on. Type /who to see who is.", quoted(name)))
+}
+
+/// Who is in the race that `me` has joined, or is invited to.
+pub fn racers(server: &Server, me: &Identity) -> Result<Standings, Refusal> {
+    let standings = server.world.with(|world, _| world.standings_for(me));
+    standings.ok_or_else(|| Code::NotFound.because("You are in no race."))
+}

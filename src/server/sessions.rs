@@ -1,0 +1,192 @@
+//! How a session becomes a player's, and stops being theirs.
+
+use super::player::{ActiveSession, Mode, Player};
+use crate::game::setup::Setup;
+use crate::model::{Code, ConnectionId, Refusal, SessionId};
+use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::replay::{SessionLog, rebuild};
+use crate::session::{Response, Session};
+use crate::store::{self, NewSession, SessionRow};
+use crate::world::Terms;
+
+/// A new session that is not stored yet.
+pub struct PendingSession {
+    pub row: NewSession,
+    session: Session,
+    opening: Response,
+}
+
+pub fn deal(player: &Player, setup: Setup, terms: Terms) -> PendingSession {
+    let (session, opening) = Session::start(setup);
+    let row = NewSession {
+        owner: player.me().owner,
+        setup,
+        digest: session.digest(),
+        started: player.server.world.now().time,
+        attempt: terms.attempt,
+        race: terms.race,
+        standing: session.standing(),
+    };
+    PendingSession { row, session, opening }
+}
+
+/// Stores a new session and enters it. `preface` goes just before its first line.
+pub async fn start(
+    player: &mut Player,
+    setup: Setup,
+    terms: Terms,
+    preface: Reply,
+) -> Result<Reply, Refusal> {
+    player.server.check_room_for_free_play()?;
+    let pending = deal(player, setup, terms);
+    let row = pending.row.clone();
+    let id = player.server.store.write(move |db| db.add_session(&row)).await?;
+    enter_new(player, id, pending, preface)
+}
+
+/// Enters a session that has just been stored.
+pub fn enter_new(
+    player: &mut Player,
+    id: SessionId,
+    PendingSession { row, session, opening }: PendingSession,
+    preface: Reply,
+) -> Result<Reply, Refusal> {
+    let setup = row.setup;
+    let me = player.me();
+    let log = SessionLog { session: id, player: &me.handle, game: setup.game };
+    log.started(&setup, row.digest);
+    if let Some(outcome) = session.outcome() {
+        log.ended(0, outcome);
+    }
+    let terms = Terms { attempt: row.attempt, race: row.race };
+    player.world(|world, connection, _| world.claim_new(connection, id, terms.clone()));
+    let started = ServerEvent::SessionStarted { session: id, game: setup.game, setup };
+    let active = ActiveSession { id, session, started: row.started, terms };
+    enter(player, active, preface, Reply::from(started).then(opening.events))
+}
+
+pub fn terms_of(row: &SessionRow) -> Terms {
+    Terms { attempt: row.attempt.clone(), race: row.race }
+}
+
+fn check_unfinished(row: &SessionRow) -> Result<(), Refusal> {
+    let SessionRow { id, standing, .. } = row;
+    let Some(outcome) = standing.outcome else { return Ok(()) };
+    Err(Code::WrongState
+        .because(format!("Session {id} has ended ({outcome}). To see it, type /replay {id}")))
+}
+
+/// Takes over a stored session, with `only_from` from that connection alone. If that fails, the
+/// player is still where they were.
+pub async fn resume(
+    player: &mut Player,
+    row: &SessionRow,
+    only_from: Option<ConnectionId>,
+) -> Result<Reply, Refusal> {
+    let id = row.id;
+    if player.mode.session().is_some_and(|active| active.id == id) {
+        player.mode.close_replay();
+        return Ok(Remark::InSessionAlready(id).into());
+    }
+    check_unfinished(row)?;
+    player.world(|world, me, now| world.claim(me, id, terms_of(row), only_from, now))?;
+    let active = load(player, id).await.inspect_err(|_| {
+        player.world(|world, me, now| world.give_up(me, id, now));
+    })?;
+    if player.is_logged {
+        tracing::info!(session = id.0, player = player.me().handle, "session resumed");
+    }
+    let resumed =
+        ServerEvent::SessionResumed { session: id, game: row.setup.game, setup: row.setup };
+    let opening = Reply::from(resumed).then(recap(&active.session));
+    enter(player, active, Reply::default(), opening)
+}
+
+/// What someone who comes back to a session needs to see, besides its prompt.
+fn recap(session: &Session) -> Reply {
+    let prompt = session.prompt();
+    Reply::from(Vec::from_iter(prompt.view.drawing()))
+        .then(Reply::from_game(prompt.recap(), Vec::new()))
+}
+
+async fn load(player: &Player, id: SessionId) -> Result<ActiveSession, Refusal> {
+    let server = &player.server;
+    let now = server.world.now().time;
+    // Commits keep their order, so after this one the last holder's lines are all there.
+    server.store.write(move |db| db.touch(id, now)).await?;
+    let me = player.me();
+    let loaded = server.load_for(&me, move |db| {
+        let Some((row, recording)) = db.recording(id)? else { return Ok(None) };
+        let session = rebuild(&recording).map_err(|it| store::Error::Damaged(it.to_string()))?;
+        Ok(Some((row, session)))
+    });
+    let (row, session) = loaded.await?.ok_or_else(|| removed(id))?;
+    check_unfinished(&row)?;
+    let terms = terms_of(&row);
+    player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
+    if terms.attempt.is_none() {
+        player.world(|world, _, _| world.check_room_for(session.lines()))?;
+    }
+    Ok(ActiveSession { id, session, started: row.started, terms })
+}
+
+fn enter(
+    player: &mut Player,
+    active: ActiveSession,
+    preface: Reply,
+    mut opening: Reply,
+) -> Result<Reply, Refusal> {
+    let activity = active.activity();
+    // A plain walk is over as soon as it starts.
+    let is_over = active.session.outcome().is_some();
+    if is_over {
+        opening = opening.then(ending(player, &active));
+    }
+    let mut seen_by_watchers = opening.narration.clone();
+    if !is_over {
+        seen_by_watchers.text += &activity.prompt.to_string();
+    }
+    let left = player.world(|world, me, now| {
+        let left = world.enter(me, &activity, active.session.lines(), now)?;
+        world.show_watchers(me, None, &seen_by_watchers, Some(&activity));
+        if is_over {
+            world.finish(me, active.id);
+        }
+        Some(left)
+    });
+    let left = left.ok_or_else(|| {
+        Code::WrongState.because(format!("Another connection took session {} first.", active.id))
+    })?;
+    player.mode = if is_over { Mode::Lobby } else { Mode::Playing(active) };
+    Ok(Reply::from(left).then(preface).then(opening))
+}
+
+/// The last line of a session that has ended, and what it has earned.
+pub fn ending(player: &Player, active: &ActiveSession) -> Reply {
+    let standing = active.session.standing();
+    let last_line = active.session.last_line(active.id).unwrap_or_default();
+    let scored = player.world(|world, _, _| {
+        let exercise = world.classroom.exercise_of(active.terms.attempt.as_ref()?)?;
+        Some(ServerEvent::Scored {
+            score: exercise.score(standing.share?),
+            points: exercise.points,
+        })
+    });
+    Reply::from(ServerEvent::SessionEnded { session: active.id, standing, last_line }).then(scored)
+}
+
+/// Leaves the session unfinished in the store.
+pub fn set_aside(player: &mut Player) -> Option<ServerEvent> {
+    player.mode.take_session();
+    player.world(|world, me, now| world.set_aside(me, now))
+}
+
+/// From wherever the player is. Returns what they have left.
+pub fn return_to_lobby(player: &mut Player) -> Reply {
+    player.mode = Mode::Lobby;
+    player.world(|world, me, now| world.return_to_lobby(me, now)).into()
+}
+
+pub fn removed(id: SessionId) -> Refusal {
+    Code::NotFound.because(format!("Session {id} has been removed from the server."))
+}

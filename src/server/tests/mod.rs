@@ -1,0 +1,7 @@
+//! What needs the server's insides: a clock to set, a link to break, a commit to hold up.
+
+mod commands;
+mod connections;
+mod fixture;
+mod lab;
+mod sessions;

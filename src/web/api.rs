@@ -1,0 +1,159 @@
+//! What the page reads. It comes over HTTP, so that no reading can be taken for a move.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{FromRequestParts, Path, Query, State};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::site::Site;
+use crate::game::words::wrong;
+use crate::model::{Code, Identity, LoginCode, Refusal, SessionId};
+use crate::protocol::ServerEvent;
+use crate::protocol::lab_records::ProjectorPage;
+use crate::protocol::records::Standings;
+use crate::protocol::table::Permission;
+use crate::replay::{Cursor, outcome_name};
+use crate::server::Server;
+use crate::server::queries::replays::Replay;
+use crate::server::queries::{lab, people, sessions};
+use crate::store::Filter;
+
+/// Anyone can ask for the projector's figures, so they are worked out at most this often.
+const PROJECTOR_FRESHNESS: Duration = Duration::from_millis(500);
+
+type Answer<T = ServerEvent> = Result<Json<T>, Refusal>;
+
+pub fn routes() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/api/projector", get(projector))
+        .route("/api/lab", get(overview))
+        .route("/api/board", get(board))
+        .route("/api/race", get(race))
+        .route("/api/sessions", get(list_sessions))
+        .route("/api/replay/{session}", get(replay))
+        .route("/api/replay/{session}/frame/{number}", get(frame))
+        .route("/api/replay/{session}/transcript/{number}", get(transcript))
+}
+
+/// Whoever sent `Authorization: Bearer CODE`. A browser never adds that header by itself, so no
+/// other site can make it ask.
+pub struct Asker {
+    pub server: Arc<Server>,
+    pub me: Identity,
+}
+
+impl FromRequestParts<Arc<Site>> for Asker {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(request: &mut Parts, site: &Arc<Site>) -> Result<Self, Refusal> {
+        let header = request.headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
+        let code = header
+            .and_then(|header| header.strip_prefix("Bearer "))
+            .ok_or_else(|| Code::LoginRequired.because("Log in to see this."))?;
+        let (me, _) = people::identify(&site.server, LoginCode::parse(code)).await?;
+        let asker = Self { server: Arc::clone(&site.server), me };
+        asker.needs(Permission::Players)?;
+        Ok(asker)
+    }
+}
+
+impl Asker {
+    fn needs(&self, permission: Permission) -> Result<(), Refusal> {
+        people::check_permission(&self.server, &self.me, permission)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match self.code {
+            Code::LoginRequired | Code::LoginFailed | Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::StoreFailed => StatusCode::SERVICE_UNAVAILABLE,
+            // The body's code says more.
+            _ => StatusCode::BAD_REQUEST,
+        };
+        (status, Json(json!({ "code": self.code, "text": self.message }))).into_response()
+    }
+}
+
+async fn projector(State(site): State<Arc<Site>>) -> Answer<ProjectorPage> {
+    let mut cached = site.projection.lock().await;
+    let projection = match &*cached {
+        Some((at, projection)) if at.elapsed() < PROJECTOR_FRESHNESS => projection.clone(),
+        Some(_) | None => {
+            let fresh = lab::projection(&site.server).await?;
+            cached.insert((Instant::now(), fresh)).1.clone()
+        }
+    };
+    Ok(Json(ProjectorPage { projection, join: site.join.clone() }))
+}
+
+async fn overview(asker: Asker) -> Answer {
+    asker.needs(Permission::Class)?;
+    Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me).await?)))
+}
+
+async fn board(asker: Asker) -> Answer {
+    asker.needs(Permission::Staff)?;
+    Ok(Json(ServerEvent::ClassBoard(lab::board(&asker.server).await?)))
+}
+
+async fn race(Asker { server, me }: Asker) -> Answer<Standings> {
+    people::racers(&server, &me).map(Json)
+}
+
+#[derive(Deserialize)]
+struct Search {
+    before: Option<SessionId>,
+    /// A player, as staff commands name one. Others only ever get their own sessions.
+    of: Option<String>,
+    lab: Option<String>,
+    exercise: Option<String>,
+    outcome: Option<String>,
+}
+
+async fn list_sessions(Asker { server, me }: Asker, Query(search): Query<Search>) -> Answer {
+    let mut filter = Filter {
+        before: search.before,
+        lab: search.lab.map(|id| id.trim().to_lowercase()),
+        exercise: search.exercise.map(|name| name.trim().to_lowercase()),
+        ..Filter::default()
+    };
+    if let Some(name) = search.of {
+        filter.owner = Some(people::find(&server, &me, name.trim()).await?.owner);
+    }
+    match search.outcome {
+        Some(word) if word == outcome_name(None) => filter.is_finished = Some(false),
+        Some(word) => filter.outcome = Some(word.parse().map_err(|_| wrong(&word, "an outcome"))?),
+        None => {}
+    }
+    sessions::list(&server, &me, filter, String::new()).await.map(Json)
+}
+
+async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> Answer {
+    Replay::open(&server, &me, Some(session)).await?.introduce(&server, &me).await.map(Json)
+}
+
+async fn frame(
+    Asker { server, me }: Asker,
+    Path((session, number)): Path<(SessionId, usize)>,
+) -> Answer {
+    let replay = Replay::open(&server, &me, Some(session)).await?;
+    Ok(Json(replay.frame(&*replay.timeline(&server, &me).await?, Cursor::whole(number))))
+}
+
+async fn transcript(
+    Asker { server, me }: Asker,
+    Path((session, from)): Path<(SessionId, usize)>,
+) -> Answer {
+    let replay = Replay::open(&server, &me, Some(session)).await?;
+    Ok(Json(replay.transcript(&*replay.timeline(&server, &me).await?, from)))
+}

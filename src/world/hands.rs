@@ -1,0 +1,83 @@
+//! Who needs help: the students who say so, and those who seem stuck.
+
+use super::mailbox::Channel;
+use super::state::World;
+use crate::model::{ConnectionId, Identity, Now, Owner, PlayerId, Role};
+use crate::protocol::lab_records::StudentRow;
+use crate::protocol::{Activity, ServerEvent};
+use crate::session::elapsed_ms;
+use crate::store::Hand;
+
+/// A student counts as stuck after this many refused lines in a row,
+const STUCK_AFTER_REFUSALS: u32 = 5;
+/// or this long without a line in an exercise.
+const STUCK_AFTER_SECONDS: u64 = 180;
+
+impl World {
+    /// Asking again does not cost a place in the queue.
+    pub fn raise_hand(
+        &mut self,
+        connection: ConnectionId,
+        student: PlayerId,
+        question: String,
+        now: Now,
+    ) {
+        let me = self.identity(connection);
+        let since = self.classroom.hands.get(&student).map_or(now.time, |hand| hand.since);
+        let hand = Hand { since, question: question.clone() };
+        self.classroom.hands.insert(student, hand);
+        let news = ServerEvent::Hand {
+            player: me.handle.clone(),
+            name: me.name.clone(),
+            message: question,
+        };
+        self.presence.broadcast(connection, Identity::is_staff, Channel::Chatter, news);
+    }
+
+    pub fn lower_hand(&mut self, student: PlayerId, is_by_staff: bool) {
+        if self.classroom.hands.remove(&student).is_some() && is_by_staff {
+            self.inform(Owner::Player(student), ServerEvent::HandLowered);
+        }
+    }
+
+    /// A student's row on the board, without their score. `None` if they are absent.
+    pub fn student_row(&self, student: PlayerId, now: Now) -> Option<StudentRow> {
+        let visitor = self.presence.visitor(Owner::Player(student))?;
+        let connection = self.presence.main_connection(Owner::Player(student));
+        let activity = connection.and_then(|connection| connection.activity.as_ref());
+        let idle_seconds = now.seconds_since(visitor.last_effort);
+        let is_in_exercise = activity.is_some_and(|activity| activity.exercise.is_some());
+        let hand = self.classroom.hands.get(&student);
+        Some(StudentRow {
+            name: visitor.identity.name.clone(),
+            player: visitor.identity.handle.clone(),
+            doing: match connection {
+                Some(_) => activity.map_or("lobby".to_owned(), Activity::describe),
+                None => "reconnecting".to_owned(),
+            },
+            score: None,
+            idle_seconds,
+            hand: hand.map(|hand| hand.question.clone()),
+            hand_seconds: hand.map(|hand| elapsed_ms(hand.since, now.time) / 1000),
+            stuck: visitor.refusals_in_a_row >= STUCK_AFTER_REFUSALS
+                || (is_in_exercise && idle_seconds >= STUCK_AFTER_SECONDS),
+        })
+    }
+
+    /// What each student who is in a game is doing.
+    pub fn students_at_work(&self) -> impl Iterator<Item = (&Identity, &Activity)> {
+        self.presence.connections().filter_map(|connection| {
+            let who = self.presence.identity_at(connection.id).as_ref();
+            let activity = connection.activity.as_ref()?;
+            (who.role == Role::Student).then_some((who, activity))
+        })
+    }
+
+    /// Connections of people who are not on the class list, or not logged in yet.
+    pub fn guest_connections(&self) -> usize {
+        self.presence
+            .connections()
+            .filter(|it| !self.presence.identity_at(it.id).is_listed())
+            .count()
+    }
+}

@@ -1,0 +1,242 @@
+//! Races as players meet them: who may open, join and start one, and who is told what.
+
+use super::mailbox::{Channel, Letter};
+use super::presence::GRACE;
+use super::race::{Attendance, MAX_RACERS, Race};
+use super::state::World;
+use crate::game::Outcome;
+use crate::game::setup::Setup;
+use crate::model::{Code, ConnectionId, Identity, Now, Owner, RaceId, Refusal};
+use crate::protocol::ServerEvent;
+use crate::protocol::records::{RacePhase, Standings};
+use crate::text::quoted;
+
+impl World {
+    /// The race that a player waits for or is hunting in.
+    pub(super) fn current_race(&self, owner: Owner) -> Option<&Race> {
+        let race = self.races.joined_by(owner)?;
+        race.racer(owner)?.is_hunting().then_some(race)
+    }
+
+    fn check_not_racing(&self, owner: Owner) -> Result<(), Refusal> {
+        let Some(Race { id, .. }) = self.current_race(owner) else { return Ok(()) };
+        Err(Code::WrongState
+            .because(format!("You are in race {id} already. To get out, type /leave.")))
+    }
+
+    pub fn open_race(
+        &mut self,
+        host: ConnectionId,
+        minutes: u32,
+        setup: Setup,
+        now: Now,
+    ) -> Result<RaceId, Refusal> {
+        self.check_not_racing(self.presence.connection(host).owner)?;
+        let race = self.races.open(false, minutes, setup, now.instant);
+        self.add_racer(race, host, now);
+        Ok(race)
+    }
+
+    pub fn open_class_race(
+        &mut self,
+        staff: ConnectionId,
+        minutes: u32,
+        setup: Setup,
+        now: Now,
+    ) -> Result<RaceId, Refusal> {
+        if self.races.of_class().is_some() {
+            return Err(Code::WrongState.because(
+                "The class has a race already. Start it with /go, or end it with /race stop.",
+            ));
+        }
+        let race = self.races.open(true, minutes, setup, now.instant);
+        self.races.feature(race);
+        let invitation = ServerEvent::RaceOpened { race, minutes, for_class: true, yours: false };
+        self.presence.broadcast(staff, Identity::is_listed, Channel::Official, invitation);
+        Ok(race)
+    }
+
+    /// `which` is a race's number or its host's handle. Without it, the class's or the newest.
+    pub fn join_race(
+        &mut self,
+        connection: ConnectionId,
+        which: &str,
+        now: Now,
+    ) -> Result<ServerEvent, Refusal> {
+        let me = self.identity(connection);
+        self.check_not_racing(me.owner)?;
+        let race = self.race_to_join(&me, which)?;
+        let host = race.host().map(|host| (host.owner, host.placing.player.clone()));
+        let racers = race.racers().len() + 1;
+        let race = race.id;
+        self.add_racer(race, connection, now);
+        let joined = |yours| ServerEvent::RaceJoined {
+            race,
+            player: me.handle.clone(),
+            racers,
+            host: host.as_ref().map(|(_, handle)| handle.clone()),
+            yours,
+        };
+        if let Some((owner, _)) = host {
+            self.presence.tell(owner, Channel::Chatter, joined(false));
+        }
+        Ok(joined(true))
+    }
+
+    fn race_to_join(&self, me: &Identity, which: &str) -> Result<&Race, Refusal> {
+        let handle = which.trim_start_matches('@');
+        let is_named = |race: &&Race| {
+            which.is_empty()
+                || which == race.id.to_string()
+                || race.host().is_some_and(|host| host.placing.player.eq_ignore_ascii_case(handle))
+        };
+        let may_join = |race: &Race| !race.is_for_class || me.is_listed();
+        let is_open = |race: &Race| race.phase() == RacePhase::Open;
+        let named = self.races.iter().filter(is_named);
+        match named.max_by_key(|it| (is_open(it), may_join(it), it.is_for_class, it.id)) {
+            None => {
+                let which =
+                    if which.is_empty() { String::new() } else { format!(" {}", quoted(which)) };
+                Err(Code::NotFound
+                    .because(format!("There is no race{which} to join. Open one with /race.")))
+            }
+            Some(race) if !may_join(race) => Err(Code::LoginRequired.because(
+                "That race is for the class, and closed to guests. Type /login and your code.",
+            )),
+            Some(race) if !is_open(race) => Err(Code::Closed
+                .because(format!("Race {} has started. Open another with /race.", race.id))),
+            Some(race) if race.racers().len() >= MAX_RACERS => {
+                Err(Code::Closed.because(format!("This race is full, with {MAX_RACERS} racers.")))
+            }
+            Some(race) => Ok(race),
+        }
+    }
+
+    fn add_racer(&mut self, race: RaceId, connection: ConnectionId, now: Now) {
+        let me = self.identity(connection);
+        self.leave_race(me.owner, now);
+        if let Some(joined) = self.races.get_mut(race) {
+            joined.join(&me, connection);
+            self.races.set_joined(me.owner, race);
+        }
+    }
+
+    /// Each racer's own task then starts their session. Returns the race, and how many they are.
+    pub fn start_race(
+        &mut self,
+        connection: ConnectionId,
+        now: Now,
+    ) -> Result<(RaceId, usize), Refusal> {
+        let me = self.identity(connection);
+        let of_class =
+            self.races.of_class().filter(|it| me.is_staff() && it.phase() == RacePhase::Open);
+        let Some(race) = self.current_race(me.owner).or(of_class) else {
+            return Err(Code::NotFound.because("You are in no race. Open one with /race."));
+        };
+        if race.phase() != RacePhase::Open {
+            return Err(Code::WrongState.because("The race is on already."));
+        }
+        if !may_start(race, &me) {
+            return Err(Code::Forbidden.because("Only the race's host can start it."));
+        }
+        if race.racers().is_empty() {
+            return Err(Code::WrongState.because("Nobody has joined yet."));
+        }
+        let id = race.id;
+        let attendances: Vec<_> = race.racers().iter().map(|racer| racer.attendance).collect();
+        for attendance in &attendances {
+            if let Attendance::At(connection) = attendance {
+                self.presence.wake(*connection);
+            }
+        }
+        if let Some(race) = self.races.get_mut(id) {
+            race.start(now.instant);
+        }
+        self.races.feature(id);
+        Ok((id, attendances.len()))
+    }
+
+    /// Gives up a player's place in the race that they wait for or are hunting in.
+    pub fn quit_race(&mut self, connection: ConnectionId, now: Now) -> Result<RaceId, Refusal> {
+        let owner = self.presence.connection(connection).owner;
+        let race = self.current_race(owner).map(|race| race.id);
+        let race = race.ok_or_else(|| Code::NotFound.because("You are in no race."))?;
+        self.leave_race(owner, now);
+        Ok(race)
+    }
+
+    pub(super) fn leave_race(&mut self, owner: Owner, now: Now) {
+        let Some(race) = self.races.clear_joined(owner) else { return };
+        if let Some(news) = self.races.get_mut(race).and_then(|race| race.leave(owner)) {
+            self.tell_racers(race, news);
+        }
+        self.end_race_if_due(race, now);
+    }
+
+    pub(super) fn tell_racers(&mut self, race: RaceId, news: ServerEvent) {
+        // A new host must hear of it, even if they are quiet.
+        let is_official = matches!(news, ServerEvent::RaceHost { .. });
+        let channel = if is_official { Channel::Official } else { Channel::Chatter };
+        let letter = Letter::new(channel, news);
+        for owner in self.races.followers(race) {
+            self.presence.send_to(owner, &letter);
+        }
+    }
+
+    pub fn stop_class_race(&mut self, now: Now) -> Result<RaceId, Refusal> {
+        let race = self.races.of_class().map(|race| race.id);
+        let race = race.ok_or_else(|| Code::NotFound.because("The class has no race on."))?;
+        self.end_race(race, Outcome::Stopped, now);
+        Ok(race)
+    }
+
+    pub fn stop_all_races(&mut self, now: Now) {
+        for race in self.races.iter().map(|race| race.id).collect::<Vec<_>>() {
+            self.end_race(race, Outcome::Stopped, now);
+        }
+    }
+
+    pub(super) fn end_race_if_due(&mut self, race: RaceId, now: Now) {
+        if let Some(ending) = self.races.get(race).and_then(|race| race.due_ending(now.instant)) {
+            self.end_race(race, ending, now);
+        }
+    }
+
+    fn end_race(&mut self, id: RaceId, ending: Outcome, now: Now) {
+        let Some((mut race, followers)) = self.races.remove(id) else { return };
+        let had_started = race.phase() == RacePhase::Running;
+        let (news, unfinished) = race.end(ending);
+        tracing::info!(race = id.0, "race over");
+        self.races.note_result(id, had_started.then(|| race.standings()));
+        unfinished.into_iter().for_each(|session| self.stop_session(session, ending));
+        let letter = Letter::new(Channel::Official, news);
+        for owner in followers {
+            self.presence.send_to(owner, &letter);
+            if let Some(visitor) = self.presence.visitor_mut(owner) {
+                visitor.race_result = Some((letter.clone(), now.instant + GRACE));
+            }
+        }
+    }
+
+    pub fn is_race_on(&self, race: RaceId) -> bool {
+        self.races.get(race).is_some()
+    }
+
+    /// Of the race that a player has joined or, failing that, of the class's.
+    pub fn standings_for(&self, who: &Identity) -> Option<Standings> {
+        let of_class = || if who.is_listed() { self.races.of_class() } else { None };
+        self.races.joined_by(who.owner).or_else(of_class).map(Race::standings)
+    }
+
+    /// The race for the projector, with its seconds left while it runs. A lab shows only its own.
+    pub fn featured_race(&self, now: Now) -> Option<(Standings, Option<u64>)> {
+        let standings = self.races.featured(self.classroom.lab.is_some())?;
+        let running = self.races.get(standings.race).filter(|it| it.phase() == RacePhase::Running);
+        let seconds_left = running.map(|race| race.seconds_left(now.instant));
+        Some((standings, seconds_left))
+    }
+}
+
+pub fn may_start(race: &Race, who: &Identity) -> bool {
+    race.host().map_or(who.is_staff(), |host| host.owner == who.owner)
+}
