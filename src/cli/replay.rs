@@ -1,14 +1,19 @@
 //! `wumpd replay`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::Result;
 
 use super::support::source::Source;
-use super::support::stepper;
-use crate::replay::{frames, pause};
+use super::support::stepper::{self, SHORTEST_PAUSE};
+use crate::game::rules::Secrets;
+use crate::replay::{Frame, frames, pause};
 use crate::session::Recording;
 use crate::store::Folder;
+
+/// A turn changes only the head of the undo list, so a transcript draws little more.
+const NODES_SHOWN: usize = 3;
+const COLUMNS: usize = 79;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +25,8 @@ pub struct Args {
     /// Step through it in the terminal, with the hidden pieces shown
     #[arg(long)]
     step: bool,
-    /// Mark each Wumpus move and shot as safe, a forced guess or a needless risk
+    /// Say why each Wumpus move and shot was safe, a forced guess or a needless risk, and draw the
+    /// undo list even if the output is not a terminal
     #[arg(long)]
     explain: bool,
 }
@@ -41,18 +47,44 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 
 fn transcript(recording: &Recording, speed: Option<f64>, explain: bool) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let (mut previous_ms, mut is_mid_line) = (0, false);
+    // A program that reads the output gets the player's screen, and nothing else.
+    let shows_list = explain || io::stdout().is_terminal();
+    let mut previous_list = None;
+    let mut previous_ms = 0;
+    let mut is_mid_line = false;
     for frame in frames(recording) {
         if let Some(speed) = speed {
             out.flush()?;
             std::thread::sleep(pause(previous_ms, frame.elapsed_ms, speed));
         }
-        let text = frame.transcript(explain);
-        out.write_all(text.as_bytes())?;
-        (previous_ms, is_mid_line) = (frame.elapsed_ms, !text.ends_with('\n'));
+        previous_ms = frame.elapsed_ms;
+        write!(out, "{}", frame.typed_line(explain))?;
+        write_reply(&frame, speed, &mut out)?;
+        if shows_list && let Some(list) = frame.session.history_with(Secrets::Shown) {
+            if previous_list.as_ref() != Some(&list) {
+                write!(out, "{}", list.clone().shortened(NODES_SHOWN).fitted(COLUMNS))?;
+            }
+            previous_list = Some(list);
+        }
+        write!(out, "{}", frame.prompt())?;
+        is_mid_line = !frame.output.is_empty() && !frame.output.ends_with('\n');
     }
     if is_mid_line {
         writeln!(out)?;
     }
     Ok(out.flush()?)
+}
+
+/// When playing in time, a line that took many steps shows them one by one.
+fn write_reply(frame: &Frame, speed: Option<f64>, out: &mut impl Write) -> io::Result<()> {
+    let mut written = 0;
+    if let Some(speed) = speed {
+        for so_far in (1..frame.steps()).map(|step| frame.after_step(step)) {
+            write!(out, "{}", &so_far.reply()[written..])?;
+            written = so_far.reply().len();
+            out.flush()?;
+            std::thread::sleep(SHORTEST_PAUSE.div_f64(speed));
+        }
+    }
+    write!(out, "{}", &frame.reply()[written..])
 }

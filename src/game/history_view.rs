@@ -32,6 +32,12 @@ impl HistoryView {
         Self { nodes: game.nodes(secrets, most), length: game.view().move_number() }
     }
 
+    /// The same list, showing at most this many nodes.
+    pub fn shortened(mut self, most: usize) -> Self {
+        self.nodes.truncate(most);
+        self
+    }
+
     /// The same drawing as `Display` gives, in whole lines. A list that is wider than `columns`
     /// has one node a line.
     pub fn fitted(&self, columns: usize) -> String {

@@ -266,7 +266,7 @@ mod tests {
     fn the_template_works_however_it_was_saved() {
         let lab = Lab::parse(TEMPLATE.as_bytes()).unwrap();
         let games: Vec<_> = lab.exercises.iter().map(|exercise| exercise.game).collect();
-        assert_eq!(games, [Game::Navigate, Game::Walk, Game::Wumpus]);
+        assert_eq!(games, [Game::Navigate, Game::Walk, Game::Wumpus, Game::Wumpus]);
         for encoding in [encoding_rs::UTF_8, encoding_rs::UTF_16LE, encoding_rs::UTF_16BE] {
             for line_end in ["\r\n", "\r", " \n\n"] {
                 let saved = Saved { encoding, has_byte_order_mark: true };
@@ -274,6 +274,13 @@ mod tests {
                 assert_eq!(Lab::parse(&bytes).as_ref(), Ok(&lab));
             }
         }
+    }
+
+    #[test]
+    fn a_missing_key_is_named_at_its_table() {
+        let error =
+            Lab::parse(b"id = 'a'\n\n[[exercise]]\nname = 'b'\ngame = 'walk'\n").unwrap_err();
+        assert!(error.starts_with("line 3: missing field `points`"), "{error}");
     }
 
     #[test]
@@ -293,7 +300,11 @@ mod tests {
             ("chat =", "chta =", "unknown field `chta`"),
             ("\"UTC\"", "\"Mars\"", "no time zone"),
             ("\"lab-1\"", "“lab-1”", "straight quotes"),
-            ("points = 4", "points = nan", "points must be"),
+            ("points = 1", "points = nan", "points must be"),
+            ("points = 1", "points = \"1\"", "invalid type"),
+            ("points = 1", "ponits = 1", "Did you mean 'points'?"),
+            ("kind = \"undo\"", "kind = \"quiz\"", "kind must be hunt or undo"),
+            ("questions = 5", "max_undos = 5", "does not apply"),
             ("questions = 6 ", "questions = 2", "from 3 to 50"),
             ("questions = 6 ", "max_turns = 20", "does not apply"),
             ("max_turns = 60", "max_turns = 3", "from 10 to"),

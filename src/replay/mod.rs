@@ -1,8 +1,13 @@
 //! Runs recorded sessions again: to resume, show, check or export them.
 
 mod cast;
+mod concepts;
 mod export;
 mod fact;
+mod frame;
+mod frame_data;
+#[cfg(test)]
+mod frame_tests;
 pub mod import;
 mod log_events;
 #[cfg(test)]
@@ -16,9 +21,12 @@ use crate::model::SessionId;
 use crate::session::{Action, Recording, Session};
 use crate::text::quoted;
 pub use cast::write_cast;
+pub use concepts::concepts;
 pub use export::write_json_lines;
+pub use frame::Frame;
+pub use frame_data::{FrameData, TranscriptLine};
 pub use log_events::SessionLog;
-pub use timeline::{Frame, Timeline, frames, pause};
+pub use timeline::{Cursor, Timeline, frames, pause};
 
 /// The first place where running a session again gives another result than was recorded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -9,7 +9,10 @@ use crate::testing::seeded;
 
 /// Plays live, and returns the recording with each line's output.
 fn play(request: &str, lines: &[impl ToString]) -> (Recording, Vec<String>) {
-    let mut session = start(request);
+    record(start(request), lines)
+}
+
+pub fn record(mut session: Session, lines: &[impl ToString]) -> (Recording, Vec<String>) {
     let (setup, start_digest) = (*session.setup(), session.digest());
     let (mut entries, mut outputs) = (Vec::new(), Vec::new());
     for line in lines {

@@ -2,77 +2,25 @@
 
 use std::time::Duration;
 
-use crate::game::Verdict;
-use crate::session::{Action, Recording, Response, Session, first_line};
+use super::frame::Frame;
+use crate::session::{Recording, Session};
 
 /// A seek replays at most this many entries, and 100,000 entries need 1,600 keyframes.
 const KEYFRAME_INTERVAL: usize = 64;
 /// Pauses are cut to this when a session is played in time.
 pub const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-pub struct Frame {
-    pub number: usize,
-    pub elapsed_ms: u64,
-    /// The line typed. The start and an ending from outside have none.
-    pub input: Option<String>,
-    pub step: Response,
-    /// What the player was sent, with the prompt that follows.
-    pub output: String,
-    /// The state after this frame.
-    pub session: Session,
-    explanation: Option<String>,
+/// A place that a viewer can stop at: a line, or a step within a line that took several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor {
+    pub line: usize,
+    /// `None` is the whole line, which is also its last step.
+    step: Option<usize>,
 }
 
-impl Frame {
-    fn new(recording: &Recording, number: usize, step: Response, session: Session) -> Self {
-        let entry = number.checked_sub(1).and_then(|index| recording.entries.get(index));
-        let (lead_in, input) = match entry.map(|entry| &entry.action) {
-            None => (first_line(recording.id, &recording.setup), None),
-            Some(Action::Line(line)) => (String::new(), Some(line.clone())),
-            Some(Action::Stop(_)) => ("\n".to_owned(), None),
-        };
-        let last_line = session.last_line(recording.id).unwrap_or_default();
-        let output = lead_in + &session.output(&step) + &last_line;
-        Self {
-            number,
-            elapsed_ms: entry.map_or(0, |it| it.elapsed_ms),
-            input,
-            step,
-            output,
-            session,
-            explanation: None,
-        }
-    }
-
-    fn first(recording: &Recording) -> Self {
-        let (session, step) = Session::start(recording.setup);
-        Self::new(recording, 0, step, session)
-    }
-
-    fn after(recording: &Recording, number: usize, mut session: Session) -> Option<Self> {
-        let action = &recording.entries.get(number)?.action;
-        let explanation = match action {
-            Action::Line(line) => session.explain(line),
-            Action::Stop(_) => None,
-        };
-        let step = session.perform(action);
-        Some(Self { explanation, ..Self::new(recording, number + 1, step, session) })
-    }
-
-    /// The typed line and its reply, as they stood on the player's screen.
-    pub fn transcript(&self, explain: bool) -> String {
-        let typed = self.input.as_ref().map(|line| format!("{line}\n")).unwrap_or_default();
-        let remark = self.explanation().filter(|_| explain).map(|words| format!("[{words}]\n"));
-        typed + &remark.unwrap_or_default() + &self.output
-    }
-
-    /// Whether a Wumpus move or shot was safe, a forced guess or a needless risk.
-    pub fn explanation(&self) -> Option<String> {
-        self.explanation.clone()
-    }
-
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.step.notes.verdict
+impl Cursor {
+    pub fn whole(line: usize) -> Self {
+        Self { line, step: None }
     }
 }
 
@@ -120,6 +68,39 @@ impl Timeline {
 
     pub fn frames_from(&self, number: usize) -> impl Iterator<Item = Frame> {
         following(&self.recording, self.frame(number))
+    }
+
+    /// Where stepping through starts.
+    pub fn start(&self) -> Cursor {
+        self.cursor(0, 1)
+    }
+
+    /// The next step or line, unless this is the end.
+    pub fn next(&self, at: Cursor) -> Option<Cursor> {
+        match at.step {
+            Some(step) => Some(self.cursor(at.line, step + 1)),
+            None => (at.line < self.last()).then(|| self.cursor(at.line + 1, 1)),
+        }
+    }
+
+    /// The step or line before, unless this is the start.
+    pub fn previous(&self, at: Cursor) -> Option<Cursor> {
+        match at.step.unwrap_or_else(|| self.frame(at.line).steps()) {
+            1 => at.line.checked_sub(1).map(Cursor::whole),
+            step => Some(self.cursor(at.line, step - 1)),
+        }
+    }
+
+    fn cursor(&self, line: usize, step: usize) -> Cursor {
+        Cursor { line, step: (step < self.frame(line).steps()).then_some(step) }
+    }
+
+    pub fn frame_at(&self, at: Cursor) -> Frame {
+        let frame = self.frame(at.line);
+        match at.step {
+            Some(step) => frame.after_step(step),
+            None => frame,
+        }
     }
 
     /// A number past the end gives the last frame.

@@ -2,7 +2,7 @@
 
 use super::activity::Activity;
 use super::state::Session;
-use crate::game::rules::Secrets;
+use crate::game::rules::{Notes, Secrets, TurnContext};
 use crate::game::words::Words;
 use crate::game::{Hidden, HistoryView};
 use crate::model::{Code, Refusal};
@@ -37,6 +37,19 @@ impl Session {
             (Activity::Quiz(quiz), Secrets::Shown) => quiz.draw(),
             (Activity::Quiz(_), Secrets::Withheld) => String::new(),
         }
+    }
+
+    /// A copy for drawing, with the latest turns taken back as far as undo can take them.
+    pub fn turns_ago(&self, turns: usize) -> Self {
+        let mut earlier = self.clone();
+        let mut notes = Notes::default();
+        let mut context = TurnContext::new(&mut earlier.dice, &mut earlier.tally, &mut notes);
+        for _ in 0..turns {
+            if earlier.activity.undo(&mut context).is_err() {
+                break;
+            }
+        }
+        earlier
     }
 
     /// Why this line would get its verdict, were it played next.

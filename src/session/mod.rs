@@ -15,7 +15,7 @@ mod state;
 pub mod tests;
 
 pub use event::{Event, Response};
-pub use prompt::{Prompt, View};
+pub use prompt::Prompt;
 pub use recording::{Action, Entry, Recording, elapsed_ms};
 pub use standing::{Standing, first_line};
 pub use state::Session;

@@ -60,6 +60,14 @@ impl View {
 }
 
 impl Prompt {
+    /// The same, without a quiz's open question.
+    pub fn without_question(mut self) -> Self {
+        if let View::Quiz(view) = &mut self.view {
+            view.question = None;
+        }
+        self
+    }
+
     /// What someone who comes back to an unfinished command must read before this prompt makes
     /// sense: the question, and what they had typed. It is whole lines, and otherwise empty.
     pub fn recap(&self) -> String {

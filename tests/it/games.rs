@@ -103,3 +103,23 @@ fn help_in_a_game_lists_its_commands_and_leaves_a_question_standing() {
     assert!(help.contains("/quit") && help.contains("s 2 5 6") && help.ends_with("move to: "));
     assert_eq!(bot.ok("12")["state"]["room"], 12);
 }
+
+#[test]
+fn the_templates_undo_quiz_draws_the_list_after_a_wrong_answer() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
+    let start = ada.ok("/start undo")["state"]["question"]["start"].clone();
+    ada.refused("21 1 1", "bad_argument");
+    assert_has(ada.text("1 0 0"), &format!("starts as\n  head -> [1: room {start}] -> null"));
+}
+
+#[test]
+fn an_explained_replay_names_the_clue_and_draws_the_list() {
+    let place = Place::new();
+    place.serve(&[]).bot().all(&[CAVE, "m 20", "m 16"]);
+    let explained = place.run(&["replay", "1", "--explain"]);
+    assert_has(&explained, "The draft in room 20 meant a pit in 16 or 19");
+    assert_has(&explained, "head -> [2: room 20, Wumpus 14, bats 4 7, pits 18 16, arrow held]");
+    assert!(!place.run(&["replay", "1"]).contains("head ->"));
+}

@@ -10,18 +10,18 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 use crossterm::{cursor, execute, queue};
 
 use crate::game::rules::Secrets;
-use crate::replay::{Timeline, outcome_name, pause};
+use crate::replay::{Cursor, Frame, Timeline, outcome_name, pause};
 use crate::session::Recording;
 
 const KEYS: &str = "right/n next  left/b back  NUMBER+Enter jump  Home/End  space play  q quit";
 /// So that a bot's moves can be followed too.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(300);
+pub const SHORTEST_PAUSE: Duration = Duration::from_millis(300);
 /// The transcript goes beside the drawing if it gets at least this many columns.
 const NARROWEST_TRANSCRIPT: usize = 28;
 
 struct Stepper {
     timeline: Timeline,
-    at: usize,
+    at: Cursor,
     is_playing: bool,
     /// The line number being typed.
     jump: Option<usize>,
@@ -42,19 +42,22 @@ pub fn run(recording: Recording, speed: f64) -> Result<()> {
         io::stdout().is_terminal(),
         "--step needs a terminal; leave it out to print the transcript"
     );
-    let mut stepper =
-        Stepper { timeline: Timeline::new(recording), at: 0, is_playing: false, jump: None };
+    let timeline = Timeline::new(recording);
+    let mut stepper = Stepper { at: timeline.start(), timeline, is_playing: false, jump: None };
     terminal::enable_raw_mode()?;
     let _restore = FullScreen;
     execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
     loop {
-        stepper.is_playing &= stepper.at < stepper.timeline.last();
+        let next = stepper.timeline.next(stepper.at);
+        stepper.is_playing &= next.is_some();
         stepper.draw()?;
-        if stepper.is_playing {
-            let [now, next] =
-                [0, 1].map(|ahead| stepper.timeline.frame(stepper.at + ahead).elapsed_ms);
-            if !event::poll(pause(now, next, speed).max(SHORTEST_PAUSE.div_f64(speed)))? {
-                stepper.at += 1;
+        if stepper.is_playing
+            && let Some(next) = next
+        {
+            let [now_ms, next_ms] =
+                [stepper.at, next].map(|at| stepper.timeline.frame(at.line).elapsed_ms);
+            if !event::poll(pause(now_ms, next_ms, speed).max(SHORTEST_PAUSE.div_f64(speed)))? {
+                stepper.at = next;
                 continue;
             }
         }
@@ -80,17 +83,18 @@ impl Stepper {
                 self.jump = Some(typed.unwrap_or(0).saturating_mul(10).saturating_add(digit));
             }
             (Backspace, Some(typed)) => self.jump = Some(typed / 10),
-            (Enter, Some(line)) => self.at = line,
-            (Right | Down | Enter | Char('n' | 'l' | 'j'), _) => self.at += 1,
-            (Left | Up | Backspace | Char('b' | 'h' | 'k'), _) => {
-                self.at = self.at.saturating_sub(1)
+            (Enter, Some(line)) => self.at = Cursor::whole(line.min(self.timeline.last())),
+            (Right | Down | Enter | Char('n' | 'l' | 'j'), _) => {
+                self.at = self.timeline.next(self.at).unwrap_or(self.at)
             }
-            (Home | Char('g'), _) => self.at = 0,
-            (End | Char('G'), _) => self.at = usize::MAX,
+            (Left | Up | Backspace | Char('b' | 'h' | 'k'), _) => {
+                self.at = self.timeline.previous(self.at).unwrap_or(self.at);
+            }
+            (Home | Char('g'), _) => self.at = self.timeline.start(),
+            (End | Char('G'), _) => self.at = Cursor::whole(self.timeline.last()),
             (Char(' ' | 'p'), _) => self.is_playing = !was_playing,
             _ => {}
         }
-        self.at = self.at.min(self.timeline.last());
         true
     }
 
@@ -103,13 +107,17 @@ impl Stepper {
             Some(line) => format!("  jump to {line}"),
             None => if self.is_playing { "  playing" } else { "" }.to_owned(),
         };
-        let (at, last, outcome) = (self.at, self.timeline.last(), outcome_name(*outcome));
+        let frame = self.timeline.frame_at(self.at);
         let title = format!(
-            "Session {id}: {} by {player}, {outcome}. Line {at} of {last}{doing}",
-            setup.game
+            "Session {id}: {} by {player}, {}. Line {}{doing}",
+            setup.game,
+            outcome_name(*outcome),
+            frame.position()
         );
-        let mut body = self.body(columns, rows - 2);
-        body.resize(rows - 2, String::new());
+        let list = list(&frame, columns, rows - 2);
+        let mut body = self.body(&frame, columns, rows - 2 - list.len());
+        body.resize(rows - 2 - list.len(), String::new());
+        body.extend(list);
 
         let mut out = io::stdout().lock();
         let fitted = |text: &str| format!("{text:columns$.columns$}");
@@ -132,13 +140,14 @@ impl Stepper {
     }
 
     /// The drawing, with the end of the transcript beside it or below it.
-    fn body(&self, columns: usize, rows: usize) -> Vec<String> {
-        let drawing = self.timeline.frame(self.at).session.draw(Secrets::Shown);
+    fn body(&self, frame: &Frame, columns: usize, rows: usize) -> Vec<String> {
+        let drawing = frame.drawing(Secrets::Shown);
         let drawing = wrapped(&drawing, 52.min(columns));
         let left = drawing.iter().map(String::len).max().unwrap_or(0) + 2;
-        let first = self.at.saturating_sub(rows);
-        let frames = self.timeline.frames_from(first).take(self.at - first + 1);
-        let transcript: String = frames.map(|frame| frame.transcript(true)).collect();
+        let first = frame.number.saturating_sub(rows);
+        let earlier = self.timeline.frames_from(first).take(frame.number - first);
+        let earlier: String = earlier.map(|frame| frame.transcript(true)).collect();
+        let transcript = earlier + &frame.transcript(true);
         let tail = |columns, rows: usize| {
             let mut lines = wrapped(&transcript, columns);
             lines.split_off(lines.len().saturating_sub(rows))
@@ -153,6 +162,16 @@ impl Stepper {
             .map(|index| format!("{:left$}{}", row(&drawing, index), row(&beside, index)))
             .collect()
     }
+}
+
+/// The undo list, in no more than a fifth of the rows.
+fn list(frame: &Frame, columns: usize, rows: usize) -> Vec<String> {
+    let most_rows = rows / 5;
+    let Some(list) = frame.session.history_with(Secrets::Shown) else { return Vec::new() };
+    // A shortened list needs one more row, to say how many nodes it leaves out.
+    let fits_whole = list.length as usize <= most_rows || list.to_string().len() <= columns;
+    let list = if fits_whole { list } else { list.shortened(most_rows.saturating_sub(1)) };
+    list.fitted(columns).lines().take(most_rows).map(String::from).collect()
 }
 
 /// Breaks lines at spaces.

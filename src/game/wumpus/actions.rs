@@ -23,7 +23,7 @@ impl Board {
                 return Some(Outcome::Pit);
             }
             if self.wumpus == room {
-                if room.number().is_multiple_of(2) {
+                if room.is_even() {
                     events.push(Event::Eaten);
                     return Some(Outcome::Eaten);
                 }

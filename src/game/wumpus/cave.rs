@@ -50,6 +50,11 @@ impl Room {
         self.0
     }
 
+    /// In an even room the Wumpus eats whoever walks in. In an odd one he slips away.
+    pub fn is_even(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+
     pub fn index(self) -> usize {
         usize::from(self.0 - 1)
     }

@@ -2,6 +2,7 @@
 
 use super::board::{ARROW_RANGE, Board};
 use super::cave::Room;
+use super::risk::Gamble;
 use crate::game::missing::Missing;
 use crate::game::rules::switched_off;
 use crate::game::words::{Words, number, unknown, wrong};
@@ -12,8 +13,7 @@ use crate::text::{counted, listed};
 pub enum Command {
     Nothing,
     Incomplete(Missing),
-    Move(Room),
-    Shoot(Vec<Room>),
+    Gamble(Gamble),
     ShootWithoutArrow,
     SetBoard(Board),
     ShowBoard,
@@ -60,7 +60,7 @@ fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
         let problem = if to == from { "is where you are" } else { "is not adjacent" };
         return Err(Code::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));
     }
-    Ok(Command::Move(to))
+    Ok(Command::Gamble(Gamble::Move(to)))
 }
 
 fn shot(mut words: Words) -> Result<Command, Refusal> {
@@ -90,7 +90,7 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
             counted(count, "room")
         )));
     }
-    Ok(Command::Shoot(aim))
+    Ok(Command::Gamble(Gamble::Shot(aim)))
 }
 
 fn rest_of_board(count: usize) -> Missing {

@@ -53,6 +53,14 @@ impl Pairs {
         self.0[room.index()]
     }
 
+    /// Each pair, once.
+    pub fn iter(&self) -> impl Iterator<Item = [Room; 2]> {
+        Rooms::ALL.iter().flat_map(|first| {
+            let later = self.partners(first).iter().filter(move |it| it.number() >= first.number());
+            later.map(move |second| [first, second])
+        })
+    }
+
     /// The rooms that are part of some pair.
     pub fn rooms(&self) -> Rooms {
         self.0.iter().fold(Rooms::NONE, |rooms, partners| rooms | *partners)

@@ -5,10 +5,15 @@ mod advice;
 pub mod board;
 pub mod cave;
 mod command;
+mod drawing;
 mod event;
+mod explanation;
+#[cfg(test)]
+mod explanation_tests;
 mod fair;
 mod knowledge;
 mod notebook;
+mod odds;
 mod risk;
 #[cfg(test)]
 mod tests;
@@ -33,6 +38,7 @@ use event::PossibleRooms;
 pub use event::{Event, Hidden, Node, View};
 pub use fair::{LOWEST_TURN_CAP, first_fair_seed};
 use notebook::Notebook;
+use risk::Gamble;
 pub use risk::RISKS;
 
 /// One play of `wumpus`: the true boards, and a notebook of what the player can know of them.
@@ -58,10 +64,30 @@ impl Wumpus {
         Outlook { knowledge: self.notebook.knowledge(), room: board.player, arrow: board.arrow }
     }
 
+    fn judge(&self, gamble: &Gamble) -> Verdict {
+        match gamble {
+            Gamble::Move(room) if self.notebook.is_familiar(*room) => Verdict::Safe,
+            Gamble::Move(room) => self.outlook().judge_move(*room),
+            Gamble::Shot(aim) => self.outlook().judge_shot(aim),
+        }
+    }
+
+    fn gamble(&mut self, gamble: &Gamble, context: &mut TurnContext<Event>) -> Flow {
+        let verdict = self.judge(gamble);
+        context.notes.verdict = Some(verdict);
+        if verdict == Verdict::NeedlessRisk {
+            context.tally.needless_risks += 1;
+            context.notes.findings = gamble.risks(self.notebook.knowledge());
+        }
+        self.turn(context, |board, dice, events| match gamble {
+            Gamble::Move(room) => board.enter(*room, dice, events),
+            Gamble::Shot(aim) => board.shoot(aim, events),
+        })
+    }
+
     /// Lets `act` change a copy of the board, and pushes that copy as the next node.
     fn turn(
         &mut self,
-        verdict: Option<Verdict>,
         context: &mut TurnContext<Event>,
         act: impl FnOnce(&mut Board, &mut Dice, &mut Vec<Event>) -> Option<Outcome>,
     ) -> Flow {
@@ -69,8 +95,6 @@ impl Wumpus {
         let mut events = Vec::new();
         let mut outcome = act(&mut board, context.dice, &mut events);
         context.take_turn(&mut self.history, board);
-        context.tally.needless_risks += u32::from(verdict == Some(Verdict::NeedlessRisk));
-        context.notes.verdict = verdict;
         if outcome.is_none() {
             self.notebook.note_turn(self.history.depth(), &events, board.player, board.senses());
             if self.caps.max_turns.is_some_and(|cap| context.tally.turns >= cap) {
@@ -139,22 +163,9 @@ impl Rules for Wumpus {
         let event = match command {
             Command::Nothing => return Ok(Flow::Continue),
             Command::Incomplete(missing) => return Ok(Flow::Ask(missing)),
-            Command::Move(room) => {
-                let is_familiar = self.notebook.is_familiar(room);
-                let verdict =
-                    Some(if is_familiar { Verdict::Safe } else { self.outlook().judge_move(room) });
-                return Ok(self.turn(verdict, context, |board, dice, events| {
-                    board.enter(room, dice, events)
-                }));
-            }
-            Command::Shoot(aim) => {
-                let verdict = Some(self.outlook().judge_shot(&aim));
-                return Ok(
-                    self.turn(verdict, context, |board, _, events| board.shoot(&aim, events))
-                );
-            }
+            Command::Gamble(gamble) => return Ok(self.gamble(&gamble, context)),
             Command::ShootWithoutArrow => {
-                return Ok(self.turn(None, context, |_, _, events| {
+                return Ok(self.turn(context, |_, _, events| {
                     events.push(Event::NoArrow);
                     None
                 }));
@@ -229,24 +240,18 @@ impl Rules for Wumpus {
     }
 
     fn draw(&self, secrets: Secrets) -> String {
-        match secrets {
-            Secrets::Shown => wording::draw(self.history.current()),
-            Secrets::Withheld => String::new(),
+        match (secrets, self.hidden()) {
+            (Secrets::Shown, Some(hidden)) => drawing::draw(&hidden),
+            (Secrets::Withheld, _) | (_, None) => String::new(),
         }
     }
 
     fn explain(&self, words: Words) -> Option<String> {
-        let outlook = self.outlook();
-        let verdict = match command::parse(words, self.history.current(), self.is_contest).ok()? {
-            Command::Move(room) => outlook.judge_move(room),
-            Command::Shoot(aim) => outlook.judge_shot(&aim),
-            _ => return None,
+        let board = self.history.current();
+        let Ok(Command::Gamble(gamble)) = command::parse(words, board, self.is_contest) else {
+            return None;
         };
-        Some(match verdict {
-            Verdict::Safe => "safe".to_owned(),
-            Verdict::ForcedGuess => "forced guess: nothing was left to deduce".to_owned(),
-            Verdict::NeedlessRisk => format!("needless risk. {}", outlook.advise()?),
-        })
+        Some(explanation::explain(&gamble, self.judge(&gamble), board, &self.notebook))
     }
 
     fn ranking(&self) -> Ranking {

@@ -9,6 +9,7 @@ use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
 use super::event::Event;
 use super::knowledge::{Knowledge, Pairs, Suspects};
+use super::odds::Moved;
 use super::visits::Visits;
 use crate::game::history::History;
 
@@ -36,6 +37,8 @@ struct Upheaval {
     /// The node of the game's history that it belongs to.
     depth: u32,
     change: Change,
+    /// What has moved since the deal, with this change.
+    moved: Moved,
 }
 
 #[derive(Clone)]
@@ -48,7 +51,8 @@ enum Change {
 
 impl Notebook {
     pub fn open(room: Room, senses: Senses) -> Self {
-        let upheavals = History::new(Upheaval { depth: 0, change: Change::Deal });
+        let upheavals =
+            History::new(Upheaval { depth: 0, change: Change::Deal, moved: Moved::default() });
         let pages = Arc::new(Pages { knowledge: Knowledge::dealt(room), upheavals });
         let mut notebook =
             Self { pages, familiar: room.into(), settled_since: 0, visits: Visits::default() };
@@ -58,6 +62,10 @@ impl Notebook {
 
     pub fn knowledge(&self) -> &Knowledge {
         &self.pages.knowledge
+    }
+
+    pub fn moved(&self) -> Moved {
+        self.pages.upheavals.current().moved
     }
 
     pub fn is_familiar(&self, room: Room) -> bool {
@@ -102,9 +110,7 @@ impl Notebook {
         self.revise(board.player, board.senses(), |pages| {
             let last = pages.upheavals.current();
             if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
-                pages
-                    .upheavals
-                    .push(Upheaval { depth, change: Change::BoardSet(Box::new(pages.knowledge)) });
+                pages.note_upheaval(depth, Change::BoardSet(Box::new(pages.knowledge)));
             }
             pages.knowledge = Knowledge::exact(board);
         });
@@ -136,6 +142,17 @@ impl Notebook {
 }
 
 impl Pages {
+    fn note_upheaval(&mut self, depth: u32, change: Change) {
+        let before = self.upheavals.current().moved;
+        let moved = match change {
+            Change::Deal => before,
+            Change::WumpusMoved(_) => Moved { wumpus: true, ..before },
+            Change::BatsLeft(..) => Moved { bats: true, ..before },
+            Change::BoardSet(_) => Moved { wumpus: true, bats: true },
+        };
+        self.upheavals.push(Upheaval { depth, change, moved });
+    }
+
     fn read_turn(&mut self, depth: u32, events: &[Event]) {
         let was_flown = events.iter().any(|event| matches!(event, Event::Flown { .. }));
         for event in events {
@@ -152,7 +169,7 @@ impl Pages {
                 Event::Flown { from, to } => {
                     self.knowledge.survived(from);
                     let before = self.knowledge.bats;
-                    self.upheavals.push(Upheaval { depth, change: Change::BatsLeft(from, before) });
+                    self.note_upheaval(depth, Change::BatsLeft(from, before));
                     self.knowledge.bats = Suspects::new(before.places.after_flight(from, to));
                 }
                 _ => {}
@@ -162,7 +179,7 @@ impl Pages {
 
     fn wumpus_moved(&mut self, depth: u32) {
         let before = self.knowledge.wumpus;
-        self.upheavals.push(Upheaval { depth, change: Change::WumpusMoved(before) });
+        self.note_upheaval(depth, Change::WumpusMoved(before));
         self.knowledge.wumpus =
             Suspects::new(before.places.iter().map(Room::lowest_neighbour).collect());
     }

@@ -1,6 +1,8 @@
-//! The kinds of needless risk.
+//! The turns that get a verdict, and the kinds of risk that they can run.
 
-use crate::game::concept::Concept;
+use super::cave::Room;
+use super::knowledge::Knowledge;
+use crate::game::concept::{Concept, Finding};
 
 const PIT: Concept = Concept { key: "risk_pit", title: "Entering a room that could hold a pit" };
 const WUMPUS: Concept =
@@ -9,3 +11,23 @@ const BATS: Concept = Concept { key: "risk_bats", title: "Entering a room that c
 const SHOT: Concept = Concept { key: "risk_shot", title: "A shot that could miss" };
 
 pub const RISKS: [Concept; 4] = [PIT, WUMPUS, BATS, SHOT];
+
+/// A turn whose result hangs on where the hazards are.
+pub enum Gamble {
+    Move(Room),
+    Shot(Vec<Room>),
+}
+
+impl Gamble {
+    /// The concepts that it misses, if it is a needless risk. One move can run several risks.
+    pub fn risks(&self, knowledge: &Knowledge) -> Vec<Finding> {
+        let miss = |concept| Finding { concept, missed: true };
+        let Self::Move(to) = self else { return vec![miss(SHOT)] };
+        let Knowledge { pits, bats, wumpus } = knowledge;
+        [(PIT, pits.places.rooms()), (WUMPUS, wumpus.places), (BATS, bats.places.rooms())]
+            .into_iter()
+            .filter(|(_, rooms)| rooms.contains(*to))
+            .map(|(concept, _)| miss(concept))
+            .collect()
+    }
+}

@@ -100,6 +100,36 @@ fn no_safe_room_holds_a_hazard_and_no_sure_shot_misses() {
 }
 
 #[test]
+fn the_odds_allow_for_the_true_board_however_the_hazards_have_moved() {
+    let mut moved_kinds = Vec::new();
+    for seed in 0..30 {
+        let mut hunt = Hunt::deal(seed);
+        let mut whim = Dice::new(DiceKind::Default, !seed);
+        for turn in 0..40 {
+            let exit = whim.pick(hunt.game.history.current().player.exits());
+            match whim.draw(20) {
+                0..=2 => drop(hunt.undo()),
+                3..=4 => drop(hunt.try_line(&format!("s 1 {exit}"))),
+                5 if seed % 5 == 0 => drop(hunt.try_line("r 1 2 2 2 2 2 -1")),
+                _ => drop(hunt.try_line(&format!("m {exit}"))),
+            }
+            if turn % 8 == 7 {
+                let board = hunt.game.history.current();
+                let moved = hunt.game.notebook.moved();
+                let odds = odds::Odds::count(hunt.game.notebook.knowledge(), moved);
+                assert!(odds.wumpus.of(board.wumpus) > 0);
+                assert!(Rooms::from(board.pits).is_within(odds.pits.rooms()));
+                assert!(Rooms::from(board.bats).is_within(odds.bats.rooms()));
+                moved_kinds.push((moved.wumpus, moved.bats));
+            }
+        }
+    }
+    moved_kinds.sort_unstable();
+    moved_kinds.dedup();
+    assert_eq!(moved_kinds.len(), 4);
+}
+
+#[test]
 fn following_the_hints_wins_exactly_the_fair_caves() {
     for seed in 0..3000 {
         let mut hunt = Hunt::deal(seed);

@@ -25,6 +25,10 @@ pub struct Visit {
 }
 
 impl Visits {
+    pub fn with_stench(&self) -> Rooms {
+        self.stench
+    }
+
     pub fn note(&mut self, room: Room, senses: Senses) {
         self.rooms.set(room, true);
         self.stench.set(room, senses.stench);

@@ -8,7 +8,7 @@ use super::cave::{Room, Rooms};
 use super::event::{Event, Node, View};
 use crate::text::listed;
 
-const MAP: &str = include_str!("map.txt");
+pub const MAP: &str = include_str!("map.txt");
 
 pub const DIRECTIONS: &str = "\
 Find the Wumpus and shoot him with your one arrow. Each of the 20 rooms has
@@ -55,7 +55,7 @@ impl Display for Node {
     }
 }
 
-fn arrow_place(arrow: Option<Room>) -> String {
+pub fn arrow_place(arrow: Option<Room>) -> String {
     arrow.map_or("held".to_owned(), |room| room.to_string())
 }
 
@@ -85,7 +85,7 @@ impl Display for Event {
             }
             Self::BoardSet => writeln!(f),
             Self::Hint { advice: Some(advice), .. } => {
-                writeln!(f, "Hint: {advice}\nType: {}", advice.command())
+                writeln!(f, "Hint: {}\nType: {}", advice.reasons("here"), advice.command())
             }
             Self::Hint { advice: None, .. } => writeln!(
                 f,
@@ -99,25 +99,25 @@ impl Display for Event {
     }
 }
 
-impl Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.goal {
-            Goal::Shoot { aim, wumpus } => {
-                let from = self.route.last().map_or("here".into(), |room| format!("room {room}"));
-                write!(
-                    f,
-                    "What you know leaves only room {} for the Wumpus, so from {from} the shot \
-                     '{}' cannot miss.",
-                    listed(wumpus.iter(), "or"),
-                    shot_command(aim)
-                )?;
+impl Advice {
+    /// Why it is safe. `here` is what to call the player's own room.
+    pub fn reasons(&self, here: &str) -> String {
+        let goal_room = self.route.last().map_or(here.to_owned(), |room| format!("room {room}"));
+        let reason = match &self.goal {
+            Goal::Shoot { aim, wumpus } => format!(
+                "What you know leaves only room {} for the Wumpus, so from {goal_room} the shot \
+                 '{}' cannot miss.",
+                listed(wumpus.iter(), "or"),
+                shot_command(aim)
+            ),
+            Goal::FetchArrow => {
+                format!("You can fetch your arrow from {goal_room} through safe rooms.")
             }
-            Goal::FetchArrow => f.write_str("You can fetch your arrow through safe rooms.")?,
-            Goal::Explore { room, evidence } => write!(f, "Room {room} is safe: {evidence}.")?,
-        }
-        match (&self.route[..], &self.goal) {
-            ([], _) | ([_], Goal::Explore { .. }) => Ok(()),
-            (route, _) => write!(f, " The safe way there is {}.", listed(route, "then")),
+            Goal::Explore { room, evidence } => format!("Room {room} is safe: {evidence}."),
+        };
+        match &self.route[..] {
+            [] | [_] => reason,
+            route => format!("{reason} The safe way there is {}.", listed(route, "then")),
         }
     }
 }
@@ -143,20 +143,4 @@ impl Display for Evidence {
         }
         f.write_str(&reasons.join("; "))
     }
-}
-
-/// The map, with a key to every piece beside it.
-pub fn draw(board: &Board) -> String {
-    let rooms = |rooms: &[Room]| listed(rooms, "and");
-    let arrow = arrow_place(board.arrow);
-    let key = [
-        format!("Player  {}", board.player),
-        format!("Wumpus  {}", board.wumpus),
-        format!("Bats    {}", rooms(&board.bats)),
-        format!("Pits    {}", rooms(&board.pits)),
-        format!("Arrow   {arrow}"),
-    ];
-    let beside = std::iter::repeat_n("", 5).chain(key.iter().map(String::as_str));
-    let rows = MAP.lines().zip(beside.chain(std::iter::repeat("")));
-    rows.map(|(map, key)| format!("{map:30}{key}").trim_end().to_owned() + "\n").collect()
 }

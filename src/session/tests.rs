@@ -1,5 +1,6 @@
 //! Tests of whole sessions, and helpers that other modules' tests play with.
 
+mod history;
 mod versions;
 
 use proptest::prelude::*;
@@ -49,7 +50,7 @@ pub fn any_play() -> impl Strategy<Value = (String, Vec<String>)> {
     let wumpus = prop_oneof![
         8 => numbers(|room, _, _| format!("m {room}")),
         1 => numbers(|first, count, second| format!("s {count} {first} {second}")),
-        1 => words(&["u", "m", "s", "5", "c", "p", "hint", "", "m 2 3", "?!"]),
+        1 => words(&["u", "m", "s", "5", "c", "p", "hint", "", "m 2 3", "?!", "r 1 20 4 12 6 16 -1"]),
     ];
     let walk = words(&["", "step", "up", "up", "left", "left", "map", "u", "sideways"]);
     let navigate = prop_oneof![
@@ -85,8 +86,9 @@ proptest! {
         if session.setup.game == Game::Navigate {
             session.apply(&lines.remove(0));
         }
-        let start = (game_state(&session), session.draw(Secrets::Shown));
-        for line in &lines {
+        let start = (game_state(&session), session.history_with(Secrets::Shown));
+        // `r` replaces a node, which may be the first.
+        for line in lines.iter().filter(|line| !line.starts_with("r ")) {
             let mut next = session.clone();
             next.apply(line);
             if next.outcome.is_none() && next.prompt().awaiting.is_none() {
@@ -96,7 +98,7 @@ proptest! {
         for _ in 0..session.tally.turns - session.tally.undos {
             prop_assert_eq!(session.apply("u").refusal, None);
         }
-        prop_assert_eq!((game_state(&session), session.draw(Secrets::Shown)), start);
+        prop_assert_eq!((game_state(&session), session.history_with(Secrets::Shown)), start);
         prop_assert_eq!(session.apply("u").refusal.unwrap().code, Code::NothingToUndo);
     }
 
@@ -117,7 +119,7 @@ proptest! {
 
 #[test]
 fn the_forty_recorded_games_match_board_by_board() {
-    let games = include_str!("../../../tests/data/samples/wumpus-games.jsonl");
+    let games = include_str!("../../tests/data/samples/wumpus-games.jsonl");
     assert_eq!(games.lines().count(), 40);
     for game in games.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let mut session = start(&format!("wumpus seed={} dice=c", game["seed"]));
