@@ -72,7 +72,8 @@ pub fn decode(bytes: &[u8], named: Option<&'static Encoding>) -> Result<(String,
 fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    // A few names are little to go by: without this hint of a Western site, `Irène` is `Irčne`.
+    detector.guess(Some(b"edu"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -89,6 +90,7 @@ mod tests {
             (UTF_16LE, true, "Zoë,Núñez\n"),
             (UTF_16BE, true, "Zoë,Núñez\n"),
             (WINDOWS_1252, false, "José Núñez\nZoë van Dael\n"),
+            (WINDOWS_1252, false, "Irène Roy\n"),
             (WINDOWS_1251, false, "Имя\nАнна Смирнова\n"),
             (GBK, false, "学号,姓名\n1,林小雨\n"),
             (SHIFT_JIS, false, "氏名\n山田さくら\n"),
