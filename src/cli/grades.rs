@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::support::console::{note, print};
 use super::support::inputs::{self, ListArgs};
-use super::support::output::Staged;
+use super::support::output::{DetailArgs, Staged};
 use crate::lab::gradebook::{self, Request, Scaling, WhenFilled};
 use crate::lab::grades::Grades;
 use crate::lab::round_points;
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     lab: PathBuf,
     /// Print this gradebook export instead, with one column filled with the totals
-    #[arg(long, value_name = "EXPORT", requires = "column")]
+    #[arg(long, value_name = "EXPORT", requires = "column", conflicts_with = "details")]
     into: Option<PathBuf>,
     /// The title of that column; it is added if the export has nothing like it
     #[arg(long, value_name = "TITLE", requires = "into")]
@@ -49,6 +49,8 @@ pub struct Args {
     #[arg(long, requires = "into")]
     dry_run: bool,
     #[command(flatten)]
+    details: DetailArgs,
+    #[command(flatten)]
     list: ListArgs,
 }
 
@@ -61,7 +63,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let grades = Grades::work_out(&db, &lab)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
-        None => (grades.to_csv(&lab).into_bytes(), Vec::new()),
+        None => (grades.to_csv(&lab, args.details.wanted()).into_bytes(), Vec::new()),
         Some((path, title)) => {
             let export = inputs::class_list(path, &args.list)?;
             let request = args.request(title, round_points(lab.total_points()));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::roster::Details;
 use super::sheet::to_csv;
 use super::{Lab, round_points};
 use crate::model::{PlayerId, Role, SessionId};
@@ -100,15 +101,19 @@ impl Grades {
         self.scores.get(&student)?.iter().flatten().copied().reduce(|a, b| a + b).map(round_points)
     }
 
-    pub fn to_csv(&self, lab: &Lab) -> String {
+    pub fn to_csv(&self, lab: &Lab, details: Details) -> String {
         let exercises = lab.exercises.iter().map(|exercise| exercise.name.as_str());
-        let header = ["id", "name"].into_iter().chain(exercises).chain(["total"]);
+        let header = ["id", "name"]
+            .into_iter()
+            .chain(exercises)
+            .chain(["total"])
+            .chain(details.titles().iter().copied());
         let rows = self.students.iter().map(|student| {
             let scores = self.scores.get(&student.id).into_iter().flatten().copied();
             let scores = scores.chain([self.total(student.id)]);
             let scores = scores.map(|score| score.map(|it| it.to_string()).unwrap_or_default());
             let who = [student.person.student_id.clone(), student.person.name.clone()];
-            who.into_iter().chain(scores).collect()
+            who.into_iter().chain(scores).chain(details.cells(&student.person)).collect()
         });
         to_csv(std::iter::once(header.map(String::from).collect::<Vec<_>>()).chain(rows))
     }

@@ -64,6 +64,13 @@ pub const SECTION: Terms = Terms(
     "labsection section sections sectionname sectionnames sectioncode sectionnumber seccion \
      labgroup group groups gruppe gruppen groupe groupes grupo grupos 班级",
 );
+/// Such a column lists a student's sections with commas.
+pub const SEVERAL_SECTIONS: Terms = Terms("sections sectionnames groups gruppen groupes grupos");
+/// The last word of a section's name, where that is no number or letter.
+pub const KIND_OF_SECTION: Terms = Terms(
+    "lecture lectures lec lab labs section tutorial recitation discussion seminar group online \
+     monday tuesday wednesday thursday friday morning afternoon evening",
+);
 pub const ROLE: Terms = Terms("role roles rolename courserole rolle rollen rol");
 pub const STATUS: Terms = Terms(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
@@ -73,11 +80,13 @@ pub const STATUS: Terms = Terms(
 // What marks a row that is no student.
 
 pub const WITHDRAWN: Terms = Terms(
-    "withdrawn withdrew withdraw withdrawal w wd dropped drop cancelled canceled deleted inactive \
-     suspended unenrolled notenrolled deregistered waitlist waitlisted waiting abgemeldet \
+    "withdrawn withdrew withdraw withdrawal dropped drop cancelled canceled deleted inactive \
+     suspended unenrolled notenrolled deregistered waitlist waitlisted waitinglist abgemeldet \
      exmatrikuliert storniert warteliste desinscrit desinscrite abandon suspendu baja retirado \
      retirada suspendido",
 );
+/// The same as registrars abbreviate it. These count only as a whole cell.
+pub const WITHDRAWN_CODE: Terms = Terms("w wd wl dd dw");
 pub const STUDENT_ROLE: Terms = Terms("student learner teilnehmer etudiant estudiante");
 pub const STAFF_ROLE: Terms = Terms(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \

@@ -14,9 +14,12 @@ pub struct Person {
     pub email: String,
     /// Every id, login and e-mail address seen for them, in the form used for matching.
     pub keys: Vec<String>,
+    /// Their names, as they were written. Compare them in any letter case.
+    pub sections: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A row of `players`: someone who has claimed a name, a student or a member of staff.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Account {
     pub id: PlayerId,
     pub handle: String,
@@ -25,6 +28,10 @@ pub struct Account {
     pub is_muted: bool,
     /// Has left the class. Their code does not work, and their sessions are kept.
     pub is_dropped: bool,
+    /// Stretches each of their windows. It is 1 for the usual time, and only staff may learn it.
+    pub time_factor: f64,
+    /// The sections that the class list gave, if staff have moved them since.
+    pub moved_from: Option<Vec<String>>,
     pub person: Person,
 }
 
@@ -40,6 +47,8 @@ impl Account {
             code_hash: [0; 32],
             is_muted: false,
             is_dropped: false,
+            time_factor: 1.0,
+            moved_from: None,
             person,
         }
     }
@@ -53,6 +62,14 @@ impl From<Account> for Identity {
     }
 }
 
+fn from_json(list: String) -> rusqlite::Result<Vec<String>> {
+    serde_json::from_str(&list).map_err(unreadable)
+}
+
+fn to_json(list: &[String]) -> String {
+    serde_json::Value::from(list).to_string()
+}
+
 fn account(row: &Row) -> rusqlite::Result<Account> {
     Ok(Account {
         id: row.get("id")?,
@@ -61,12 +78,15 @@ fn account(row: &Row) -> rusqlite::Result<Account> {
         code_hash: row.get("code_hash")?,
         is_muted: row.get("muted")?,
         is_dropped: row.get("dropped")?,
+        time_factor: row.get("time_factor")?,
+        moved_from: row.get::<_, Option<String>>("moved_from")?.map(from_json).transpose()?,
         person: Person {
             name: row.get("name")?,
             student_id: row.get("student_id")?,
             login: row.get("login")?,
             email: row.get("email")?,
-            keys: serde_json::from_str(&row.get::<_, String>("keys")?).map_err(unreadable)?,
+            keys: from_json(row.get("keys")?)?,
+            sections: from_json(row.get("sections")?)?,
         },
     })
 }
@@ -116,11 +136,24 @@ impl Db {
     }
 
     pub fn describe(&self, player: PlayerId, person: &Person) -> Result<()> {
-        let Person { name, student_id, login, email, keys } = person;
-        let keys = serde_json::to_string(keys).map_err(unreadable)?;
-        let sql = "UPDATE players SET name = ?, student_id = ?, login = ?, email = ?, keys = ?
-                   WHERE id = ?";
-        self.execute(sql, params![name, student_id, login, email, keys, player]).map(drop)
+        let Person { name, student_id, login, email, keys, sections } = person;
+        let sql = "UPDATE players SET name = ?, student_id = ?, login = ?, email = ?, keys = ?,
+                                      sections = ? WHERE id = ?";
+        self.execute(
+            sql,
+            params![name, student_id, login, email, to_json(keys), to_json(sections), player],
+        )?;
+        self.note_revocation()
+    }
+
+    pub fn set_moved_from(&self, player: PlayerId, sections: Option<&[String]>) -> Result<()> {
+        let sql = "UPDATE players SET moved_from = ? WHERE id = ?";
+        self.execute(sql, params![sections.map(to_json), player]).map(drop)
+    }
+
+    pub fn set_time_factor(&self, player: PlayerId, factor: f64) -> Result<()> {
+        self.execute("UPDATE players SET time_factor = ? WHERE id = ?", params![factor, player])?;
+        self.note_revocation()
     }
 
     /// Returns `false` if the handle is taken.
@@ -151,7 +184,7 @@ impl Db {
         self.execute("UPDATE revocations SET count = count + 1", []).map(drop)
     }
 
-    /// Grows whenever a code stops working.
+    /// Grows whenever a code stops working or the roster changes, so that a server reads it again.
     pub fn revocations(&self) -> Result<i64> {
         self.value("SELECT count FROM revocations", [])
     }

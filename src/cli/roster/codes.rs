@@ -1,11 +1,11 @@
 //! Hands out new codes, which can be shown only once.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::support::console::{note, print};
-use crate::cli::support::output::Staged;
+use crate::cli::support::output::{DetailArgs, Staged};
 use crate::lab::roster::{self, Issued};
 use crate::store::Db;
 
@@ -14,10 +14,15 @@ pub struct CodeArgs {
     /// Write the codes to this new file, whole or not at all, instead of stdout
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Also write them to this new file, as an HTML page of slips to print
+    #[arg(long, value_name = "FILE")]
+    slips: Option<PathBuf>,
+    #[command(flatten)]
+    details: DetailArgs,
 }
 
 impl CodeArgs {
-    /// Runs `make_codes` in a transaction, which is undone if their file cannot be written.
+    /// Runs `make_codes` in a transaction, which is undone if their files cannot be written.
     pub fn issue(&self, db: &Db, make_codes: impl FnOnce() -> Result<Vec<Issued>>) -> Result<()> {
         let (issued, files) = db.transaction(|| -> Result<_> {
             let issued = make_codes()?;
@@ -26,35 +31,46 @@ impl CodeArgs {
         })?;
         let lost = "the codes were not written; `wumpd roster reset` makes new ones";
         files.into_iter().try_for_each(Staged::put_in_place).context(lost)?;
-        match &self.output {
-            Some(path) if issued.is_empty() => {
-                note(format!("There are no new codes for {}.", path.display()))
+        if self.output.is_none() {
+            print(self.csv(&issued)).context(lost)?;
+        }
+        match (&self.output, &issued[..]) {
+            (None, []) if self.slips.is_none() => {}
+            (_, []) => {
+                note("There are no new codes. `wumpd roster reset --all` replaces everyone's.")
             }
-            Some(path) => note(format!("Keep {}: a code is shown only once.", path.display())),
-            None => {
-                print(roster::codes_csv(&issued)).context(lost)?;
-                if !issued.is_empty() {
-                    note("Keep this output: a code is shown only once.");
-                }
-            }
+            (Some(path), _) => note(format!("Keep {}: a code is shown only once.", path.display())),
+            (None, _) => note("Keep this output: a code is shown only once."),
         }
         Ok(())
     }
 
+    fn csv(&self, issued: &[Issued]) -> String {
+        roster::codes_csv(issued, self.details.wanted())
+    }
+
     fn stage(&self, issued: &[Issued]) -> Result<Vec<Staged>> {
+        if let (Some(output), Some(slips)) = (&self.output, &self.slips) {
+            ensure!(absolute(output)? != absolute(slips)?, "--output and --slips name one file");
+        }
         let mut files = Vec::new();
-        if let Some(path) = &self.output {
-            // It may hold the only copy of earlier codes.
-            let is_taken = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-            ensure!(
-                !is_taken || issued.is_empty(),
-                "{} exists, and codes replace no file; give another name",
-                path.display()
-            );
-            if !is_taken {
-                files.push(Staged::write(path, roster::codes_csv(issued).as_bytes())?);
-            }
+        if let Some(path) = &self.output
+            && !(issued.is_empty() && path.exists())
+        {
+            files.push(stage_new(path, &self.csv(issued))?);
+        }
+        if let Some(path) = &self.slips
+            && !issued.is_empty()
+        {
+            files.push(stage_new(path, &roster::slips_html(issued))?);
         }
         Ok(files)
     }
+}
+
+/// A file that is there already may hold the only copy of earlier codes.
+fn stage_new(path: &Path, text: &str) -> Result<Staged> {
+    let is_taken = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    ensure!(!is_taken, "{} exists, and codes replace no file; give another name", path.display());
+    Staged::write(path, text.as_bytes())
 }

@@ -3,13 +3,15 @@
 mod codes;
 mod import;
 mod remove;
+mod set;
 
 use anyhow::{Result, ensure};
 
 use super::support::console::{note, print};
+use super::support::output::DetailArgs;
 use crate::lab::roster;
 use crate::model::Role;
-use crate::store::{Account, Db, Folder};
+use crate::store::{Db, Folder};
 use codes::CodeArgs;
 
 #[derive(clap::Subcommand)]
@@ -17,7 +19,7 @@ pub enum Command {
     /// Add the students of a class list, and print the newcomers' codes as CSV
     Import(Box<import::Args>),
     /// Print the students and staff as CSV
-    List,
+    List(DetailArgs),
     /// Add one person, or bring back one who was dropped, and print their code as CSV
     Add {
         #[arg(required = true)]
@@ -42,6 +44,8 @@ pub enum Command {
         #[command(flatten)]
         codes: CodeArgs,
     },
+    /// Move a student to a section or give them extra time, or show what is set
+    Set(set::Args),
     /// End someone's access and take them out of the grades, but keep their work
     Drop {
         /// An id, login, e-mail address, @handle or full name
@@ -55,7 +59,9 @@ pub enum Command {
 pub fn run(command: Command, folder: &Folder) -> Result<()> {
     match command {
         Command::Import(args) => import::run(*args, folder),
-        Command::List => print(roster::list_csv(&folder.open()?.roster()?)),
+        Command::List(details) => {
+            print(roster::list_csv(&folder.open()?.roster()?, details.wanted()))
+        }
         Command::Add { name, id, staff, codes } => {
             let db = folder.create()?;
             let role = if staff { Role::Staff } else { Role::Student };
@@ -76,25 +82,16 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
                 accounts.into_iter().map(|account| Ok(roster::reset(&db, account)?)).collect()
             })
         }
+        Command::Set(args) => set::run(args, &folder.open()?),
         Command::Drop { who } => drop_from_class(&folder.open()?, &who),
         Command::Remove(args) => remove::run(args, folder),
     }
 }
 
-/// Finds a student or a member of staff, and not someone who has only claimed a name.
-fn find_listed(db: &Db, who: &[String]) -> Result<Account> {
-    let account = roster::find(db, &who.join(" "), false)?;
-    ensure!(
-        account.role >= Role::Student,
-        "{} is not on the class list",
-        roster::describe(&account)
-    );
-    Ok(account)
-}
-
 fn drop_from_class(db: &Db, who: &[String]) -> Result<()> {
-    let account = find_listed(db, who)?;
+    let account = roster::find(db, &who.join(" "), false)?;
     let who = roster::describe(&account);
+    ensure!(account.role >= Role::Student, "{who} is not on the class list");
     if account.is_dropped {
         return print(format!("Nothing to do for {who}.\n"));
     }

@@ -26,6 +26,9 @@ pub struct ListArgs {
     /// The same for e-mail addresses
     #[arg(long, value_name = "TITLE")]
     email_column: Option<String>,
+    /// The same for sections
+    #[arg(long, value_name = "TITLE")]
+    section_column: Option<String>,
     /// The row that holds the titles, counted from 1, or 0 if there is none
     #[arg(long, value_name = "N")]
     header_row: Option<usize>,
@@ -65,6 +68,7 @@ pub fn class_list(path: &Path, args: &ListArgs) -> Result<ClassList> {
         id_column: args.id_column.clone(),
         name_columns: args.name_column.clone(),
         email_column: args.email_column.clone(),
+        section_column: args.section_column.clone(),
         header_row: args.header_row,
         encoding: args.encoding,
     };

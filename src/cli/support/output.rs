@@ -1,10 +1,25 @@
-//! `--output FILE`: a result that reaches its file whole or not at all.
+//! Results: the columns that they have, and files that they reach whole or not at all.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
+
+use crate::lab::roster::Details;
+
+#[derive(clap::Args)]
+pub struct DetailArgs {
+    /// Add the columns login and section to the CSV
+    #[arg(long)]
+    details: bool,
+}
+
+impl DetailArgs {
+    pub fn wanted(&self) -> Details {
+        Details(self.details)
+    }
+}
 
 /// Bytes that are on disk beside their file, readable by their owner alone. Dropping this removes
 /// them, and [`Self::put_in_place`] makes them the file.

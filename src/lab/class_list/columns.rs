@@ -63,7 +63,10 @@ impl Columns {
             extra_ids,
             login: titles.best(terms::LOGIN)?,
             email: hinted_or(&hints.email_column, terms::EMAIL)?,
-            section: titles.all(terms::SECTION).first().copied(),
+            section: match &hints.section_column {
+                Some(hint) => Some(titles.hinted(hint)?),
+                None => titles.all(terms::SECTION).first().copied(),
+            },
             roles: titles.all(terms::ROLE),
             statuses: titles.all(terms::STATUS),
             titles: header.cells.iter().map(|cell| cell.text.clone()).collect(),
@@ -80,6 +83,7 @@ impl Columns {
             self.titles.get(column).is_some_and(|it: &String| terms::SOMEONE_ELSE.has_a_word_of(it))
         };
         let mut found = columns_holding(body, kind);
+        found.retain(|&column| Some(column) != self.section);
         found.retain(|&column| !is_someone_elses(column) && is_personal(body, column, &self.name));
         if let [only] = found[..] { Some(only) } else { None }
     }
@@ -116,6 +120,7 @@ impl Columns {
             ("other ids", &self.extra_ids),
             ("login", self.login.as_slice()),
             ("e-mail", self.email.as_slice()),
+            ("section", self.section.as_slice()),
         ] {
             let labels: Vec<_> = columns.iter().map(|column| self.label(*column)).collect();
             if !labels.is_empty() {
@@ -154,7 +159,7 @@ impl<'a> Titles<'a> {
             [only] => Ok(Some(only)),
             [first, second, ..] => Err(format!(
                 "column {} and column {} are both called {}; rename one, or give the right one's \
-                 number to --id-column, --name-column or --email-column",
+                 number to --id-column, --name-column or their like",
                 first + 1,
                 second + 1,
                 quoted(self.header.text(first))

@@ -53,17 +53,20 @@ pub fn columns(rows: &[Row], first: &Row, hints: &Hints) -> Result<Columns, Stri
     let width = rows.iter().map(Row::width).max().unwrap_or(0);
     let hinted = |hint: &Option<String>| hint.as_ref().map(|it| numbered(it, width)).transpose();
     let id = hinted(&hints.id_column)?;
+    let section = hinted(&hints.section_column)?;
     let mut name: Vec<_> =
         hints.name_columns.iter().map(|it| numbered(it, width)).collect::<Result<_, _>>()?;
     if name.is_empty() {
         name = if width == 1 { vec![0] } else { columns_holding(rows, Content::Words) };
-        name.retain(|column| width == 1 || Some(*column) != id);
-        let has_several_ids = id.is_none() && columns_holding(rows, Content::Number).len() > 1;
+        name.retain(|column| width == 1 || ![id, section].contains(&Some(*column)));
+        let numbers = columns_holding(rows, Content::Number);
+        let has_several_ids =
+            id.is_none() && numbers.iter().filter(|it| Some(**it) != section).count() > 1;
         if name.len() != 1 || has_several_ids {
             return Err(unrecognised(first));
         }
     }
-    let mut columns = Columns { name, ..Columns::default() };
+    let mut columns = Columns { name, section, ..Columns::default() };
     if width > 1 {
         columns.id = id.or_else(|| columns.only_personal(rows, Content::Number));
     }

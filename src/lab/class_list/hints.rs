@@ -9,6 +9,7 @@ pub struct Hints {
     /// One column, or those of a split name in reading order.
     pub name_columns: Vec<String>,
     pub email_column: Option<String>,
+    pub section_column: Option<String>,
     /// The line that holds the titles, or 0 if none does.
     pub header_row: Option<usize>,
     pub encoding: Option<&'static Encoding>,
@@ -16,7 +17,11 @@ pub struct Hints {
 
 impl Hints {
     pub(super) fn columns(&self) -> impl Iterator<Item = &String> {
-        self.name_columns.iter().chain(&self.id_column).chain(&self.email_column)
+        self.name_columns
+            .iter()
+            .chain(&self.id_column)
+            .chain(&self.email_column)
+            .chain(&self.section_column)
     }
 
     /// The columns that are given by title. A number is never one, though a cell may hold it.

@@ -6,9 +6,12 @@ mod headerless;
 mod hints;
 mod layout;
 mod row;
+mod sections;
 mod students;
 #[cfg(test)]
 mod tests;
+
+use std::collections::BTreeMap;
 
 use encoding_rs::UTF_8;
 
@@ -20,6 +23,7 @@ pub use hints::Hints;
 use layout::Layout;
 use row::Reading;
 pub(super) use row::{Reason, check_lengths};
+pub(super) use sections::{add_sections, is_same_section};
 pub use students::Listed;
 use students::Students;
 
@@ -138,6 +142,7 @@ impl ClassList {
         )];
         lines.extend(self.students.first().map(|it| format!("First student: {}.", it.in_full())));
         lines.extend(self.encoding_to_check());
+        lines.extend(self.section_sizes());
         lines.extend(self.skipped.iter().map(Skipped::to_string));
         let has_key = |student: &&Listed| !Profile::of(&student.person).keys.main.is_empty();
         let (with_key, without): (Vec<_>, Vec<_>) = self.students.iter().partition(has_key);
@@ -146,6 +151,15 @@ impl ClassList {
             lines.push(format!("Taken as students, though they have no id: {without}."));
         }
         lines
+    }
+
+    fn section_sizes(&self) -> Option<String> {
+        let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
+        for section in self.students.iter().flat_map(|student| &student.person.sections) {
+            *sizes.entry(section).or_default() += 1;
+        }
+        let sizes: Vec<_> = sizes.iter().map(|(name, size)| format!("'{name}' ({size})")).collect();
+        (!sizes.is_empty()).then(|| format!("Sections: {}.", sizes.join(", ")))
     }
 
     /// Only a reader can tell whether an encoding other than Unicode's was the right one.

@@ -1,6 +1,7 @@
 //! Reads one row: a student, or the reason why it is none.
 
 use super::columns::Columns;
+use super::sections::{MAX_SECTIONS, sections_in};
 use crate::lab::keys::{Keys, key, without_hash};
 use crate::lab::names::squeezed;
 use crate::lab::sheet::{self, Row, unguarded};
@@ -9,7 +10,7 @@ use crate::store::Person;
 use crate::text::quoted;
 
 /// The most characters in a name or an id. Anything longer is a sign of the wrong column.
-pub const MAX_FIELD_CHARS: usize = 200;
+const MAX_FIELD_CHARS: usize = 200;
 
 /// Why a row is not a student.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -59,10 +60,16 @@ pub fn read(row: &Row, columns: &Columns) -> Result<Reading, String> {
 }
 
 pub fn check_lengths(person: &Person) -> Result<(), String> {
-    let fields = [&person.name, &person.student_id].into_iter().chain(&person.keys);
+    if person.sections.len() > MAX_SECTIONS {
+        return Err(format!(
+            "a student can be in {MAX_SECTIONS} sections at most; check --section-column"
+        ));
+    }
+    let fields =
+        [&person.name, &person.student_id].into_iter().chain(&person.keys).chain(&person.sections);
     match fields.into_iter().find(|field| field.chars().count() > MAX_FIELD_CHARS) {
         Some(field) => Err(format!(
-            "{} is too long for a name or an id: the limit is {MAX_FIELD_CHARS} characters",
+            "{} is too long for a name, an id or a section: the limit is {MAX_FIELD_CHARS} characters",
             quoted(field)
         )),
         None => Ok(()),
@@ -87,7 +94,10 @@ fn person(row: &Row, columns: &Columns) -> Person {
         [whole] => in_reading_order(whole),
         _ => sheet::tidy(&parts.join(" ")),
     };
-    Person { name, student_id, login, email, keys: keys.to_stored() }
+    let sections = columns.section.map_or(Vec::new(), |column| {
+        sections_in(value(column), columns.titles.get(column).map_or("", String::as_str))
+    });
+    Person { name, student_id, login, email, keys: keys.to_stored(), sections }
 }
 
 fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reason> {
@@ -95,7 +105,8 @@ fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reaso
     let is_staff = |role: &&str| {
         terms::STAFF_ROLE.has_a_word_of(role) && !terms::STUDENT_ROLE.has_a_word_of(role)
     };
-    let is_withdrawn = |status: &&str| terms::WITHDRAWN.has_a_word_of(status);
+    let is_withdrawn =
+        |status: &&str| terms::WITHDRAWN.has_a_word_of(status) || terms::WITHDRAWN_CODE.has(status);
     if columns.is_header(row) {
         Some(Reason::RepeatedHeader)
     } else if let Some(reason) = label_of(row, person) {

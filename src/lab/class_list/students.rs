@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use crate::lab::keys::Keys;
+use super::sections::add_sections;
+use crate::lab::keys::{Keys, key};
 use crate::lab::names::{Likeness, Name};
 use crate::lab::profile::{Profile, describe_person};
 use crate::store::Person;
@@ -29,9 +30,12 @@ impl Listed {
 
     /// Every field that was read.
     pub(super) fn in_full(&self) -> String {
-        let Person { name, student_id, login, email, .. } = &self.person;
+        let Person { name, student_id, login, email, sections, .. } = &self.person;
+        let sections = &sections.join(" + ");
         let mut parts = vec![name.clone()];
-        for (what, value) in [("id", student_id), ("login", login), ("e-mail", email)] {
+        for (what, value) in
+            [("id", student_id), ("login", login), ("e-mail", email), ("section", sections)]
+        {
             if !value.is_empty() {
                 parts.push(format!("{what} {value}"));
             }
@@ -103,6 +107,7 @@ fn absorb(person: &mut Person, more: Person) {
     let mut keys = Keys::of(person);
     keys.add(Keys::of(&more));
     person.keys = keys.to_stored();
+    add_sections(&mut person.sections, more.sections);
     if Profile::of(person).name.is_none() {
         person.name = more.name;
     }
@@ -117,9 +122,10 @@ fn absorb(person: &mut Person, more: Person) {
     }
 }
 
-fn clash(earlier: &Listed, row: usize, person: &Person, key: &str) -> String {
-    let is_id = crate::lab::keys::key(&person.student_id).is_some_and(|id| id == key);
-    let (what, value) = if is_id { ("id", &*person.student_id) } else { ("login or e-mail", key) };
+fn clash(earlier: &Listed, row: usize, person: &Person, shared: &str) -> String {
+    let is_id = key(&person.student_id).is_some_and(|id| id == shared);
+    let (what, value) =
+        if is_id { ("id", &*person.student_id) } else { ("login or e-mail", shared) };
     format!(
         "row {} and row {row} have the same {what}, {}, but one is {} and the other {}; correct \
          or remove one",

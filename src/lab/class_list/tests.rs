@@ -1,5 +1,5 @@
 use super::*;
-use crate::lab::roster::Import;
+use crate::lab::roster::{Import, ImportOptions};
 use crate::store::Folder;
 
 const FIVE: [&str; 5] =
@@ -31,7 +31,9 @@ fn every_sample_gives_the_same_five_students_and_matches_every_other() {
         let scratch = tempfile::tempdir().unwrap();
         let db = Folder::at(scratch.path()).create().unwrap();
         let import = |list: ClassList| {
-            let plan = Import::plan(&list.students, &db.roster().unwrap(), None).unwrap();
+            let plan =
+                Import::plan(&list.students, &db.roster().unwrap(), &ImportOptions::default())
+                    .unwrap();
             plan.apply(&db).unwrap().len()
         };
         assert_eq!(import(list), 5);
@@ -144,7 +146,7 @@ fn an_email_column_is_found_by_its_contents_unless_it_is_someone_elses() {
 
 #[test]
 fn every_row_is_the_header_a_student_or_skipped_for_a_reason() {
-    let text = "CS 101\nID,Name,Role,Status\nsum2,Su Ming,Student,Enrolled\n\
+    let text = "CS 101\nID,Name,Role,Status\nsum2,Su Ming,Student,Enrolled w/ consent\n\
                 2,Wei Tan,,Dropped\n2,Wei Tan,,Enrolled\n2,wei tan,,\n\
                 3,Omar Haddad,,Drop - Web\n4,Petra Vance,Teaching Assistant,\n\
                 Total:,2 students,,\nPrinted on 3 May,,,\n5,,,\n,End of report,,\n";

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::gradebook::{self, Request};
-use crate::lab::roster::Import;
+use crate::lab::roster::{Import, ImportOptions};
 use crate::model::PlayerId;
 use crate::store::{Db, Folder, Person};
 use crate::testing::seeded;
@@ -13,7 +13,8 @@ fn parse(text: &str) -> ClassList {
 }
 
 fn import(db: &Db, text: &str, by: Option<MatchBy>) {
-    let plan = Import::plan(&parse(text).students, &db.roster().unwrap(), by).unwrap();
+    let options = ImportOptions { match_by: by, email_domain: None };
+    let plan = Import::plan(&parse(text).students, &db.roster().unwrap(), &options).unwrap();
     plan.apply(db).unwrap();
 }
 

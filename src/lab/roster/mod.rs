@@ -5,10 +5,15 @@ mod csv;
 mod error;
 mod find;
 mod import;
+mod merging;
+mod settings;
+mod slips;
 
 pub use super::profile::describe;
 pub use accounts::{Issued, add, reset};
-pub use csv::{codes_csv, list_csv};
+pub use csv::{Details, codes_csv, list_csv};
 pub use error::Error;
 pub use find::{find, find_leading};
-pub use import::Import;
+pub use import::{Import, ImportOptions};
+pub use settings::{describe_sections, move_to, time_factor};
+pub use slips::slips_html;
