@@ -104,6 +104,9 @@ pub const SUMMARY_ROW: Terms = Terms(
      gesamtdurchschnitt moyenne moyennegenerale totalgeneral somme promedio promediogeneral suma \
      合计 总计",
 );
+/// In a longer label, such as `Class total`. None of these is anyone's name.
+pub const SUMMARY_WORD: Terms =
+    Terms("total totals average median stddev stdev deviation summe durchschnitt moyenne promedio");
 /// In a line above a typed list.
 pub const HEADING: Terms = Terms(
     "list class roster lab course section export exported report name names student students \

@@ -1,8 +1,8 @@
 //! Decides which columns of a class list say who a row is.
 
-use super::contents::{Content, columns_holding, is_personal};
+use super::contents::{Content, columns_holding, is_personal, mostly};
 use super::hints::{Hints, column_number};
-use crate::lab::names::squeezed;
+use crate::lab::names::{Name, squeezed};
 use crate::lab::sheet::Row;
 use crate::lab::vocabulary::{self as terms, Terms};
 use crate::text::{counted, quoted};
@@ -44,7 +44,7 @@ impl Columns {
             None => titles.best(known),
         };
         let name = match hints.name_columns.is_empty() {
-            true => titles.name()?,
+            true => titles.name(body)?,
             false => {
                 hints.name_columns.iter().map(|it| titles.hinted(it)).collect::<Result<_, _>>()?
             }
@@ -180,7 +180,7 @@ impl<'a> Titles<'a> {
             .ok_or_else(|| format!("it has no column {}. {}", quoted(hint), choices(self.header)))
     }
 
-    fn name(&self) -> Result<Vec<usize>, String> {
+    fn name(&self, body: &[Row]) -> Result<Vec<usize>, String> {
         let halves = (self.best(terms::FIRST_NAME)?, self.best(terms::LAST_NAME)?);
         if let (Some(first), Some(last)) = halves {
             return Ok(vec![first, last]);
@@ -190,6 +190,9 @@ impl<'a> Titles<'a> {
         let other_half = if is_whole { None } else { self.best(terms::EITHER_HALF)? };
         let brightspace = ["orgdefinedid", "endoflineindicator"];
         match (halves, other_half) {
+            ((Some(half), _) | (_, Some(half)), Some(other)) if includes(body, other, half) => {
+                Ok(vec![other])
+            }
             ((Some(first), _), Some(last)) | ((_, Some(last)), Some(first)) => {
                 Ok(vec![first, last])
             }
@@ -203,6 +206,14 @@ impl<'a> Titles<'a> {
             },
         }
     }
+}
+
+/// Whether one column's names hold the other's and more, as `Name` may beside `First name`.
+fn includes(body: &[Row], whole: usize, half: usize) -> bool {
+    mostly(body, |row| {
+        let names = Name::new(row.text(half)).zip(Name::new(row.text(whole)));
+        names.is_some_and(|(half, whole)| half != whole && half.is_part_of(&whole))
+    })
 }
 
 /// The column that a hint gives by its number.

@@ -67,9 +67,7 @@ pub fn columns(rows: &[Row], first: &Row, hints: &Hints) -> Result<Columns, Stri
         }
     }
     let mut columns = Columns { name, section, ..Columns::default() };
-    if width > 1 {
-        columns.id = id.or_else(|| columns.only_personal(rows, Content::Number));
-    }
+    columns.id = id.or_else(|| columns.only_personal(rows, Content::Number));
     columns.email =
         hinted(&hints.email_column)?.or_else(|| columns.only_personal(rows, Content::Email));
     Ok(columns)

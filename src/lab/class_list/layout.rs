@@ -7,6 +7,7 @@ use super::contents::{Content, content, mostly};
 use super::headerless;
 use super::hints::Hints;
 use crate::lab::sheet::{self, NO_SEPARATOR, Row};
+use crate::lab::vocabulary::WHOLE_NAME;
 
 /// Tried in this order where two fit equally well.
 const SEPARATORS: [u8; 5] = *b"\t;,|:";
@@ -49,10 +50,16 @@ fn top_rows(text: &str, separator: u8) -> Vec<Row> {
 }
 
 /// Whether a row that holds a known title is a student all the same, as one whose role is `Student`.
-fn is_like_a_student(row: &Row, rows: &[Row], hints: &Hints) -> bool {
-    let has_email = row.filled().any(|cell| content(cell) == Some(Content::Email));
-    let has_number = row.filled().any(|cell| content(cell) == Some(Content::Number));
-    has_email || (has_number && rows.len() > 1 && mostly(rows, |it| known_titles(it, hints) > 0))
+/// A header's cells are unlike those below them.
+fn is_like_a_student(row: &Row, rows: &[Row]) -> bool {
+    let is_email = |text| content(text) == Some(Content::Email);
+    let is_like_its_column = |column: usize| match row.text(column) {
+        text if is_email(text) => {
+            mostly(rows, |it| content(it.text(column)) == Some(Content::Email))
+        }
+        text => WHOLE_NAME.has(text) && mostly(rows, |it| it.text(column) == text),
+    };
+    rows.len() > 1 && (0..row.width()).any(is_like_its_column)
 }
 
 impl Layout {
@@ -69,7 +76,7 @@ impl Layout {
                 None => {
                     let rows = top_rows(text, separator);
                     let headers = rows.iter().filter(|row| {
-                        known_titles(row, hints) > 0 && !is_like_a_student(row, &rows, hints)
+                        known_titles(row, hints) > 0 && !is_like_a_student(row, &rows)
                     });
                     candidates.extend(headers.map(|row| (separator, row.clone())));
                 }

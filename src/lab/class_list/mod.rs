@@ -93,7 +93,7 @@ impl ClassList {
             }
         }
         let list = Self { students: students.listed, skipped, text, saved, layout };
-        if hints.name_columns.is_empty() {
+        if hints.name_columns.is_empty() && list.layout.header.is_some() {
             list.check_names()?;
         }
         match (&list.students[..], list.skipped.last()) {

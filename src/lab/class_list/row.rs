@@ -136,7 +136,9 @@ fn label_of(row: &Row, person: &Person) -> Option<Reason> {
     if terms::MAXIMUM_ROW.has(&label) {
         Some(Reason::Maximum)
     } else {
-        terms::SUMMARY_ROW.has(&label).then_some(Reason::Summary)
+        let has_summary_word =
+            (!has_name || person.keys.is_empty()) && terms::SUMMARY_WORD.has_a_word_of(cell);
+        (has_summary_word || terms::SUMMARY_ROW.has(&label)).then_some(Reason::Summary)
     }
 }
 
@@ -152,7 +154,8 @@ fn is_test_student(person: &Person, columns: &Columns) -> bool {
 /// number in the id's column is none of those.
 fn is_nobody(person: &Person) -> bool {
     let id = &person.student_id;
-    let is_real_id = id.len() > 3 && !id.contains(' ') && id.contains(|it: char| it.is_numeric());
+    let is_real_id =
+        id.len() > 3 && !id.contains([' ', '=', ':']) && id.contains(|it: char| it.is_numeric());
     person.name.is_empty() && !person.email.contains('@') && person.login.is_empty() && !is_real_id
 }
 

@@ -72,6 +72,10 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Liste des étudiants\nAda Quill\nWei Tan\n",
         "Nom;Prénom;Numéro d’identification\nQuill;Ada;1\nTan;Wei;2\n",
         "Nombre,Apellido(s),Número de ID\nAda,Quill,1\nWei,Tan,2\nPromedio general,,\n",
+        "Name,First Name\nAda Quill,Ada\nWei Tan,Wei\n",
+        "Student,Lab1,Type\nAda Quill,3,Student\nWei Tan,4,Student\n",
+        "Name,me@example.edu\nAda Quill,1\nWei Tan,2\n",
+        "Name,ID\nAda Quill,1\nWei Tan,2\nClass total,\nStd Dev,\n,Average score\n,N=12\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
@@ -107,6 +111,11 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         let error = parse(text).err().unwrap_or_default();
         assert!(error.contains(expected), "{text:?}: {error}");
     }
+}
+
+#[test]
+fn a_list_of_ids_alone_gives_ids() {
+    assert_eq!(parse("7001001\n7001002\n").unwrap().students[1].person.student_id, "7001002");
 }
 
 #[test]

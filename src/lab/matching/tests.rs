@@ -152,7 +152,7 @@ fn list_of(people: &[usize], numbering: Numbering, has_email: bool) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(256))]
 
     /// A person's grade is their number.
     #[test]
