@@ -124,6 +124,20 @@ fn some_people() -> impl Strategy<Value = Vec<usize>> {
     proptest::sample::subsequence(Vec::from_iter(0..16), 1..=16).prop_shuffle()
 }
 
+/// The export is any other list, or else the class with a newcomer in one student's place, which
+/// is the hardest change to notice.
+fn class_and_export() -> impl Strategy<Value = (Vec<usize>, Vec<usize>)> {
+    let with_newcomer =
+        (some_people(), any::<prop::sample::Index>()).prop_map(|(mut class, place)| {
+            let newcomer = if class.len() > 1 { class.pop() } else { None };
+            let mut exported = class.clone();
+            let place = place.index(class.len());
+            exported[place] = newcomer.unwrap_or(class[place]);
+            (class, exported)
+        });
+    prop_oneof![(some_people(), some_people()), with_newcomer]
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Numbering {
     ByPlace,
@@ -152,13 +166,12 @@ fn list_of(people: &[usize], numbering: Numbering, has_email: bool) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded(500))]
 
     /// A person's grade is their number.
     #[test]
     fn every_grade_reaches_its_own_student_or_the_run_is_refused(
-        class in some_people(),
-        exported in some_people(),
+        (class, exported) in class_and_export(),
         numberings in [any_numbering(), any_numbering()],
         have_email in any::<[bool; 2]>(),
         by in proptest::option::of(Just(MatchBy::Name)),
