@@ -1,8 +1,8 @@
 //! Decides which columns of a class list say who a row is.
 
-use super::contents::{Content, columns_holding, is_personal};
+use super::contents::{Content, columns_holding, is_personal, mostly};
 use super::hints::{Hints, column_number};
-use crate::lab::names::squeezed;
+use crate::lab::names::{Name, squeezed};
 use crate::lab::sheet::Row;
 use crate::lab::vocabulary::{self as terms, Terms};
 use crate::text::{counted, quoted};
@@ -44,7 +44,7 @@ impl Columns {
             None => titles.best(known),
         };
         let name = match hints.name_columns.is_empty() {
-            true => titles.name()?,
+            true => titles.name(body)?,
             false => {
                 hints.name_columns.iter().map(|it| titles.hinted(it)).collect::<Result<_, _>>()?
             }
@@ -63,7 +63,10 @@ impl Columns {
             extra_ids,
             login: titles.best(terms::LOGIN)?,
             email: hinted_or(&hints.email_column, terms::EMAIL)?,
-            section: titles.all(terms::SECTION).first().copied(),
+            section: match &hints.section_column {
+                Some(hint) => Some(titles.hinted(hint)?),
+                None => titles.all(terms::SECTION).first().copied(),
+            },
             roles: titles.all(terms::ROLE),
             statuses: titles.all(terms::STATUS),
             titles: header.cells.iter().map(|cell| cell.text.clone()).collect(),
@@ -80,6 +83,7 @@ impl Columns {
             self.titles.get(column).is_some_and(|it: &String| terms::SOMEONE_ELSE.has_a_word_of(it))
         };
         let mut found = columns_holding(body, kind);
+        found.retain(|&column| Some(column) != self.section);
         found.retain(|&column| !is_someone_elses(column) && is_personal(body, column, &self.name));
         if let [only] = found[..] { Some(only) } else { None }
     }
@@ -116,6 +120,7 @@ impl Columns {
             ("other ids", &self.extra_ids),
             ("login", self.login.as_slice()),
             ("e-mail", self.email.as_slice()),
+            ("section", self.section.as_slice()),
         ] {
             let labels: Vec<_> = columns.iter().map(|column| self.label(*column)).collect();
             if !labels.is_empty() {
@@ -154,7 +159,7 @@ impl<'a> Titles<'a> {
             [only] => Ok(Some(only)),
             [first, second, ..] => Err(format!(
                 "column {} and column {} are both called {}; rename one, or give the right one's \
-                 number to --id-column, --name-column or --email-column",
+                 number to --id-column, --name-column or their like",
                 first + 1,
                 second + 1,
                 quoted(self.header.text(first))
@@ -175,7 +180,7 @@ impl<'a> Titles<'a> {
             .ok_or_else(|| format!("it has no column {}. {}", quoted(hint), choices(self.header)))
     }
 
-    fn name(&self) -> Result<Vec<usize>, String> {
+    fn name(&self, body: &[Row]) -> Result<Vec<usize>, String> {
         let halves = (self.best(terms::FIRST_NAME)?, self.best(terms::LAST_NAME)?);
         if let (Some(first), Some(last)) = halves {
             return Ok(vec![first, last]);
@@ -185,6 +190,9 @@ impl<'a> Titles<'a> {
         let other_half = if is_whole { None } else { self.best(terms::EITHER_HALF)? };
         let brightspace = ["orgdefinedid", "endoflineindicator"];
         match (halves, other_half) {
+            ((Some(half), _) | (_, Some(half)), Some(other)) if includes(body, other, half) => {
+                Ok(vec![other])
+            }
             ((Some(first), _), Some(last)) | ((_, Some(last)), Some(first)) => {
                 Ok(vec![first, last])
             }
@@ -198,6 +206,14 @@ impl<'a> Titles<'a> {
             },
         }
     }
+}
+
+/// Whether one column's names hold the other's and more, as `Name` may beside `First name`.
+fn includes(body: &[Row], whole: usize, half: usize) -> bool {
+    mostly(body, |row| {
+        let names = Name::new(row.text(half)).zip(Name::new(row.text(whole)));
+        names.is_some_and(|(half, whole)| half != whole && half.is_part_of(&whole))
+    })
 }
 
 /// The column that a hint gives by its number.

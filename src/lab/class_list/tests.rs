@@ -1,5 +1,5 @@
 use super::*;
-use crate::lab::roster::Import;
+use crate::lab::roster::{Import, ImportOptions};
 use crate::store::Folder;
 
 const FIVE: [&str; 5] =
@@ -31,7 +31,9 @@ fn every_sample_gives_the_same_five_students_and_matches_every_other() {
         let scratch = tempfile::tempdir().unwrap();
         let db = Folder::at(scratch.path()).create().unwrap();
         let import = |list: ClassList| {
-            let plan = Import::plan(&list.students, &db.roster().unwrap(), None).unwrap();
+            let plan =
+                Import::plan(&list.students, &db.roster().unwrap(), &ImportOptions::default())
+                    .unwrap();
             plan.apply(&db).unwrap().len()
         };
         assert_eq!(import(list), 5);
@@ -70,6 +72,10 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Liste des étudiants\nAda Quill\nWei Tan\n",
         "Nom;Prénom;Numéro d’identification\nQuill;Ada;1\nTan;Wei;2\n",
         "Nombre,Apellido(s),Número de ID\nAda,Quill,1\nWei,Tan,2\nPromedio general,,\n",
+        "Name,First Name\nAda Quill,Ada\nWei Tan,Wei\n",
+        "Student,Lab1,Type\nAda Quill,3,Student\nWei Tan,4,Student\n",
+        "Name,me@example.edu\nAda Quill,1\nWei Tan,2\n",
+        "Name,ID\nAda Quill,1\nWei Tan,2\nClass total,\nStd Dev,\n,Average score\n,N=12\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
@@ -105,6 +111,11 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         let error = parse(text).err().unwrap_or_default();
         assert!(error.contains(expected), "{text:?}: {error}");
     }
+}
+
+#[test]
+fn a_list_of_ids_alone_gives_ids() {
+    assert_eq!(parse("7001001\n7001002\n").unwrap().students[1].person.student_id, "7001002");
 }
 
 #[test]
@@ -144,7 +155,7 @@ fn an_email_column_is_found_by_its_contents_unless_it_is_someone_elses() {
 
 #[test]
 fn every_row_is_the_header_a_student_or_skipped_for_a_reason() {
-    let text = "CS 101\nID,Name,Role,Status\nsum2,Su Ming,Student,Enrolled\n\
+    let text = "CS 101\nID,Name,Role,Status\nsum2,Su Ming,Student,Enrolled w/ consent\n\
                 2,Wei Tan,,Dropped\n2,Wei Tan,,Enrolled\n2,wei tan,,\n\
                 3,Omar Haddad,,Drop - Web\n4,Petra Vance,Teaching Assistant,\n\
                 Total:,2 students,,\nPrinted on 3 May,,,\n5,,,\n,End of report,,\n";
