@@ -10,7 +10,7 @@ use tokio_util::codec::Decoder;
 use crate::encoding;
 use crate::game::{Game, request};
 use crate::session::Session;
-use crate::text::{quoted, suggestion};
+use crate::text::{listed, quoted, suggestion};
 use crate::wire::{Input, LineDecoder};
 
 #[derive(clap::Args)]
@@ -25,8 +25,9 @@ pub fn run(args: Args) -> Result<()> {
     let game = args.game.parse().map_err(|_| {
         let guess = suggestion(&args.game.to_lowercase(), Game::VARIANTS.iter().copied());
         anyhow!(
-            "{} is not a game.{guess} The games are navigate, walk and wumpus.",
-            quoted(&args.game)
+            "{} is not a game.{guess} The games are {}.",
+            quoted(&args.game),
+            listed(Game::all(), "and")
         )
     })?;
     let (mut session, opening) =
@@ -54,6 +55,10 @@ pub fn run(args: Args) -> Result<()> {
             Some(Input::Line(line)) => match line.trim().to_lowercase().as_str() {
                 "/quit" => break,
                 "/help" => format!("{}{}", session.help(), session.prompt()),
+                "/history" => match session.history() {
+                    Ok(history) => format!("{history}\n{}", session.prompt()),
+                    Err(refusal) => format!("{refusal}\n{}", session.prompt()),
+                },
                 _ => {
                     let step = session.apply(&line);
                     session.output(&step)

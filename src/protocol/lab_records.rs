@@ -104,5 +104,8 @@ pub struct ProjectorPage {
 pub struct JoinAddresses {
     pub url: String,
     pub host: String,
-    pub port: u16,
+    /// For telnet and netcat. Null if the plain port is off.
+    pub port: Option<u16>,
+    /// For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS.
+    pub tls_port: Option<u16>,
 }

@@ -1,7 +1,13 @@
 //! The site's files, embedded in the binary.
 
+use std::sync::Arc;
+
+use axum::Router;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+
+use super::site::Site;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
@@ -31,7 +37,11 @@ const FILES: &[(&str, &str)] = embed![
     "terminal.js",
 ];
 
-pub async fn serve(uri: Uri) -> Response {
+pub fn routes() -> Router<Arc<Site>> {
+    Router::new().fallback(get(serve))
+}
+
+async fn serve(uri: Uri) -> Response {
     let is_replay =
         |path: &str| path.strip_prefix("replay/").is_some_and(|id| id.parse::<u64>().is_ok());
     let name = match uri.path().trim_matches('/') {

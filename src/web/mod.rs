@@ -34,7 +34,7 @@ pub async fn accept_browsers(listener: TcpListener, site: Site) {
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
         .merge(api::routes())
-        .fallback(get(assets::serve))
+        .merge(assets::routes())
         .layer(middleware::from_fn_with_state(Arc::clone(&site.guard), guard::check))
         .with_state(Arc::clone(&site));
     let mut http = http1::Builder::new();

@@ -20,7 +20,12 @@ pub struct Site {
 
 impl Site {
     pub fn new(server: Arc<Server>, guard: Guard, url: String, telnet: SocketAddr) -> Self {
-        let join = JoinAddresses { url, host: telnet.ip().to_string(), port: telnet.port() };
+        let join = JoinAddresses {
+            url,
+            host: telnet.ip().to_string(),
+            port: Some(telnet.port()),
+            tls_port: None,
+        };
         Self { server, guard: Arc::new(guard), join, projection: Mutex::default() }
     }
 }

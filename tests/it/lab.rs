@@ -76,8 +76,11 @@ fn two_hundred_students_get_the_right_grades_despite_a_kill() {
         let (navigate, walk, wumpus) =
             (f64::from(n % 7) / 2.0, f64::from(1 + 2 * (n % 2)), if n % 5 > 0 { "3" } else { "" });
         let total = navigate + walk + wumpus.parse().unwrap_or(0.0);
-        let scores =
-            if n < 200 { format!("{navigate},{walk},{wumpus},,{total}") } else { ",,,,".to_owned() };
+        let scores = if n < 200 {
+            format!("{navigate},{walk},{wumpus},,{total}")
+        } else {
+            ",,,,".to_owned()
+        };
         assert_eq!(row, format!("{},Student {n},{scores}", 1000 + n));
     }
     assert_eq!(grades.lines().count(), 204);

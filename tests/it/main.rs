@@ -13,6 +13,7 @@ mod races;
 mod replay;
 mod roster;
 mod rough_use;
+mod sections;
 mod support;
 mod together;
 mod web;
