@@ -81,6 +81,21 @@ impl Identity {
         self.role >= Role::Student
     }
 
+    /// The real name of a member of staff, which everyone may see.
+    pub fn staff_name(&self) -> Option<String> {
+        self.is_staff().then(|| self.name.clone())
+    }
+
+    /// How other players are to read who this is.
+    pub fn shown(&self) -> String {
+        Self::shown_as(&self.handle, &self.staff_name())
+    }
+
+    /// Anyone can claim the name "staff", and nobody can put brackets in a name.
+    pub fn shown_as(handle: &str, staff_name: &Option<String>) -> String {
+        staff_name.as_ref().map_or(handle.to_owned(), |name| format!("{name} (staff)"))
+    }
+
     /// `Ada Quill (calm-otter-42)`, for staff.
     pub fn in_full(&self) -> String {
         match self.name.as_str() {

@@ -73,6 +73,14 @@ pub enum Command {
     },
 }
 
+/// What staff hold a command or a view to, as they typed it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    /// A lab, an exercise, `LAB/EXERCISE`, `all` or nothing.
+    pub what: String,
+    pub section: Option<String>,
+}
+
 pub enum SessionsOf {
     Me,
     Everyone,

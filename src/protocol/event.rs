@@ -9,9 +9,11 @@ use super::lab_records::{ClassBoard, LabOverview};
 use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, SessionSummary, Standings, WhoRow};
 use super::remark::{Help, Remark};
 use super::state::Activity;
+use super::timetable_records::FullTimetable;
 use crate::game::options::ExerciseParameters;
 use crate::game::setup::Setup;
 use crate::game::{Game, HistoryView, Outcome};
+use crate::lab::report::Report;
 use crate::model::{RaceId, Role, SessionId};
 use crate::replay::{FrameData, TranscriptLine};
 use crate::session::{self, Standing};
@@ -68,6 +70,8 @@ pub enum ServerEvent {
         #[serde(skip)] last_line: String,
     },
     SessionTaken { session: SessionId },
+    /// The session is set aside, because an attempt at the same game is under way.
+    FreePlayStopped { session: SessionId, #[serde(skip)] why: String },
     SessionStopped { session: SessionId, #[serde(flatten)] narration: Narration },
     Resumable { session: SessionId, count: usize, #[serde(skip)] game: Game },
     Sessions {
@@ -105,7 +109,12 @@ pub enum ServerEvent {
         /// The speaker's real name, if they are staff.
         staff: Option<String>,
     },
-    Announcement { from: String, message: String },
+    Announcement {
+        from: String,
+        message: String,
+        /// The speaker's real name.
+        staff: String,
+    },
     Quiet { on: bool },
     Muted { on: bool },
     Missed { count: u32 },
@@ -114,6 +123,8 @@ pub enum ServerEvent {
     Private { on: bool },
     Watching {
         player: String,
+        /// Their real name, if they are staff.
+        staff: Option<String>,
         /// Null while they are in the lobby.
         view: Option<Activity>,
     },
@@ -127,14 +138,22 @@ pub enum ServerEvent {
     },
     FellBehind { player: String, view: Option<Activity> },
     WatchEnded { player: String, #[serde(skip)] by_choice: bool },
-    WatcherJoined { player: String, #[serde(skip)] is_staff: bool },
-    WatcherLeft { player: String },
+    WatcherJoined { player: String, staff: Option<String> },
+    WatcherLeft { player: String, staff: Option<String> },
 
     // Races
-    RaceOpened { race: RaceId, minutes: u32, for_class: bool, #[serde(skip)] yours: bool },
+    RaceOpened {
+        race: RaceId,
+        minutes: u32,
+        for_class: bool,
+        /// The section that a class's race is held to.
+        section: Option<String>,
+        #[serde(skip)] yours: bool,
+    },
     RaceJoined {
         race: RaceId,
         player: String,
+        staff: Option<String>,
         /// How many have joined.
         racers: usize,
         #[serde(skip)] host: Option<String>,
@@ -142,11 +161,11 @@ pub enum ServerEvent {
     },
     RaceRejoined { race: RaceId },
     RaceLeft { race: RaceId },
-    RaceHost { race: RaceId, player: String },
+    RaceHost { race: RaceId, player: String, staff: Option<String> },
     RaceStarted { #[serde(flatten)] narration: Narration },
     RaceProgress { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
     RaceFinish { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
-    RaceDropout { race: RaceId, player: String, hunting: usize },
+    RaceDropout { race: RaceId, player: String, staff: Option<String>, hunting: usize },
     RaceOver { #[serde(flatten)] standings: Standings, #[serde(skip)] setup: Setup },
     RaceCancelled { race: RaceId },
 
@@ -172,4 +191,10 @@ pub enum ServerEvent {
     Hand { player: String, name: String, message: String },
     HandLowered,
     ClassBoard(ClassBoard),
+    FullTimetable(FullTimetable),
+    Report(Box<Report>),
+    AttemptGranted { exercise: String },
+    CodeIssued { player: String, name: String, code: String },
+    /// For staff: a lab file has been edited.
+    LabsEdited { changes: Vec<String>, warnings: Vec<String> },
 }

@@ -6,21 +6,49 @@ use serde::Serialize;
 use super::records::Standings;
 use crate::game::Game;
 
-/// One student's view of the lab.
+/// One student's view of the labs. The fields of the first of `labs` are repeated beside it.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LabOverview {
+    #[serde(flatten)]
+    pub current: LabScores,
+    /// Those that are open come first, the soonest to close leading. The rest follow, nearest first.
+    pub labs: Vec<LabScores>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LabScores {
+    /// Its id.
+    pub lab: String,
     pub title: String,
     pub exercises: Vec<ExerciseRow>,
     /// The sum of the scores, out of `points`.
     pub total: f64,
     pub points: f64,
+    /// Whether any exercise is open for you, and the same in words.
+    pub open: bool,
+    pub status: String,
+}
+
+/// What an answer is held to, and what it could be held to.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Choices {
+    /// The id of the lab that is shown.
+    pub lab: Option<String>,
+    pub labs: Vec<String>,
+    /// Null for the whole class.
+    pub section: Option<String>,
+    pub sections: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ExerciseRow {
     pub name: String,
+    /// What follows `/start ` to begin it, like `lab-1/walk`.
+    pub start: String,
     pub game: Game,
     pub points: f64,
     /// Of the best attempt. Null before the first.
@@ -40,10 +68,15 @@ pub struct ExerciseRow {
 pub struct ClassBoard {
     /// Those who are present: raised hands first, longest raised first, then the stuck.
     pub students: Vec<StudentRow>,
+    /// Of those who are due.
     pub absent: usize,
     /// Connections of people who are not on the list, or not logged in yet.
     pub guests: usize,
     pub points: f64,
+    #[serde(flatten)]
+    pub choices: Choices,
+    /// Mistakes in lab files, and whatever else needs a look.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -51,6 +84,7 @@ pub struct ClassBoard {
 pub struct StudentRow {
     pub name: String,
     pub player: String,
+    pub sections: Vec<String>,
     /// The exercise or game that they are in, `lobby`, or `reconnecting`.
     pub doing: String,
     /// Null until they start an exercise.
@@ -71,9 +105,13 @@ pub struct Projection {
     pub enrolled: usize,
     pub present: usize,
     pub exercises: Vec<ExerciseCounts>,
+    /// It lists every racer, and those with an `outcome` have finished. In a lab, one who has
+    /// chosen their own name is shown like `racer 7`.
     pub race: Option<Standings>,
     /// Until that race's time limit, while it runs.
     pub race_seconds_left: Option<u64>,
+    #[serde(flatten)]
+    pub choices: Choices,
 }
 
 /// Each count is of students.

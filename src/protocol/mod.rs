@@ -15,9 +15,10 @@ mod remark;
 mod reply;
 mod state;
 pub mod table;
+pub mod timetable_records;
 mod wording;
 
-pub use command::{Command, SessionsOf, ViewerCommand};
+pub use command::{Command, Scope, SessionsOf, ViewerCommand};
 pub use event::{Narration, ServerEvent};
 pub use output::{Outgoing, Output};
 pub use remark::{Help, Remark};

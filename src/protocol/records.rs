@@ -82,6 +82,8 @@ pub struct WhoRow {
 pub struct LeaderRow {
     pub rank: usize,
     pub player: String,
+    /// Their real name, if they are staff.
+    pub staff: Option<String>,
     /// Wins without a needless risk.
     pub clean_wins: u32,
     pub wins: u32,
@@ -104,6 +106,8 @@ pub enum RacePhase {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Placing {
     pub player: String,
+    /// Their real name, if they are staff.
+    pub staff: Option<String>,
     pub outcome: Option<Outcome>,
     pub turns: u32,
     /// Null until they have finished, since it would be a hint.

@@ -7,6 +7,7 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::cache::Cache;
 use super::clock::Clock;
 use super::housekeeping;
 use super::shared::Server;
@@ -21,6 +22,10 @@ use crate::world::{Classroom, Limits, World};
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(4);
 /// A hand that has been up for longer is left over from another day's lab.
 const HANDS_KEPT: Duration = Duration::from_hours(6);
+/// Anyone can ask for the projector's figures, so they are worked out at most this often.
+const PROJECTOR_FRESHNESS: Duration = Duration::from_millis(500);
+/// The report plays every first attempt again.
+const REPORT_FRESHNESS: Duration = Duration::from_secs(3);
 
 pub async fn start(
     folder: &Folder,
@@ -48,6 +53,8 @@ pub async fn start(
         classroom_change: Mutex::default(),
         guests_turn: Mutex::default(),
         replays: Arc::default(),
+        projections: Cache::new(PROJECTOR_FRESHNESS),
+        class_work: Cache::new(REPORT_FRESHNESS),
     });
     // Races live in memory, so those that a killed server left behind are over.
     let left = Filter { only_races: true, is_finished: Some(false), ..Filter::default() };

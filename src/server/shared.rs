@@ -6,9 +6,14 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::cache::Cache;
 use super::replay_cache::ReplayCache;
 use super::shared_world::SharedWorld;
+use crate::lab::Lab;
+use crate::lab::report::ClassWork;
 use crate::model::{Code, Identity, Refusal};
+use crate::protocol::Scope;
+use crate::protocol::lab_records::Projection;
 use crate::store::{self, Db, Store};
 use crate::world::Limits;
 
@@ -35,6 +40,9 @@ pub struct Server {
     /// ask, a student waits for one at most.
     pub(super) guests_turn: Mutex<()>,
     pub(super) replays: Arc<ReplayCache>,
+    pub(super) projections: Cache<Scope, Result<Projection, Refusal>>,
+    /// By what the lab's file says, so that an edit shows at once.
+    pub(super) class_work: Cache<Arc<Lab>, Result<Arc<ClassWork>, Refusal>>,
 }
 
 impl Server {

@@ -1,7 +1,6 @@
 //! What the page reads. It comes over HTTP, so that no reading can be taken for a move.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::request::Parts;
@@ -11,23 +10,19 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
-use tokio::time::Instant;
 
 use super::site::Site;
 use crate::game::words::wrong;
 use crate::model::{Code, Identity, LoginCode, Refusal, SessionId};
-use crate::protocol::ServerEvent;
 use crate::protocol::lab_records::ProjectorPage;
 use crate::protocol::records::Standings;
 use crate::protocol::table::Permission;
+use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
 use crate::server::queries::replays::Replay;
 use crate::server::queries::{lab, people, sessions};
 use crate::store::Filter;
-
-/// Anyone can ask for the projector's figures, so they are worked out at most this often.
-const PROJECTOR_FRESHNESS: Duration = Duration::from_millis(500);
 
 type Answer<T = ServerEvent> = Result<Json<T>, Refusal>;
 
@@ -36,6 +31,8 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/projector", get(projector))
         .route("/api/lab", get(overview))
         .route("/api/board", get(board))
+        .route("/api/report", get(report))
+        .route("/api/timetable", get(timetable))
         .route("/api/race", get(race))
         .route("/api/sessions", get(list_sessions))
         .route("/api/replay/{session}", get(replay))
@@ -84,15 +81,28 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn projector(State(site): State<Arc<Site>>) -> Answer<ProjectorPage> {
-    let mut cached = site.projection.lock().await;
-    let projection = match &*cached {
-        Some((at, projection)) if at.elapsed() < PROJECTOR_FRESHNESS => projection.clone(),
-        Some(_) | None => {
-            let fresh = lab::projection(&site.server).await?;
-            cached.insert((Instant::now(), fresh)).1.clone()
-        }
-    };
+/// Holds an answer to one lab, one section or both. An empty value is as good as none.
+#[derive(Deserialize)]
+struct Selection {
+    #[serde(default)]
+    lab: String,
+    #[serde(default)]
+    section: String,
+}
+
+impl From<Selection> for Scope {
+    fn from(Selection { lab, section }: Selection) -> Self {
+        // The slash keeps an exercise of the same name from being meant.
+        let what = if lab.is_empty() { lab } else { format!("{lab}/") };
+        Self { what, section: Some(section).filter(|name| !name.is_empty()) }
+    }
+}
+
+async fn projector(
+    State(site): State<Arc<Site>>,
+    Query(selection): Query<Selection>,
+) -> Answer<ProjectorPage> {
+    let projection = lab::projection(&site.server, &selection.into()).await?;
     Ok(Json(ProjectorPage { projection, join: site.join.clone() }))
 }
 
@@ -101,9 +111,19 @@ async fn overview(asker: Asker) -> Answer {
     Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me).await?)))
 }
 
-async fn board(asker: Asker) -> Answer {
+async fn board(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Staff)?;
-    Ok(Json(ServerEvent::ClassBoard(lab::board(&asker.server).await?)))
+    Ok(Json(ServerEvent::ClassBoard(lab::board(&asker.server, &selection.into()).await?)))
+}
+
+async fn report(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+    asker.needs(Permission::Staff)?;
+    Ok(Json(ServerEvent::Report(Box::new(lab::report(&asker.server, &selection.into()).await?))))
+}
+
+async fn timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+    asker.needs(Permission::Staff)?;
+    Ok(Json(ServerEvent::FullTimetable(lab::timetable(&asker.server, &selection.into()).await?)))
 }
 
 async fn race(Asker { server, me }: Asker) -> Answer<Standings> {

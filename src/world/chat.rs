@@ -53,7 +53,7 @@ impl World {
 
     fn chat(&self, speaker: ConnectionId, message: &str, private: bool) -> ServerEvent {
         let me = self.presence.identity_at(speaker);
-        let staff = me.is_staff().then(|| me.name.clone());
+        let staff = me.staff_name();
         ServerEvent::Chat { from: me.handle.clone(), message: message.to_owned(), private, staff }
     }
 
@@ -73,7 +73,7 @@ impl World {
         message: &str,
     ) -> Result<(), Refusal> {
         self.check_may_chat(speaker)?;
-        let handle = &to.handle;
+        let handle = to.shown();
         // A student who asked for help must hear the answer.
         let is_staff = self.presence.identity_at(speaker).is_staff();
         let channel = if is_staff { Channel::Official } else { Channel::Chatter };
@@ -92,8 +92,9 @@ impl World {
 
     /// Returns the announcement, for the speaker's own reply.
     pub fn announce(&mut self, speaker: ConnectionId, message: String) -> ServerEvent {
-        let from = self.presence.identity_at(speaker).handle.clone();
-        let announcement = ServerEvent::Announcement { from, message };
+        let me = self.identity(speaker);
+        let announcement =
+            ServerEvent::Announcement { from: me.handle.clone(), message, staff: me.name.clone() };
         self.presence.broadcast(speaker, |_| true, Channel::Official, announcement.clone());
         announcement
     }

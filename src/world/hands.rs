@@ -51,6 +51,7 @@ impl World {
         Some(StudentRow {
             name: visitor.identity.name.clone(),
             player: visitor.identity.handle.clone(),
+            sections: Vec::new(),
             doing: match connection {
                 Some(_) => activity.map_or("lobby".to_owned(), Activity::describe),
                 None => "reconnecting".to_owned(),

@@ -107,7 +107,11 @@ impl Race {
             owner: who.owner,
             attendance: Attendance::At(connection),
             session: None,
-            placing: Placing { player: who.handle.clone(), ..Placing::default() },
+            placing: Placing {
+                player: who.handle.clone(),
+                staff: who.staff_name(),
+                ..Placing::default()
+            },
             has_dropped_out: false,
         });
     }
@@ -169,15 +173,15 @@ impl Race {
         let race = self.id;
         if self.phase() == RacePhase::Open {
             self.racers.remove(index);
-            let player = self.host()?.placing.player.clone();
-            return (index == 0).then_some(ServerEvent::RaceHost { race, player });
+            let Placing { player, staff, .. } = self.host()?.placing.clone();
+            return (index == 0).then_some(ServerEvent::RaceHost { race, player, staff });
         }
         let racer = &mut self.racers[index];
         let is_news = racer.is_hunting() && !racer.has_dropped_out;
         racer.attendance = Attendance::Gone;
         racer.has_dropped_out |= is_news;
-        let player = racer.placing.player.clone();
-        is_news.then(|| ServerEvent::RaceDropout { race, player, hunting: self.hunting() })
+        let Placing { player, staff, .. } = racer.placing.clone();
+        is_news.then(|| ServerEvent::RaceDropout { race, player, staff, hunting: self.hunting() })
     }
 
     pub fn seconds_left(&self, now: Instant) -> u64 {

@@ -113,6 +113,7 @@ impl World {
         if let Some(racer) = self.races.get_mut(race).and_then(|race| race.racer_mut(guest)) {
             racer.owner = me.owner;
             racer.placing.player.clone_from(&me.handle);
+            racer.placing.staff = me.staff_name();
             self.races.clear_joined(guest);
             self.races.set_joined(me.owner, race);
         }
@@ -145,7 +146,13 @@ impl World {
         let race =
             self.races.of_class().filter(|it| me.is_listed() && it.phase() == RacePhase::Open)?;
         let Race { id, minutes, .. } = *race;
-        Some(ServerEvent::RaceOpened { race: id, minutes, for_class: true, yours: false })
+        Some(ServerEvent::RaceOpened {
+            race: id,
+            minutes,
+            for_class: true,
+            section: None,
+            yours: false,
+        })
     }
 
     /// Gives up on racers who have been away too long, and ends the races that are due.

@@ -51,7 +51,8 @@ impl World {
         }
         let race = self.races.open(true, minutes, setup, now.instant);
         self.races.feature(race);
-        let invitation = ServerEvent::RaceOpened { race, minutes, for_class: true, yours: false };
+        let invitation =
+            ServerEvent::RaceOpened { race, minutes, for_class: true, section: None, yours: false };
         self.presence.broadcast(staff, Identity::is_listed, Channel::Official, invitation);
         Ok(race)
     }
@@ -66,15 +67,18 @@ impl World {
         let me = self.identity(connection);
         self.check_not_racing(me.owner)?;
         let race = self.race_to_join(&me, which)?;
-        let host = race.host().map(|host| (host.owner, host.placing.player.clone()));
+        let host = race.host().map(|host| {
+            (host.owner, Identity::shown_as(&host.placing.player, &host.placing.staff))
+        });
         let racers = race.racers().len() + 1;
         let race = race.id;
         self.add_racer(race, connection, now);
         let joined = |yours| ServerEvent::RaceJoined {
             race,
             player: me.handle.clone(),
+            staff: me.staff_name(),
             racers,
-            host: host.as_ref().map(|(_, handle)| handle.clone()),
+            host: host.as_ref().map(|(_, shown)| shown.clone()),
             yours,
         };
         if let Some((owner, _)) = host {

@@ -1,5 +1,7 @@
 //! Following another player's games. A watch is of the player, so it outlasts their reload.
 
+use std::sync::Arc;
+
 use super::mailbox::{Channel, Letter};
 use super::state::World;
 use crate::model::{Code, ConnectionId, Identity, Now, Owner, Refusal};
@@ -14,17 +16,20 @@ impl World {
         target: Owner,
         now: Now,
     ) -> Result<Vec<ServerEvent>, Refusal> {
-        let player = self.check_may_watch(connection, target)?;
+        let them = self.check_may_watch(connection, target)?;
         let mut events = self.return_to_lobby(connection, now);
         self.presence.connection_mut(connection).watching = Some(target);
         if let Some(visitor) = self.presence.visitor_mut(target) {
             visitor.watchers.push(connection);
         }
         let me = self.identity(connection);
-        let news =
-            ServerEvent::WatcherJoined { player: me.handle.clone(), is_staff: me.is_staff() };
+        let news = ServerEvent::WatcherJoined { player: me.handle.clone(), staff: me.staff_name() };
         self.presence.tell(target, Channel::Official, news);
-        events.push(ServerEvent::Watching { player, view: self.view_of(target) });
+        events.push(ServerEvent::Watching {
+            player: them.handle.clone(),
+            staff: them.staff_name(),
+            view: self.view_of(target),
+        });
         Ok(events)
     }
 
@@ -36,8 +41,12 @@ impl World {
         Ok(())
     }
 
-    /// Returns the target's handle.
-    fn check_may_watch(&self, connection: ConnectionId, target: Owner) -> Result<String, Refusal> {
+    /// Returns who the target is.
+    fn check_may_watch(
+        &self,
+        connection: ConnectionId,
+        target: Owner,
+    ) -> Result<Arc<Identity>, Refusal> {
         let me = self.presence.identity_at(connection);
         self.check_watching_allowed(connection)?;
         let Some(visitor) = self.presence.visitor(target) else {
@@ -46,7 +55,7 @@ impl World {
         if visitor.connections == [connection] {
             return Err(Code::BadArgument.because("You cannot watch yourself."));
         }
-        let handle = visitor.identity.handle.clone();
+        let handle = visitor.identity.shown();
         if !me.is_staff() && visitor.is_private {
             return Err(Code::Forbidden
                 .because(format!("{handle} plays in private, and cannot be watched.")));
@@ -56,7 +65,7 @@ impl World {
                 "{handle} is in a race or an exercise, which cannot be watched."
             )));
         }
-        Ok(handle)
+        Ok(Arc::clone(&visitor.identity))
     }
 
     fn is_in_contest(&self, owner: Owner) -> bool {
@@ -76,8 +85,9 @@ impl World {
         visitor.watchers.retain(|other| *other != connection);
         let ended =
             ServerEvent::WatchEnded { player: visitor.identity.handle.clone(), by_choice: true };
-        let player = self.presence.identity_at(connection).handle.clone();
-        self.presence.tell(target, Channel::Chatter, ServerEvent::WatcherLeft { player });
+        let me = self.presence.identity_at(connection);
+        let news = ServerEvent::WatcherLeft { player: me.handle.clone(), staff: me.staff_name() };
+        self.presence.tell(target, Channel::Chatter, news);
         Some(ended)
     }
 

@@ -1,36 +1,54 @@
 //! A student's scores, the timetable and the staff's board.
 
-use crate::protocol::lab_records::{ClassBoard, LabOverview};
+use super::timetables::{span, warnings};
+use crate::protocol::lab_records::{ClassBoard, LabOverview, LabScores};
 use crate::text::{brief_duration, counted, shortened, table};
 
-pub fn overview(LabOverview { title, exercises, total, points }: &LabOverview) -> String {
+/// The labs that are open are shown whole, or else the nearest one. The rest get a line each.
+pub fn overview(LabOverview { labs, .. }: &LabOverview) -> String {
+    let open = labs.iter().take_while(|lab| lab.open).count();
+    let (shown, others) = labs.split_at(open.max(1).min(labs.len()));
+    let has_several = labs.len() > 1;
+    let mut text: String = shown.iter().map(|lab| scores(lab, has_several)).collect();
+    if !others.is_empty() {
+        let rows = others.iter().map(|lab| {
+            let has_started = lab.exercises.iter().any(|row| row.score.is_some());
+            let total = if has_started { lab.total.to_string() } else { "-".to_owned() };
+            vec![lab.lab.clone(), format!("{total}/{}", lab.points), lab.status.clone()]
+        });
+        text += &table(&["Other labs", "Score", "Status"], rows);
+    }
+    text + "Your best attempt counts. To begin or resume one, type /start NAME"
+}
+
+fn scores(
+    LabScores { title, exercises, total, points, .. }: &LabScores,
+    has_several: bool,
+) -> String {
     let rows = exercises.iter().map(|row| {
         let score = row.score.map_or("-".to_owned(), |score| score.to_string());
         let under_way = if row.unfinished { ", under way" } else { "" };
         vec![
-            row.name.clone(),
+            if has_several { row.start.clone() } else { row.name.clone() },
             row.game.to_string(),
             format!("{score}/{}", row.points),
             format!("{} of {}{under_way}", row.attempts_used, row.attempts),
             row.status.clone(),
         ]
     });
-    format!(
-        "{title}\n{}Total: {total}/{points}. Your best attempt counts. To begin or resume one, \
-         type /start NAME",
-        table(&["Exercise", "Game", "Score", "Attempts", "Status"], rows),
-    )
+    let table = table(&["Exercise", "Game", "Score", "Attempts", "Status"], rows);
+    format!("{title}\n{table}Total: {total}/{points}.\n")
 }
 
 pub fn timetable(statuses: &[(String, String)], extended_by_minutes: Option<u32>) -> String {
-    let news = extended_by_minutes.map(|minutes| {
-        format!("Staff have extended your time by {}.\n", counted(minutes, "minute"))
-    });
+    let news = extended_by_minutes
+        .map(|minutes| format!("Staff have extended your time by {}.\n", span(minutes)));
     let lines = statuses.iter().map(|(name, status)| format!("The exercise {name} is {status}.\n"));
     news.into_iter().chain(lines).collect()
 }
 
-pub fn board(ClassBoard { students, absent, guests, points }: &ClassBoard) -> String {
+pub fn board(board: &ClassBoard) -> String {
+    let ClassBoard { students, absent, guests, points, choices, .. } = board;
     let rows = students.iter().map(|row| {
         let need = match row.hand.as_ref().zip(row.hand_seconds) {
             Some((question, seconds)) => format!("HAND {} {question}", brief_duration(seconds)),
@@ -46,10 +64,16 @@ pub fn board(ClassBoard { students, absent, guests, points }: &ClassBoard) -> St
             need,
         ]
     });
+    let lab = match &choices.lab {
+        Some(id) if choices.labs.len() > 1 => format!(" Scores are for {id}."),
+        Some(_) | None => String::new(),
+    };
+    let section = choices.section.as_ref().map(|it| format!("Section {it}: ")).unwrap_or_default();
     format!(
-        "{}{} present, {absent} absent, {}.",
+        "{}{section}{} present, {absent} absent, {}.{lab}\n{}",
         table(&["Name", "Handle", "Doing", "Score", "Idle", "Needs"], rows),
         students.len(),
-        counted(guests, "guest")
+        counted(guests, "guest"),
+        warnings(&board.warnings)
     )
 }

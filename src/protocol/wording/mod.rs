@@ -5,13 +5,14 @@ mod labs;
 mod races;
 mod remarks;
 mod tables;
+mod timetables;
 
 use std::fmt;
 
 use super::event::{Narration, ServerEvent};
 use super::records::{GoodbyeReason, Lost};
 use super::state::Activity;
-use crate::model::{Role, SessionId};
+use crate::model::{Identity, Role, SessionId};
 use crate::replay::outcome_name;
 use crate::session::first_line;
 use crate::text::counted;
@@ -26,6 +27,7 @@ impl fmt::Display for ServerEvent {
 
 fn words(event: &ServerEvent) -> String {
     use ServerEvent::*;
+    let shown = Identity::shown_as;
     match event {
         Info { remark } => remarks::remark(remark),
         Help { help } => remarks::help(help),
@@ -58,6 +60,7 @@ fn words(event: &ServerEvent) -> String {
         SessionTaken { session } => format!(
             "Another connection of yours has resumed session {session}, so it is no longer here."
         ),
+        FreePlayStopped { session, why } => format!("Your session {session} is set aside. {why}"),
         SessionStopped { narration, .. } | RaceStarted { narration } => narration.text.clone(),
         Resumable { session, count, game } => format!(
             "You have {}. To go on with the latest, {game}, type /resume {session}",
@@ -80,11 +83,12 @@ fn words(event: &ServerEvent) -> String {
         Said { to: None, message } => format!("You say: {message}"),
         Said { to: Some(player), message } => format!("You tell {player}: {message}"),
         Chat { from, message, private, staff } => {
-            // Anyone can claim the name "staff", and nobody can put brackets in a name.
-            let speaker = staff.as_ref().map_or(from.clone(), |name| format!("{name} (staff)"));
+            let speaker = shown(from, staff);
             format!("{speaker} {}: {message}", if *private { "tells you" } else { "says" })
         }
-        Announcement { message, .. } => format!("Announcement from staff: {message}"),
+        Announcement { message, staff, .. } => {
+            format!("Announcement from {staff} (staff): {message}")
+        }
         Quiet { on: true } => {
             "You are quiet, and hear no chat. Type /quiet again to undo that.".into()
         }
@@ -96,7 +100,8 @@ fn words(event: &ServerEvent) -> String {
             "You are private: only staff can watch you. Type /private again to undo that.".into()
         }
         Private { on: false } => "Others can watch you again.".into(),
-        Watching { player, view } => {
+        Watching { player, staff, view } => {
+            let player = &shown(player, staff);
             format!("You are watching {player}. Type /lobby to stop.\n{}", place(player, view))
         }
         Watched { player, input: Some(line), narration, .. } => {
@@ -112,32 +117,40 @@ fn words(event: &ServerEvent) -> String {
                 "You are no longer watching {player}, who has left or is now playing in private."
             )
         }
-        WatcherJoined { is_staff: true, .. } => "A member of staff is watching you.".into(),
-        WatcherJoined { player, is_staff: false } => {
+        WatcherJoined { player, staff: staff @ Some(_) } => {
+            format!("{} is watching you.", shown(player, staff))
+        }
+        WatcherJoined { player, staff: None } => {
             format!("{player} is watching you. Type /private to forbid it.")
         }
-        WatcherLeft { player } => format!("{player} has stopped watching you."),
+        WatcherLeft { player, staff } => {
+            format!("{} has stopped watching you.", shown(player, staff))
+        }
 
-        RaceOpened { race, minutes, for_class, yours } => {
-            races::opened(*race, *minutes, *for_class, *yours)
+        RaceOpened { race, minutes, for_class, section, yours } => {
+            races::opened(*race, *minutes, *for_class, section.as_deref(), *yours)
         }
         RaceJoined { race, racers, host, yours: true, .. } => format!(
             "You have joined race {race}, making {racers}. Wait for {} to start it.",
             host.as_deref().unwrap_or("staff")
         ),
-        RaceJoined { race, player, racers, yours: false, .. } => {
-            format!("Race {race}: {player} has joined, making {racers}.")
+        RaceJoined { race, player, staff, racers, yours: false, .. } => {
+            format!("Race {race}: {} has joined, making {racers}.", shown(player, staff))
         }
         RaceRejoined { race } => format!("You still have your place in race {race}."),
         RaceLeft { race } => format!("You have left race {race}."),
-        RaceHost { race, player } => format!(
-            "Race {race}: the host has left. {player} is the host now, and starts it with /go."
+        RaceHost { race, player, staff } => format!(
+            "Race {race}: the host has left. {} is the host now, and starts it with /go.",
+            shown(player, staff)
         ),
         RaceProgress { race, placing, hunting } | RaceFinish { race, placing, hunting } => {
             format!("Race {race}: {}. {hunting} still hunting.", races::progress(placing))
         }
-        RaceDropout { race, player, hunting } => {
-            format!("Race {race}: {player} has dropped out. {hunting} still hunting.")
+        RaceDropout { race, player, staff, hunting } => {
+            format!(
+                "Race {race}: {} has dropped out. {hunting} still hunting.",
+                shown(player, staff)
+            )
         }
         RaceOver { standings, setup } => races::result(standings, setup),
         RaceCancelled { race } => format!("Race {race}: it is called off."),
@@ -165,6 +178,19 @@ fn words(event: &ServerEvent) -> String {
         }
         HandLowered => "Staff have lowered your hand.".into(),
         ClassBoard(board) => labs::board(board),
+        FullTimetable(timetable) => timetable.to_string(),
+        Report(report) => report.to_string(),
+        AttemptGranted { exercise } => {
+            format!("Staff have given you another attempt at {exercise}.")
+        }
+        CodeIssued { player, name, code } => format!(
+            "The new code of {name} ({player}) is {code}\n\
+             It is shown only once. The old one no longer works."
+        ),
+        LabsEdited { changes, warnings } => {
+            let changes: String = changes.iter().map(|change| format!("{change}\n")).collect();
+            changes + &timetables::warnings(warnings)
+        }
     }
 }
 

@@ -2,19 +2,24 @@
 
 use crate::game::setup::Setup;
 use crate::game::{Outcome, race_again};
-use crate::model::RaceId;
+use crate::model::{Identity, RaceId};
 use crate::protocol::records::{Placing, Standings};
 use crate::replay::outcome_name;
 use crate::text::{counted, table};
 
-pub fn opened(race: RaceId, minutes: u32, is_for_class: bool, is_yours: bool) -> String {
+pub fn opened(
+    race: RaceId,
+    minutes: u32,
+    is_for_class: bool,
+    section: Option<&str>,
+    is_yours: bool,
+) -> String {
+    let invited = section.map_or("the whole class".to_owned(), |name| format!("section {name}"));
     match (is_for_class, is_yours) {
         (true, true) => {
-            format!("Race {race} is open, and the class is invited to /join. Type /go to start it.")
+            format!("Race {race} is open, and {invited} is invited to /join. Type /go to start it.")
         }
-        (true, false) => {
-            format!("Race {race} is open to the whole class. Type /join to take part.")
-        }
+        (true, false) => format!("Race {race} is open to {invited}. Type /join to take part."),
         (false, _) => format!(
             "Race {race} is open, with a limit of {}. Others type /join {race}. Type /go to start it.",
             counted(minutes, "minute")
@@ -22,7 +27,8 @@ pub fn opened(race: RaceId, minutes: u32, is_for_class: bool, is_yours: bool) ->
     }
 }
 
-pub fn progress(Placing { player, outcome, turns, .. }: &Placing) -> String {
+pub fn progress(Placing { player, staff, outcome, turns, .. }: &Placing) -> String {
+    let player = Identity::shown_as(player, staff);
     match outcome {
         Some(outcome) => format!("{player} has finished ({outcome}, {})", counted(turns, "turn")),
         None => format!("{player} is the first to take turn {turns}"),
@@ -34,7 +40,7 @@ pub fn result(Standings { race, standings, .. }: &Standings, setup: &Setup) -> S
         let has_won = placing.outcome == Some(Outcome::Won);
         vec![
             if has_won { format!("{number}.") } else { "-".to_owned() },
-            placing.player.clone(),
+            Identity::shown_as(&placing.player, &placing.staff),
             outcome_name(placing.outcome).to_owned(),
             placing.needless_risks.map(|risks| risks.to_string()).unwrap_or_default(),
             placing.turns.to_string(),

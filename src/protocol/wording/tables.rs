@@ -1,6 +1,6 @@
 //! Lists of sessions and of players, as tables.
 
-use crate::model::Role;
+use crate::model::{Identity, Role};
 use crate::protocol::records::{LeaderRow, SessionSummary, WhoRow};
 use crate::replay::outcome_name;
 use crate::text::{brief_duration, table};
@@ -37,7 +37,7 @@ pub fn leaders(leaders: &[LeaderRow]) -> String {
     let rows = leaders.iter().map(|leader| {
         vec![
             format!("{}.", leader.rank),
-            leader.player.clone(),
+            Identity::shown_as(&leader.player, &leader.staff),
             leader.clean_wins.to_string(),
             leader.wins.to_string(),
             leader.average_turns.map_or("-".to_owned(), |turns| format!("{turns:.1}")),

@@ -38,7 +38,7 @@ pub async fn tell(player: &Player, name_and_words: &str) -> Result<Reply, Refusa
         return Err(Code::BadArgument.because("The message is missing. Type: /tell NAME TEXT"));
     }
     player.world(|world, me, _| world.tell(me, &them, &message))?;
-    let to = if player.me().is_staff() { them.in_full() } else { them.handle.clone() };
+    let to = if player.me().is_staff() { them.in_full() } else { them.shown() };
     Ok(ServerEvent::Said { to: Some(to), message }.into())
 }
 

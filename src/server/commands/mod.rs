@@ -16,7 +16,7 @@ use super::player::{Mode, Player};
 use super::queries::{self, people::check_permission};
 use crate::model::Refusal;
 use crate::protocol::table::{self, CommandSpec, Kind, has_slash};
-use crate::protocol::{Command, Reply, ServerEvent};
+use crate::protocol::{Command, Reply, Scope, ServerEvent};
 pub use general::greeting;
 
 /// Answers one line.
@@ -100,9 +100,10 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         Command::RaiseHand(question) => Ok(lab::raise_hand(player, question).await),
         Command::HandDown => Ok(lab::hand_down(player).await),
         Command::Lower(name) => lab::lower(player, &name).await,
-        Command::Board => {
-            Ok(ServerEvent::ClassBoard(queries::lab::board(&player.server).await?).into())
-        }
+        Command::Board => Ok(ServerEvent::ClassBoard(
+            queries::lab::board(&player.server, &Scope::default()).await?,
+        )
+        .into()),
 
         Command::Open(exercise) => timetable::open(player, &exercise).await,
         Command::Close(exercise) => timetable::close(player, &exercise).await,

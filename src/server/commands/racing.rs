@@ -9,13 +9,15 @@ use crate::server::{notices, playing};
 pub fn open(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
     let setup = race_setup(rand::random());
     let race = player.world(|world, me, now| world.open_race(me, minutes, setup, now))?;
-    Ok(ServerEvent::RaceOpened { race, minutes, for_class: false, yours: true }.into())
+    Ok(ServerEvent::RaceOpened { race, minutes, for_class: false, section: None, yours: true }
+        .into())
 }
 
 pub fn open_for_class(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
     let setup = race_setup(rand::random());
     let race = player.world(|world, me, now| world.open_class_race(me, minutes, setup, now))?;
-    let opened = ServerEvent::RaceOpened { race, minutes, for_class: true, yours: true };
+    let opened =
+        ServerEvent::RaceOpened { race, minutes, for_class: true, section: None, yours: true };
     Ok(Reply::from(opened).about(race))
 }
 

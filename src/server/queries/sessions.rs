@@ -1,6 +1,6 @@
 //! Lists of stored sessions, and the leaderboard.
 
-use crate::model::{Code, Identity, Refusal, SessionId};
+use crate::model::{Code, Identity, Refusal, Role, SessionId};
 use crate::protocol::ServerEvent;
 use crate::protocol::records::{LeaderRow, SessionSummary};
 use crate::server::shared::Server;
@@ -95,12 +95,18 @@ pub async fn summary(
 
 /// The best, and wherever `me` stands.
 pub async fn top(server: &Server, me: &Identity) -> Result<ServerEvent, Refusal> {
-    let ranked = server.load_for(me, |db| db.leaders()).await?.into_iter().zip(1..);
+    let (leaders, roster) = server.load_for(me, |db| Ok((db.leaders()?, db.roster()?))).await?;
+    let staff_name = |handle: &str| {
+        let found = roster.iter().find(|it| it.role == Role::Staff && it.handle == handle);
+        found.map(|account| account.person.name.clone())
+    };
+    let ranked = leaders.into_iter().zip(1..);
     let shown =
         ranked.filter(|(leader, rank)| *rank <= LEADERS_SHOWN || leader.player == me.handle);
     let leaders =
         shown.map(|(Leader { player, clean_wins, wins, played, average_turns }, rank)| LeaderRow {
             rank,
+            staff: staff_name(&player),
             player,
             clean_wins,
             wins,
