@@ -16,7 +16,8 @@ pub struct Args {
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let copy = folder.back_up(&args.path)?;
     print(format!(
-        "Copied to {0}\nTo read it, or to serve from it, add: --data {0}\n",
+        "Copied to {0}\nTo read it, or to serve from it, add: --data {0}\n\
+         To put it back: wumpd restore {0}\n",
         copy.display()
     ))
 }

@@ -22,6 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
+    folder.use_reserve();
     let db = folder.open()?;
     let lab = args.lab.map(|id| id.to_lowercase());
     if let Some(lab) = &lab {

@@ -1,11 +1,12 @@
 //! One connection to the database, and the few helpers that every operation is written with.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use jiff::Timestamp;
+use rusqlite::config::DbConfig;
 use rusqlite::types::{FromSql, FromSqlError, Type};
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Params, Row, Statement, Transaction, TransactionBehavior};
 
 use super::error::{Error, Result, file_error};
 use crate::private;
@@ -16,9 +17,40 @@ use crate::private;
 /// closures that they hand to `Store`. The other files of this module each add the operations on
 /// their own tables, so no SQL is seen outside. Other processes may have the database open too:
 /// what must be read or written as a whole takes a transaction, and none is held for long.
-pub struct Db(pub(super) Connection);
+pub struct Db(pub(super) Connection, PathBuf);
 
 impl Db {
+    /// `file` is what errors name.
+    pub(super) fn new(connection: Connection, file: &Path) -> Self {
+        Self(connection, file.to_owned())
+    }
+
+    pub(super) fn file(&self) -> &Path {
+        &self.1
+    }
+
+    pub(super) fn malformed(&self, cause: impl ToString) -> Error {
+        Error::Malformed { path: self.file().to_owned(), cause: cause.to_string() }
+    }
+
+    /// Lets an error about damage name the file and the remedy.
+    pub(super) fn explain(&self, error: rusqlite::Error) -> Error {
+        if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
+            self.malformed(error)
+        } else {
+            Error::Sqlite(error)
+        }
+    }
+
+    /// Reads every page, and compares every index with its table. A damaged index gives no error
+    /// otherwise: a query just misses rows.
+    pub fn check_integrity(&self) -> Result<()> {
+        let finding: String = self.value("PRAGMA integrity_check(1)", [])?;
+        // A heading may precede the finding.
+        let finding = finding.lines().last().unwrap_or_default();
+        if finding == "ok" { Ok(()) } else { Err(self.malformed(finding)) }
+    }
+
     /// Makes all the changes of `work`, or none.
     pub fn transaction<T, E: From<Error>>(
         &self,
@@ -45,9 +77,10 @@ impl Db {
         behavior: TransactionBehavior,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let transaction = Transaction::new_unchecked(&self.0, behavior).map_err(Error::from)?;
+        let transaction =
+            Transaction::new_unchecked(&self.0, behavior).map_err(|error| self.explain(error))?;
         let value = work()?;
-        transaction.commit().map_err(Error::from)?;
+        transaction.commit().map_err(|error| self.explain(error))?;
         Ok(value)
     }
 
@@ -72,7 +105,7 @@ impl Db {
 
     /// Returns the number of rows changed.
     pub(super) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+        self.query(sql, |query| query.execute(params))
     }
 
     pub(super) fn rows<T>(
@@ -81,18 +114,36 @@ impl Db {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+        self.query(sql, |query| query.query_map(params, read)?.collect())
     }
 
     /// For a query that always gives one value.
     pub(super) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
-        Ok(self.0.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+        self.query(sql, |query| query.query_row(params, |row| row.get(0)))
+    }
+
+    /// Hands a prepared statement to `run`.
+    pub(super) fn query<T>(
+        &self,
+        sql: &str,
+        run: impl FnOnce(&mut Statement) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let result = self.0.prepare_cached(sql).and_then(|mut statement| run(&mut statement));
+        result.map_err(|error| self.explain(error))
     }
 
     /// Copies the write-ahead log (WAL) into the database, as far as readers allow. Returns the
     /// log's length in pages.
     pub(super) fn checkpoint(&self) -> Result<i64> {
-        Ok(self.0.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("log"))?)
+        self.query("PRAGMA wal_checkpoint(PASSIVE)", |query| {
+            query.query_row([], |row| row.get("log"))
+        })
+    }
+
+    /// The last connection to close empties the WAL into the database, unless this is turned off.
+    pub(super) fn set_checkpoint_on_close(&self, is_on: bool) -> Result<()> {
+        self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !is_on)?;
+        Ok(())
     }
 
     /// Writes one moment of the database to a new file, which only its owner can read.

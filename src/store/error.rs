@@ -32,8 +32,31 @@ pub enum Error {
     Newer { path: PathBuf, found: u32, known: u32 },
     #[error("{} is not a wumpd database", .0.display())]
     Foreign(PathBuf),
+    #[error(
+        "cannot write in {}: check its permissions and the room on its disk ({cause})",
+        .path.display()
+    )]
+    NotWritable { path: PathBuf, cause: String },
     #[error("{}: {cause}", .path.display())]
     File { path: PathBuf, cause: io::Error },
+    #[error(
+        "{} is damaged ({cause}). To put a sound backup in its place, stop the server and run \
+         `wumpd restore BACKUP`",
+        .path.display()
+    )]
+    Malformed { path: PathBuf, cause: String },
+    #[error(
+        "{0} has been put beside {0}-wal, which belongs to the database before it and would \
+         damage it. Move that file away, or run `wumpd restore BACKUP`"
+    )]
+    StaleWal(String),
+    #[error(
+        "cannot restore from {}: it is {what}; give a copy made by `wumpd backup`",
+        .path.display()
+    )]
+    NotABackup { path: PathBuf, what: &'static str },
+    #[error("{} is in use by a wumpd server: stop it, and then restore", .0.display())]
+    RestoreUnderServer(PathBuf),
     #[error("the database is damaged: {0}")]
     Damaged(String),
     #[error(transparent)]
@@ -61,6 +84,12 @@ pub struct Unreadable {
     /// `None` if that is unreadable too.
     pub owner: Option<Owner>,
     pub cause: String,
+}
+
+impl Error {
+    pub(super) fn has_code(&self, code: rusqlite::ErrorCode) -> bool {
+        matches!(self, Self::Sqlite(error) if error.sqlite_error_code() == Some(code))
+    }
 }
 
 impl From<rusqlite::Error> for Error {

@@ -2,10 +2,10 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::ErrorCode;
 
+use super::connect::{Access, connect, is_without_wal};
 use super::db::Db;
 use super::error::{Error, Result, file_error};
 use super::migrations::{self, FORMAT};
@@ -13,8 +13,6 @@ use crate::private;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"WUMP");
 pub const DATABASE_NAME: &str = "wumpd.db";
-/// Subcommands write in short transactions, so a longer wait means that something is stuck.
-const LOCK_WAIT: Duration = Duration::from_secs(5);
 
 /// Where the database is, as `--data` names it.
 ///
@@ -37,6 +35,10 @@ impl Folder {
         self.database.parent().unwrap_or(&self.database)
     }
 
+    pub(super) fn database(&self) -> &Path {
+        &self.database
+    }
+
     pub(super) fn beside_database(&self, suffix: &str) -> PathBuf {
         let mut name = self.database.clone().into_os_string();
         name.push(suffix);
@@ -55,18 +57,34 @@ impl Folder {
     }
 
     pub(super) fn read_any_format(&self) -> Result<Db> {
+        let is_protected = self.database.metadata().is_ok_and(|it| it.permissions().readonly());
         // The last writable connection to close empties the WAL into the database, and removes
         // it. That is wanted only if this very connection is what brings a WAL about.
-        if self.beside_database("-wal").exists() {
-            self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_ONLY)
+        let (usual, fallback) = if self.beside_database("-wal").exists() {
+            (Access::ReadOnly, Access::Unlocked)
+        } else if is_protected {
+            (Access::FileOnly, Access::FileOnly)
         } else {
-            self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_WRITE)
+            (Access::ReadWrite, Access::FileOnly)
+        };
+        match self.connect_to_existing(usual) {
+            // A running server would have made them, so there is none, and no need for locks.
+            Err(error) if cannot_make_files(&error) => self.connect_to_existing(fallback),
+            connected => connected,
         }
     }
 
     /// Opens a database that exists, to change it. An old one is upgraded.
     pub fn open(&self) -> Result<Db> {
-        let db = self.connect_to_existing(OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let db = match self.connect_to_existing(Access::ReadWrite) {
+            Err(error) if cannot_make_files(&error) => {
+                return Err(Error::NotWritable {
+                    path: self.path().to_owned(),
+                    cause: error.to_string(),
+                });
+            }
+            connected => connected?,
+        };
         self.upgrade(&db)?;
         Ok(db)
     }
@@ -78,7 +96,7 @@ impl Folder {
             // SQLite gives its other files the same permissions.
             private::append_to(&self.database).map_err(file_error(&self.database))?;
         }
-        let db = self.connect(OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let db = self.connect(Access::ReadWrite)?;
         if self.format(&db)? == 0 {
             // A commit writes whole pages, and most commits are small.
             db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
@@ -123,7 +141,7 @@ impl Folder {
         name
     }
 
-    fn connect_to_existing(&self, access: OpenFlags) -> Result<Db> {
+    fn connect_to_existing(&self, access: Access) -> Result<Db> {
         if self.database.try_exists().map_err(file_error(self.path()))? {
             let db = self.connect(access)?;
             if self.format(&db)? > 0 {
@@ -133,14 +151,12 @@ impl Folder {
         Err(Error::Missing(self.path().to_owned()))
     }
 
-    fn connect(&self, access: OpenFlags) -> Result<Db> {
-        let connection =
-            Connection::open_with_flags(&self.database, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        connection.busy_timeout(LOCK_WAIT)?;
-        connection.set_prepared_statement_cache_capacity(48);
-        // A service may have no temporary folder, which SQLite wants for a large statement.
-        connection.pragma_update(None, "temp_store", "MEMORY")?;
-        Ok(Db(connection))
+    fn connect(&self, access: Access) -> Result<Db> {
+        let has_wal = self.beside_database("-wal").metadata().is_ok_and(|it| it.len() > 0);
+        if has_wal && is_without_wal(&self.database).map_err(file_error(&self.database))? {
+            return Err(Error::StaleWal(self.database.display().to_string()));
+        }
+        connect(&self.database, access)
     }
 
     /// 0 for a blank database. One that is not ours to use is an error.
@@ -155,7 +171,7 @@ impl Folder {
                 Err(Error::Newer { path, found, known: FORMAT })
             }
             Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
-                Err(error.into())
+                Err(db.explain(error))
             }
             Ok(_) | Err(_) => Err(Error::Foreign(path)),
         }
@@ -173,4 +189,10 @@ impl Folder {
             Err(TryLockError::Error(cause)) => Err(Error::File { path, cause }),
         }
     }
+}
+
+/// In a read-only folder or on a full disk, SQLite cannot make the files that connections share.
+fn cannot_make_files(error: &Error) -> bool {
+    let codes = [ErrorCode::CannotOpen, ErrorCode::ReadOnly, ErrorCode::SystemIoFailure];
+    codes.into_iter().any(|code| error.has_code(code))
 }

@@ -44,4 +44,13 @@ impl Health {
     pub fn is_disk_low(&self) -> bool {
         self.is_disk_low.load(Ordering::Relaxed)
     }
+
+    /// Says in the log when it changes.
+    pub fn set_disk_low(&self, is_low: bool) {
+        match (self.is_disk_low.swap(is_low, Ordering::Relaxed), is_low) {
+            (false, true) => tracing::warn!("the disk is low: keeping the rest for graded work"),
+            (true, false) => tracing::warn!("the disk has room again"),
+            (false, false) | (true, true) => {}
+        }
+    }
 }

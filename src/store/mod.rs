@@ -5,7 +5,9 @@
 
 mod backup;
 mod commit;
+mod connect;
 mod db;
+mod disk;
 mod error;
 mod folder;
 mod health;
@@ -24,12 +26,14 @@ mod sessions;
 mod syncer;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 mod writer;
 mod writer_thread;
 
 pub use commit::Ticket;
 pub use db::Db;
 use db::{parse, time, unreadable};
+pub use disk::is_disk_low;
 pub use error::{Error, Result, Unreadable};
 pub use folder::Folder;
 pub use labs::Extension;

@@ -7,6 +7,7 @@ use tokio::sync::{Mutex, Notify, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::commit::{Commit, Receipt, Ticket};
+use super::connect::{Access, connect};
 use super::db::Db;
 use super::error::{Error, Result};
 use super::folder::Folder;
@@ -156,7 +157,10 @@ impl Store {
 
 impl Reader {
     fn open(folder: &Folder) -> Result<Self> {
-        Ok(Self(Arc::new(Mutex::new(Some(folder.read()?)))))
+        let db = connect(folder.database(), Access::ReadOnly)?;
+        // The first read opens the WAL, which should not wait until descriptors are scarce.
+        db.value::<u32>("PRAGMA user_version", [])?;
+        Ok(Self(Arc::new(Mutex::new(Some(db)))))
     }
 
     async fn run<T: Send + 'static>(

@@ -71,18 +71,19 @@ impl Db {
             conditions.join(" AND "),
             if filter.newest_first { "DESC" } else { "ASC" },
         );
-        let mut query = self.0.prepare_cached(&sql)?;
-        let mut rows = query.query(params_from_iter(values))?;
-        let mut found = Found::default();
-        while filter.limit.is_none_or(|limit| found.rows.len() < limit as usize)
-            && let Some(row) = rows.next()?
-        {
-            match SessionRow::read(row.get("id")?, row) {
-                Ok(session) => found.rows.push(session),
-                Err(unreadable) => found.unreadable.push(unreadable),
+        self.query(&sql, |query| {
+            let mut rows = query.query(params_from_iter(values))?;
+            let mut found = Found::default();
+            while filter.limit.is_none_or(|limit| found.rows.len() < limit as usize)
+                && let Some(row) = rows.next()?
+            {
+                match SessionRow::read(row.get("id")?, row) {
+                    Ok(session) => found.rows.push(session),
+                    Err(unreadable) => found.unreadable.push(unreadable),
+                }
             }
-        }
-        Ok(found)
+            Ok(found)
+        })
     }
 
     /// Like [`Self::search`], for a server: an unreadable session is named in the log.

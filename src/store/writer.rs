@@ -10,6 +10,7 @@ use super::folder::Folder;
 use super::health::Health;
 use super::journal::{JournalWriter, compact_all};
 use super::syncer::Syncer;
+use super::watchdog::Watchdog;
 use crate::model::SessionId;
 
 /// Carries out commits.
@@ -21,6 +22,7 @@ pub struct Writer {
     db: Db,
     journal: JournalWriter,
     syncer: Syncer,
+    watchdog: Arc<Watchdog>,
     health: Arc<Health>,
     _lock: File,
 }
@@ -34,17 +36,24 @@ impl Writer {
             "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;
              PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST",
         )?;
+        // By the time that it closes, the file may be another.
+        db.set_checkpoint_on_close(false)?;
         db.keep_totals()?;
         let journal = JournalWriter::open(&db)?;
-        let syncer = Syncer::start(folder, health)?;
-        Ok(Self { db, journal, syncer, health: Arc::clone(health), _lock: lock })
+        let watchdog = Arc::new(Watchdog::start(folder, &db, health)?);
+        let syncer = Syncer::start(folder, &watchdog, health)?;
+        if !health.is_disk_low() {
+            folder.keep_reserve();
+        }
+        Ok(Self { db, journal, syncer, watchdog, health: Arc::clone(health), _lock: lock })
     }
 
     /// Stores all of a commit, or nothing. The exception is the lines of sessions that have been
     /// removed, whose ids it returns.
     pub fn commit(&mut self, Commit { lines, changes }: Commit) -> Result<Vec<SessionId>> {
-        self.health.check()?;
+        self.watchdog.check(&self.db)?;
         self.db.transaction(|| {
+            self.watchdog.number_commit(&self.db)?;
             let gone = self.journal.append(&self.db, &lines)?;
             for change in changes {
                 change(&self.db)?;
@@ -55,14 +64,18 @@ impl Writer {
 
     /// The work that a commit leaves behind, which its players need not wait for.
     pub fn after_commit(&mut self) -> Result<()> {
+        if self.health.check().is_err() {
+            return Ok(());
+        }
         if self.syncer.take_checkpoint_request() {
+            self.watchdog.check(&self.db)?;
             self.db.checkpoint()?;
         }
         self.journal.after_commit(&self.db)
     }
 
     pub fn has_idle_work(&self) -> bool {
-        self.journal.has_idle_work()
+        self.journal.has_idle_work() && self.health.check().is_ok()
     }
 
     pub fn while_idle(&mut self) -> Result<()> {
@@ -72,7 +85,8 @@ impl Writer {
     /// Leaves one compact file behind.
     pub fn close(self) -> Result<()> {
         self.syncer.stop();
-        self.health.check()?;
+        self.watchdog.check(&self.db)?;
+        self.db.set_checkpoint_on_close(true)?;
         self.db.transaction(|| compact_all(&self.db))?;
         self.db.release_free_pages()
     }

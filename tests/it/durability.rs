@@ -30,6 +30,7 @@ fn play_until_killed(mut bot: Bot, at_once: usize, answered: &mpsc::Sender<()>) 
 fn every_answered_line_survives_a_kill() {
     let place = Place::new();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut answered_lines = 0;
     for _ in 0..5 {
         let server = place.serve(&["--max-rate", "0"]);
         let (answered, answers) = mpsc::channel();
@@ -48,6 +49,7 @@ fn every_answered_line_survives_a_kill() {
         server.kill();
         for (session, player) in players {
             let acknowledged = player.join().unwrap();
+            answered_lines += acknowledged.len();
             let export = place.run(&["export", &session]);
             let records =
                 export.lines().skip(1).map(|it| serde_json::from_str::<Value>(it).unwrap());
@@ -55,6 +57,7 @@ fn every_answered_line_survives_a_kill() {
             assert!(stored.take(acknowledged.len()).eq(acknowledged), "session {session}");
         }
     }
+    assert!(answered_lines > 1000);
     assert_has(place.run(&["verify"]), "150 sessions");
 }
 
@@ -79,6 +82,7 @@ fn a_failing_store_refuses_lines_and_rewinds_the_dice() {
     place.database().execute_batch("DROP TRIGGER full").unwrap();
     // The first draw of this seed is Left.
     assert_eq!(bot.text("step"), "Left (-1,1)\nwalk> ");
+    assert_has(watcher.heard(), "Left (-1,1)");
     drop((bot, watcher));
     server.stop();
     assert_has(place.read("server.log"), "disk is full");
@@ -99,7 +103,7 @@ fn a_real_write_failure_loses_nothing_that_was_answered() {
     let stored = (0..5000)
         .take_while(|_| bot.ask("?".repeat(900).as_str())["code"] != "store_failed")
         .count();
-    assert!(stored < 5000);
+    assert!((1..5000).contains(&stored), "{stored}");
     server.kill();
     assert_has(place.run(&["verify"]), &format!("with {stored} lines"));
 }
@@ -118,7 +122,13 @@ fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
     let grades = std::fs::read_to_string(frozen("grades.csv")).unwrap();
     assert_eq!(place.run(&["grades", "--lab", &frozen("lab.toml")]), grades);
 
+    let bytes = |path| std::fs::read(path).unwrap();
+    assert!(bytes(place.path("wumpd-data/wumpd.db")) == bytes(frozen("wumpd.db").into()));
+
     let server = place.serve(&["--lab", &frozen("lab.toml")]);
+    assert_eq!(place.run(&["verify"]), totals);
+    assert_eq!(place.run(&["verify", "--data", "wumpd-data/wumpd.db.format-1"]), totals);
+    assert_eq!(place.run(&["grades", "--lab", &frozen("lab.toml")]), grades);
     let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
     assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
     assert_has(ada.text("/top"), "Nobody is ranked yet");
@@ -155,4 +165,23 @@ fn prune_asks_first_and_keeps_attempts_unless_told_their_lab() {
     place.run(&[&prune[..], &["--yes", "--lab", "LAB-1"]].concat());
     assert_eq!(count(), 0);
     assert_has(ada.text("walk"), "Session 4:");
+}
+
+#[test]
+fn prune_spares_a_session_in_play_and_a_removed_one_takes_no_more_lines() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let [mut playing, mut idle] = [server.bot(), server.bot()];
+    playing.ok(CAVE);
+    idle.ok(CAVE);
+    // Both started in 2001, and the line after a resume is timed from then.
+    let long_ago = "UPDATE sessions SET started_ms = 1e12, touched_ms = 1e12";
+    place.database().execute(long_ago, []).unwrap();
+    playing.all(&["/lobby", "/resume 1", "m 12"]);
+    place.database().execute(long_ago, []).unwrap();
+
+    assert_has(place.run(&["prune", "--before", "2002-01-01", "--yes"]), "Removed 1 session.");
+    assert_eq!(idle.ask("m 12")["ok"], false);
+    playing.ok("u");
+    assert_has(place.run(&["verify"]), "1 session with 2 lines");
 }

@@ -63,13 +63,15 @@ fn the_log_has_an_event_for_each_line_and_each_change() {
 fn the_log_is_plain_text_on_stderr_and_obeys_rust_log() {
     use std::io::Read;
     let place = Place::new();
-    for (filter, is_logged) in [("info", true), ("warn", false)] {
+    for (filter, is_logged) in [("info", true), ("warn", false), ("warning", false), ("loud", true)]
+    {
         let mut server = Server::start(place.command(WUMPD).env("RUST_LOG", filter));
         let (mut stderr, mut log) = (server.child.stderr.take().unwrap(), String::new());
         server.client().pipe("walk step\nup\n");
         server.stop();
         stderr.read_to_string(&mut log).unwrap();
         assert_eq!(log.contains("seq=1 input=\"up\" outcome=\"ok\""), is_logged, "{log}");
+        assert_eq!(log.contains("names no level"), filter == "loud", "{log}");
         assert!(!log.contains('\x1b'));
     }
 }

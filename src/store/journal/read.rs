@@ -8,7 +8,7 @@ use super::encoding::{Run, StoredRun, each_run};
 use crate::model::SessionId;
 use crate::session::Entry;
 use crate::store::db::Db;
-use crate::store::error::{Error, Result};
+use crate::store::error::Result;
 
 /// Answers questions about sessions' lines.
 ///
@@ -58,16 +58,17 @@ impl JournalReader {
     /// Reads about `most_bytes` more. Returns `true` if it reached the end.
     pub(super) fn read_on(&mut self, db: &Db, mut most_bytes: usize) -> Result<bool> {
         let sql = "SELECT id, CAST(runs AS BLOB) AS runs FROM journal WHERE id > ? ORDER BY id";
-        let mut query = db.0.prepare_cached(sql)?;
+        let mut query = db.0.prepare_cached(sql).map_err(|error| db.explain(error))?;
         let mut rows = query.query([self.last_row])?;
-        while let Some(row) = rows.next()? {
+        while let Some(row) = rows.next().map_err(|error| db.explain(error))? {
             self.last_row = row.get("id")?;
-            let bytes = row.get_ref("runs")?.as_blob();
-            let bytes = bytes.map_err(|cause| Error::Damaged(cause.to_string()))?;
-            each_run(bytes, |run| {
+            let bytes = row.get_ref("runs")?.as_blob().map_err(|cause| db.malformed(cause))?;
+            let added = each_run(bytes, |run| {
                 self.add(run);
                 Ok(())
-            })?;
+            });
+            // Nobody can tell whose lines the row held, so no session can be trusted.
+            added.map_err(|_| db.malformed("a row of its journal makes no sense"))?;
             most_bytes = most_bytes.saturating_sub(bytes.len());
             if most_bytes == 0 {
                 return Ok(false);

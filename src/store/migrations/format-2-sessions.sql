@@ -1,4 +1,4 @@
--- Format 2: removing sessions beside a running server, and searching for attempts.
+-- Format 2: what a running server must notice, and searching for attempts.
 
 -- Raised whenever a session is removed, so that a running server notices.
 CREATE TABLE removals (count INTEGER NOT NULL);
@@ -14,3 +14,7 @@ CREATE INDEX sessions_of_exercises ON sessions (exercise) WHERE exercise IS NOT 
 
 -- Some databases of format 1 have this index, which no query uses.
 DROP INDEX IF EXISTS results;
+
+-- Raised by each commit of a server, which so notices if another copy is written over the file.
+CREATE TABLE last_commit (number INTEGER NOT NULL);
+INSERT INTO last_commit VALUES (0);

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::scratch_folder;
 use crate::session::Recording;
+use crate::store::connect::{Access, connect};
 use crate::store::migrations::FORMAT;
 use crate::store::{Db, Error, Filter, Folder};
 
@@ -19,7 +19,7 @@ fn format_1() -> (TempDir, Folder) {
 }
 
 fn raw(folder: &Folder, suffix: &str) -> Db {
-    Db(Connection::open(folder.beside_database(suffix)).unwrap())
+    connect(&folder.beside_database(suffix), Access::ReadWrite).unwrap()
 }
 
 fn format_of(db: &Db) -> u32 {
@@ -108,4 +108,23 @@ fn a_newer_or_foreign_database_is_refused_and_left_untouched() {
     let text = "a shopping list, long enough to be taken for a header";
     fs::write(folder.beside_database(""), text).unwrap();
     assert!(matches!(folder.create(), Err(Error::Foreign(_))));
+}
+
+/// Permissions do not bind root, so a dead link stands where SQLite would make its shared file.
+#[cfg(unix)]
+#[test]
+fn a_database_is_read_whole_where_no_file_can_be_made() {
+    let (_scratch, running) = scratch_folder();
+    let db = running.create().unwrap();
+    db.add_session(&super::new_session()).unwrap();
+    db.checkpoint().unwrap();
+    db.add_session(&super::new_session()).unwrap();
+    for (suffixes, expected) in [(&[""][..], 1), (&["", "-wal"], 2)] {
+        let (_scratch, folder) = scratch_folder();
+        for suffix in suffixes {
+            fs::copy(running.beside_database(suffix), folder.beside_database(suffix)).unwrap();
+        }
+        std::os::unix::fs::symlink("no/where", folder.beside_database("-shm")).unwrap();
+        assert_eq!(recordings(&folder.read().unwrap()).len(), expected);
+    }
 }

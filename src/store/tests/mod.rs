@@ -1,5 +1,6 @@
 mod commits;
 mod formats;
+mod losses;
 mod sessions;
 
 use jiff::Timestamp;

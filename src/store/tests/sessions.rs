@@ -96,3 +96,34 @@ fn prune_goes_by_the_last_line_played() {
     assert_eq!(ids(&db, &Filter::default()), [2, 3, 4, 5]);
     assert_eq!(db.lengths([old, compacted, recent].into_iter()).unwrap(), [0, 5, 5]);
 }
+
+#[test]
+fn prune_needs_little_room_however_much_it_removes() {
+    let (_scratch, folder) = scratch_folder();
+    let db = folder.create().unwrap();
+    for _ in 0..4 {
+        let id = db.add_session(&new_session()).unwrap();
+        for run in 0..4 {
+            append(&db, id, run * 1000 + 1..=run * 1000 + 1000);
+            compact_all(&db).unwrap();
+        }
+    }
+    drop(db);
+    let size = |suffix| folder.beside_database(suffix).metadata().unwrap().len();
+    assert!(size("") > 6 << 20);
+
+    let db = folder.open().unwrap();
+    let old = db.old_sessions(Timestamp::MAX, None).unwrap();
+    let longest_wal = std::thread::scope(|scope| {
+        let pruning = scope.spawn(move || (db.prune(&old).unwrap(), db));
+        let mut longest_wal = 0;
+        while !pruning.is_finished() {
+            longest_wal = longest_wal.max(size("-wal"));
+            std::thread::yield_now();
+        }
+        assert_eq!(pruning.join().unwrap().0, 4);
+        longest_wal
+    });
+    assert!(longest_wal < 2 << 20, "{longest_wal}");
+    assert!(size("") < 100 << 10);
+}
