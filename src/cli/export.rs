@@ -24,7 +24,8 @@ enum Format {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    args.source.with_recording(folder, |recording| {
+    // Stdout is the export, and often a file.
+    args.source.listing_on_stderr().with_recording(folder, |recording| {
         let mut bytes = Vec::new();
         match args.format {
             Format::Jsonl => write_json_lines(&recording, &mut bytes)?,

@@ -15,7 +15,7 @@ use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Sessions' ids, exported files or JSON logs [default: every stored session]
+    /// Sessions' ids, exported files or logs [default: the whole database]
     #[arg(value_name = "ID|FILE")]
     sources: Vec<PathBuf>,
     /// Check only this session of a file
@@ -50,6 +50,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 impl Totals {
     fn check_database(&mut self, folder: &Folder) -> Result<()> {
         let db = folder.read()?;
+        db.check_integrity().unwrap_or_else(|fault| self.report(fault));
         // It draws only on a terminal.
         let progress = ProgressBar::new(db.session_count()?.unsigned_abs());
         let unreadable = db.each_recording(&Filter::default(), |row, recording| {
@@ -76,11 +77,10 @@ impl Totals {
             self.check(&recording, Some(&row)).unwrap_or_else(|fault| self.report(fault));
             return Ok(());
         }
-        let imported = source::load(source, only, folder)?;
-        for recording in &imported.recordings {
-            self.check(recording, None).unwrap_or_else(|fault| self.report(fault));
-        }
-        imported.faults.into_iter().for_each(|fault| self.report(fault));
+        let faults = source::each_in_file(source, only, |recording| {
+            self.check(&recording, None).unwrap_or_else(|fault| self.report(fault));
+        })?;
+        faults.into_iter().for_each(|fault| self.report(fault));
         Ok(())
     }
 

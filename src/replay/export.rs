@@ -78,11 +78,20 @@ pub fn write_json_lines(recording: &Recording, out: &mut impl Write) -> io::Resu
     Ok(())
 }
 
+/// Whether a JSON object is meant as a record of an export.
+pub(super) fn is_record(object: &Value) -> bool {
+    matches!(object["type"].as_str(), Some("session" | "line" | "stop"))
+}
+
 /// What a record says. A header sets `current`, the session that the records after it belong to.
 pub(super) fn fact(
     record: Value,
     current: &mut Option<SessionId>,
 ) -> Result<(SessionId, Fact), String> {
+    if record["type"] == "session" {
+        // If this header is unusable, the lines after it must not go to the session before.
+        *current = None;
+    }
     if let Some(format) = record["format"].as_u64().filter(|format| *format > FORMAT) {
         return Err(format!(
             "it has export format {format}, and this wumpd knows format {FORMAT}; use a newer wumpd"
@@ -108,8 +117,9 @@ pub(super) fn fact(
         } => {
             *current = Some(session);
             let setup = Setup { game, seed, options, rules };
-            let blank = blank_recording(session, &player, setup, started, &digest)?;
-            Fact::Start { recording: Recording { outcome, ..blank }, entries: Some(entries) }
+            let blank = blank_recording(session, &player, setup, started, &digest);
+            let recording = blank.map(|blank| Recording { outcome, ..blank });
+            Fact::Start { recording, entries: Some(entries) }
         }
     };
     Ok((current.ok_or("no session header precedes it")?, fact))

@@ -11,9 +11,21 @@ use crate::text::printable;
 
 /// What one line of a file says about a session.
 pub enum Fact {
-    Start { recording: Recording, entries: Option<usize> },
-    Entry { seq: usize, at: Time, action: Action, digest: String },
-    End { entries: usize, outcome: Outcome },
+    /// An error says why this one session cannot be used. `entries` is how many will follow.
+    Start {
+        recording: Result<Recording, String>,
+        entries: Option<usize>,
+    },
+    Entry {
+        seq: usize,
+        at: Time,
+        action: Action,
+        digest: String,
+    },
+    End {
+        entries: usize,
+        outcome: Outcome,
+    },
 }
 
 pub enum Time {
@@ -29,7 +41,8 @@ pub fn blank_recording(
     digest: &str,
 ) -> Result<Recording, String> {
     setup.check().map_err(|why| format!("session {id} cannot be read: {why}"))?;
-    let (player, start_digest) = (printable(player), parse_digest(digest)?);
+    let player = printable(player);
+    let start_digest = parse_digest(digest)?;
     Ok(Recording { id, player, setup, started, start_digest, entries: Vec::new(), outcome: None })
 }
 

@@ -13,6 +13,9 @@ use crate::game::{Game, Outcome};
 use crate::model::SessionId;
 use crate::session::{Action, Entry};
 
+/// The messages of the events that a session is rebuilt from.
+pub const MESSAGES: [&str; 4] = ["session started", "line", "session stopped", "session ended"];
+
 /// Logs for one session.
 #[derive(Clone, Copy)]
 pub struct SessionLog<'a> {
@@ -74,10 +77,7 @@ enum Fields {
 
 /// What a log event says about a session, if it is one of the four above.
 pub(super) fn fact(event: Value) -> Result<Option<(SessionId, Fact)>, String> {
-    if !matches!(
-        event["message"].as_str(),
-        Some("session started" | "line" | "session stopped" | "session ended")
-    ) {
+    if !event["message"].as_str().is_some_and(|message| MESSAGES.contains(&message)) {
         return Ok(None);
     }
     let Logged { timestamp, session, fields } =
@@ -85,9 +85,10 @@ pub(super) fn fact(event: Value) -> Result<Option<(SessionId, Fact)>, String> {
     let at = Time::Clock(timestamp);
     let fact = match fields {
         Fields::Started { player, game, seed, options, rules, digest } => {
-            let options = serde_json::from_str(&options).map_err(|it| format!("options: {it}"))?;
-            let setup = Setup { game, seed, options, rules };
-            let recording = blank_recording(session, &player, setup, timestamp, &digest)?;
+            let recording = serde_json::from_str(&options)
+                .map_err(|cause| format!("session {session} cannot be read: its options: {cause}"))
+                .map(|options| Setup { game, seed, options, rules })
+                .and_then(|setup| blank_recording(session, &player, setup, timestamp, &digest));
             Fact::Start { recording, entries: None }
         }
         Fields::Line { seq, input, digest } => {

@@ -8,7 +8,7 @@ use crate::session::tests::{any_play, start};
 use crate::testing::seeded;
 
 /// Plays live, and returns the recording with each line's output.
-fn play(request: &str, lines: &[impl ToString]) -> (Recording, Vec<String>) {
+pub fn play(request: &str, lines: &[impl ToString]) -> (Recording, Vec<String>) {
     let mut session = start(request);
     let (setup, start_digest) = (*session.setup(), session.digest());
     let (mut entries, mut outputs) = (Vec::new(), Vec::new());
@@ -90,7 +90,7 @@ fn what_precedes_a_gap_or_a_cut_still_replays() {
     let lines: Vec<&str> = text.lines().collect();
     for (damaged, expected) in [
         ([&lines[..3], &lines[4..]].concat().join("\n"), "its line 3 is missing"),
-        (lines[..3].join("\n") + "\n{\n", "keep one record a line"),
+        (lines[..3].join("\n") + "\n{\n  \"type\": \"line\",\n", "keep one record a line"),
         (lines[..3].join("\n"), "should have 4 lines, and has 2"),
         (lines[..3].join("\n") + "\n" + &lines[3][..20], "line 4: it is cut off"),
     ] {

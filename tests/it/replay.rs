@@ -14,9 +14,14 @@ fn play(server: &Server) -> String {
 }
 
 #[test]
-fn the_store_an_export_and_the_log_all_replay_the_players_screen() {
+fn the_store_an_export_and_either_log_all_replay_the_players_screen() {
+    replay_from_everywhere("text");
+    replay_from_everywhere("json");
+}
+
+fn replay_from_everywhere(log_format: &str) {
     let place = Place::new();
-    let server = place.serve(&["--log-format", "json"]);
+    let server = place.serve(&["--log-format", log_format]);
     let screen = play(&server);
     server.bot().ok("walk");
     assert_eq!(place.run(&["replay", "1"]), screen);
@@ -42,22 +47,28 @@ fn the_store_an_export_and_the_log_all_replay_the_players_screen() {
 
 #[test]
 fn a_gap_or_a_cut_in_a_log_is_reported_after_what_precedes_it() {
-    let place = Place::new();
-    let server = place.serve(&["--log-format", "json"]);
-    let screen = play(&server);
-    server.stop();
-    let log = place.read("server.log");
-    let without =
-        |seq: &str| log.lines().filter(|it| !it.contains(seq)).collect::<Vec<_>>().join("\n");
-    for (damaged, expected) in [
-        (without("\"seq\":3"), "line 3 is missing"),
-        (without("\"seq\":7"), "should have 7 lines"),
-        (log[..log.find("\"seq\":3").unwrap()].to_owned(), "cut off"),
-    ] {
-        place.write("damaged.log", damaged);
-        assert_has(place.fail(&["verify", "damaged.log"]), expected);
-        let shown = String::from_utf8(place.feed(&["replay", "damaged.log"], "").stdout).unwrap();
-        assert!(shown.contains("Héllo") && screen.starts_with(shown.trim_end_matches('\n')));
+    for (format, seq) in [("json", "\"seq\":"), ("text", " seq=")] {
+        let place = Place::new();
+        let server = place.serve(&["--log-format", format]);
+        let screen = play(&server);
+        server.stop();
+        let log = place.read("server.log");
+        let without = |number: u8| {
+            let kept = log.lines().filter(|it| !it.contains(&format!("{seq}{number}")));
+            kept.collect::<Vec<_>>().join("\n")
+        };
+        for (damaged, expected) in [
+            (without(3), "line 3 is missing"),
+            (without(7), "should have 7 lines"),
+            (log[..log.find(&format!("{seq}3")).unwrap()].to_owned(), "cut off"),
+        ] {
+            place.write("damaged.log", damaged);
+            assert_has(place.fail(&["verify", "damaged.log"]), expected);
+            assert_has(place.fail(&["replay", "damaged.log"]), expected);
+            let shown = place.feed(&["replay", "damaged.log"], "").stdout;
+            let shown = String::from_utf8(shown).unwrap();
+            assert!(shown.contains("Héllo") && screen.starts_with(shown.trim_end_matches('\n')));
+        }
     }
 }
 
@@ -91,7 +102,6 @@ fn unknown_ids_and_unreadable_files_get_one_line() {
         ("absent", "cannot read"),
         (".", "cannot read"),
         ("notes.txt", "holds no session"),
-        ("server.log", "--log-format json"),
     ] {
         for command in ["replay", "verify", "export"] {
             let error = place.fail(&[command, source]);

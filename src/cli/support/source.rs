@@ -1,26 +1,30 @@
 //! Finds the session that an argument names: a stored one's id, an exported file or a log.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::console::note;
+use super::dates;
 use crate::model::SessionId;
-use crate::replay::import::{self, Imported};
+use crate::replay::import::{self, Imported, Summary};
+use crate::replay::{outcome_name, rebuild};
 use crate::session::Recording;
 use crate::store::{Folder, SessionRow};
-use crate::text::{counted, listed};
+use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A session's id, an exported file, or the server's JSON log
+    /// A session's id, an exported file, or the server's log
     #[arg(value_name = "ID|FILE")]
     source: PathBuf,
-    /// Which session, of a file that holds several
+    /// Which session, of a file that holds several [default: list them]
     #[arg(long, value_name = "ID")]
     session: Option<SessionId>,
+    #[arg(skip)]
+    lists_on_stderr: bool,
 }
 
 /// The id that an argument is, unless it is a file's name.
@@ -35,47 +39,122 @@ pub fn load_stored(id: SessionId, folder: &Folder) -> Result<(SessionRow, Record
     })
 }
 
-/// Reads `only` one session of a file, or all.
-pub fn load(source: &Path, only: Option<SessionId>, folder: &Folder) -> Result<Imported> {
-    if let Some(id) = stored_id(source) {
-        let (_, recording) = load_stored(id, folder)?;
-        return Ok(Imported { recordings: vec![recording], faults: Vec::new() });
-    }
-    let name = source.display();
-    let read = File::open(source).and_then(|file| import::read(BufReader::new(file), only));
-    let mut imported = read.with_context(|| format!("cannot read {name}"))?;
-    imported.faults.iter_mut().for_each(|fault| *fault = format!("{name}: {fault}"));
-    match (&imported.recordings[..], imported.faults.first(), only) {
-        ([], Some(fault), _) => bail!("{fault}"),
-        ([], None, Some(id)) => {
-            bail!("{name} holds no session {id}; it must be an export, or a log in JSON")
+/// Visits `only` one session of a file, or all, and returns the file's faults. To find no session
+/// is an error.
+pub fn each_in_file(
+    path: &Path,
+    only: Option<SessionId>,
+    mut visit: impl FnMut(Recording),
+) -> Result<Vec<String>> {
+    let mut is_any_found = false;
+    let faults = read_file(path, |file| {
+        import::each_recording(file, only, |recording| {
+            is_any_found = true;
+            visit(recording);
+        })
+    })?;
+    let faults = with_name(path, faults);
+    if is_any_found { Ok(faults) } else { Err(nothing_found(path, only, faults)) }
+}
+
+fn read_file<T>(path: &Path, read: impl FnOnce(File) -> io::Result<T>) -> Result<T> {
+    File::open(path).and_then(read).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn with_name(path: &Path, faults: Vec<String>) -> Vec<String> {
+    faults.iter().map(|fault| format!("{}: {fault}", path.display())).collect()
+}
+
+fn nothing_found(path: &Path, only: Option<SessionId>, faults: Vec<String>) -> anyhow::Error {
+    let name = path.display();
+    match (faults.first(), only) {
+        (Some(fault), None) => anyhow!("{fault}"),
+        (Some(fault), Some(id)) => anyhow!("found no usable session {id}: {fault}"),
+        (None, Some(id)) => {
+            anyhow!("{name} holds no session {id}; `wumpd replay {name}` lists those that it holds")
         }
-        ([], None, None) => bail!(
-            "{name} holds no session; give a file from `wumpd export`, or a log written \
-             with --log-format json"
-        ),
-        _ => Ok(imported),
+        (None, None) => {
+            anyhow!("{name} holds no session; give a file from `wumpd export`, or a server's log")
+        }
     }
 }
 
 impl Source {
-    /// Hands the session to `show`, and then reports whatever was wrong with it or its file.
+    pub fn listing_on_stderr(self) -> Self {
+        Self { lists_on_stderr: true, ..self }
+    }
+
+    /// Hands the session to `show`, and then reports whatever was wrong with it or its file. If
+    /// there are several to choose from, it lists them and fails.
     pub fn with_recording(
         self,
         folder: &Folder,
         show: impl FnOnce(Recording) -> Result<()>,
     ) -> Result<()> {
-        let Imported { recordings, mut faults } = load(&self.source, self.session, folder)?;
-        let [recording] = <[Recording; 1]>::try_from(recordings).map_err(|several| {
-            let some = listed(several.iter().take(5).map(|it| it.id), "or");
-            let (name, count) = (self.source.display(), counted(several.len(), "session"));
-            anyhow::anyhow!("{name} holds {count}; choose one with --session, such as {some}")
-        })?;
-        faults
-            .extend(crate::replay::rebuild(&recording).err().map(|mismatch| mismatch.to_string()));
+        let (recording, mut faults) = match (stored_id(&self.source), self.session) {
+            (Some(id), _) => (load_stored(id, folder)?.1, Vec::new()),
+            (None, Some(id)) => self.chosen_in_file(id)?,
+            (None, None) => self.alone_in_file()?,
+        };
+        faults.extend(rebuild(&recording).err().map(|mismatch| mismatch.to_string()));
         show(recording)?;
         let Some(last) = faults.pop() else { return Ok(()) };
         faults.iter().for_each(|fault| note(format!("wumpd: {fault}")));
         bail!(last)
     }
+
+    fn chosen_in_file(&self, id: SessionId) -> Result<(Recording, Vec<String>)> {
+        let imported = read_file(&self.source, |file| import::read(file, Some(id)))?;
+        self.the_one(imported)
+    }
+
+    /// The file is read only once, since it may be a pipe.
+    fn alone_in_file(&self) -> Result<(Recording, Vec<String>)> {
+        let out: Box<dyn Write> =
+            if self.lists_on_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        let mut out = BufWriter::new(out);
+        let mut count = 0;
+        let imported = read_file(&self.source, |file| {
+            import::read_or_list(file, |summary| {
+                if count == 0 {
+                    write_row(&mut out, ["ID", "Started", "Player", "Game", "Outcome", "Lines"])?;
+                }
+                count += 1;
+                write_row(&mut out, cells(summary))
+            })
+        })?;
+        out.flush()?;
+        if count == 0 {
+            return self.the_one(imported);
+        }
+        for fault in with_name(&self.source, imported.faults) {
+            note(format!("wumpd: {fault}"));
+        }
+        let count = counted(count, "session");
+        bail!("{} holds {count}; choose one with --session ID", self.source.display())
+    }
+
+    fn the_one(&self, mut imported: Imported) -> Result<(Recording, Vec<String>)> {
+        let faults = with_name(&self.source, imported.faults);
+        match imported.recordings.pop() {
+            Some(recording) => Ok((recording, faults)),
+            None => Err(nothing_found(&self.source, self.session, faults)),
+        }
+    }
+}
+
+/// The columns have fixed widths, so that a row need not wait for the end of a long file.
+fn write_row(out: &mut impl Write, cells: [impl std::fmt::Display; 6]) -> io::Result<()> {
+    let [id, started, player, game, outcome, lines] = cells;
+    writeln!(out, "{id:<7} {started:<20} {player:<21} {game:<9} {outcome:<11} {lines}")
+}
+
+fn cells(summary: Summary) -> [String; 6] {
+    let Summary { id, started, player, game, outcome, lines, may_go_on } = summary;
+    let (outcome, lines) = if may_go_on {
+        ("unknown", format!("{lines}+"))
+    } else {
+        (outcome_name(outcome), lines.to_string())
+    };
+    [id.to_string(), dates::local(started), player, game.to_string(), outcome.to_owned(), lines]
 }
