@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- latency` one of them.
 
+mod campus;
 mod latency;
 mod peers;
 mod player;
@@ -40,6 +41,9 @@ async fn main() -> Result<()> {
     }
     if is_wanted("rough") {
         rough::run().await?;
+    }
+    if is_wanted("campus") {
+        campus::run().await?;
     }
     Ok(())
 }

@@ -117,6 +117,11 @@ impl Running {
         files.map(|file| Ok(file?.metadata()?.len() as f64)).sum()
     }
 
+    /// Stops the server, and keeps its data for another.
+    pub fn into_folder(mut self) -> Result<tempfile::TempDir> {
+        Ok(std::mem::replace(&mut self.folder, tempfile::tempdir()?))
+    }
+
     pub fn stop(&mut self) {
         if self.child.try_wait().is_ok_and(|status| status.is_none()) {
             let _ = Command::new("sh")

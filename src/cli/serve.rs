@@ -1,39 +1,22 @@
 //! `wumpd serve`
 
-use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use tokio::net::TcpListener;
 
-use super::support::addresses::{bind, reachable_addresses, resolve};
 use super::support::console::print;
-use super::support::{inputs, logging};
+use super::support::{dates, inputs, logging, network, signals};
 use crate::server::{self, Clock};
-use crate::store::Folder;
-use crate::web;
+use crate::store::{self, Folder};
 use crate::world::Limits;
 
-const USUAL_WEB_PORT: u16 = 8023;
+/// For the database, the log and the listeners.
+const OWN_DESCRIPTORS: usize = 34;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The address to listen on; 0.0.0.0 or :: lets a class in
-    #[arg(long, default_value = "127.0.0.1")]
-    host: String,
-    /// The port for telnet and netcat; 0 picks a free one
-    #[arg(long, default_value_t = 2323)]
-    port: u16,
-    /// The port for browsers; 0 picks a free one [default: 8023]
-    #[arg(long, value_name = "PORT")]
-    web_port: Option<u16>,
-    /// Serve no web page
-    #[arg(long)]
-    no_web: bool,
-    /// The name by which browsers reach a proxy in front of the web page; may be repeated
-    #[arg(long, value_name = "NAME")]
-    web_host: Vec<String>,
+    #[command(flatten)]
+    network: network::Args,
     /// Run the lab in this file
     #[arg(long, value_name = "FILE")]
     lab: Option<PathBuf>,
@@ -45,12 +28,12 @@ pub struct Args {
     /// The most connections from one address; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 1024)]
     max_per_address: usize,
-    /// Lines a second for each connection, after a burst of 2000; 0 for no limit, and none on new
-    /// names and sessions
+    /// Lines a second for each connection, after a burst of 2000; 0 for no limit, and none on bytes
+    /// stored, new names and sessions
     #[arg(long, value_name = "N", default_value_t = 200)]
     max_rate: u32,
     /// Close a connection that is idle this long, in seconds or like 90m; 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "3600", value_parser = super::support::dates::seconds)]
+    #[arg(long, value_name = "TIME", default_value = "3600", value_parser = dates::seconds)]
     idle_timeout: u64,
 }
 
@@ -67,38 +50,18 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 async fn serve(args: Args, folder: &Folder) -> Result<()> {
     let lab = args.lab.as_deref().map(inputs::lab).transpose()?;
     let limits = args.limits();
-    let host = resolve(&args.host)?;
-    let players = bind(host, args.port, "--port")?;
-    let browsers = (!args.no_web).then(|| args.bind_web(host)).transpose()?;
-    let stop_requested = stop_signal()?;
-
-    let addresses = reachable_addresses(host);
-    let telnet = SocketAddr::new(addresses[0], players.local_addr()?.port());
-    let mut banner = format!("wumpd is listening on {}. To play:\n", players.local_addr()?);
-    banner += &format!("  telnet {0} {1}\n  nc {0} {1}\n", telnet.ip(), telnet.port());
+    let network = args.network.bind()?;
+    let stop_requested = signals::stop_requested()?;
     let about_lab = lab.as_ref().map(|lab| format!("Lab {}: {}\n", lab.id, lab.title));
 
     let server = server::start(folder, lab, limits, Clock::System).await?;
-    tokio::spawn(server::accept_players(players, Arc::clone(&server)));
-    if let Some(browsers) = browsers {
-        let url =
-            format!("http://{}/", SocketAddr::new(addresses[0], browsers.local_addr()?.port()));
-        banner += &format!("  {url}\n");
-        let site =
-            web::Site::new(Arc::clone(&server), web::Guard::new(host, &args.web_host), url, telnet);
-        tokio::spawn(web::accept_browsers(browsers, site));
-    }
-    if host.is_loopback() {
-        banner += "Only this machine can connect. For a class, add --host 0.0.0.0\n";
-    } else if addresses.len() > 1 {
-        banner +=
-            &format!("This machine is also {}.\n", crate::text::listed(&addresses[1..], "and"));
-    }
-    banner += &format!(
-        "{}Data is in {}. Ctrl-C stops the server.\n",
+    let banner = format!(
+        "{}{}Data is in {}. Ctrl-C stops the server.\n",
+        network.directions(),
         about_lab.unwrap_or_default(),
         folder.path().display()
     );
+    network.accept(&server);
     // Nobody may be reading, which is no reason to stop.
     let _ = print(banner);
 
@@ -107,12 +70,12 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
         reason = server.store.failed() => Some(reason),
     };
     tracing::info!("stopping");
-    let closed = server::stop(&server).await;
-    if let Some(reason) = failure {
-        bail!("stopped, because nothing more can be stored: {reason}");
-    }
-    if let Err(error) = closed {
-        tracing::warn!(%error, "every move is stored, but the journal could not be compacted");
+    match (failure, server::stop(&server).await) {
+        (Some(reason), _) | (None, Err(store::Error::Failed(reason))) => bail!(reason),
+        (None, Err(error)) => {
+            tracing::warn!(%error, "every move is stored, but the journal could not be compacted");
+        }
+        (None, Ok(())) => {}
     }
     Ok(())
 }
@@ -120,9 +83,10 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
 impl Args {
     fn limits(&self) -> Limits {
         let descriptors = rlimit::increase_nofile_limit(1 << 20).unwrap_or(1024) as usize;
-        // The database, the log and the listeners take about 24.
         let spare_descriptors = (descriptors / 16).clamp(4, 1024);
-        let allowed = descriptors.saturating_sub(24 + 2 * spare_descriptors).max(1);
+        // Closing connections, page requests and TLS handshakes each have that many.
+        let spare = spare_descriptors * if self.network.has_tls() { 3 } else { 2 };
+        let allowed = descriptors.saturating_sub(OWN_DESCRIPTORS + spare).max(1);
         Limits {
             connections: Some(self.max_connections.unwrap_or(allowed)).filter(|it| *it > 0),
             per_address: Some(self.max_per_address).filter(|it| *it > 0),
@@ -131,33 +95,4 @@ impl Args {
             spare_descriptors,
         }
     }
-
-    /// Whoever lets one port be picked is running servers side by side, and wants no clash.
-    fn bind_web(&self, host: IpAddr) -> Result<TcpListener> {
-        let flags = "--web-port (or add --no-web)";
-        match bind(host, self.web_port.unwrap_or(USUAL_WEB_PORT), flags) {
-            Err(_) if self.port == 0 && self.web_port.is_none() => bind(host, 0, flags),
-            bound => bound,
-        }
-    }
-}
-
-#[cfg(unix)]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    // Once caught, SIGXFSZ no longer kills: a file-size limit fails a write as a full disk does.
-    drop(signal(SignalKind::from_raw(25))?);
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

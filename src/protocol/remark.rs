@@ -10,6 +10,7 @@ use crate::model::{RaceId, SessionId};
 pub enum Remark {
     Greeting { player: String, lab: Option<Arc<Lab>> },
     HowToLeave,
+    StillHere,
     SpeakingJson,
     InLobby,
     InSessionAlready(SessionId),

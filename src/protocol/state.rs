@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::records::RacePhase;
-use crate::game::Game;
+use crate::game::{Game, HistoryView};
 use crate::model::{ConnectionId, RaceId, Role, SessionId};
 use crate::session::Prompt;
 
@@ -83,6 +83,8 @@ pub struct Activity {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub race: Option<RaceId>,
+    /// The undo list. Null in a quiz.
+    pub history: Option<HistoryView>,
     #[serde(flatten)]
     pub prompt: Prompt,
 }

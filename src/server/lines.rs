@@ -21,12 +21,10 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         }
         Input::Unreadable(refusal) => player.reply(refusal.into()),
         Input::Negotiation(answer) => player.output.telnet(answer),
-        Input::Interrupt(_) => {
-            // The reader has had it answered. Whoever presses Ctrl-C may be trying to get out.
-            if !player.output.is_json() {
-                player.notify(&[&ServerEvent::Info { remark: Remark::HowToLeave }]);
-            }
-        }
+        // The reader has had Ctrl-C answered. Whoever presses it may be trying to get out.
+        Input::Interrupt(_) if player.output.is_json() => {}
+        Input::Interrupt(_) => player.notify(&[&ServerEvent::Info { remark: Remark::HowToLeave }]),
+        Input::AreYouThere => player.notify(&[&ServerEvent::Info { remark: Remark::StillHere }]),
         Input::Noise => {}
         Input::End => {
             notices::handle_all(player).await;

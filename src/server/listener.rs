@@ -1,11 +1,17 @@
 //! Listening sockets, for players and for the web page alike.
 
+use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use socket2::{Domain, Socket, TcpKeepalive, Type};
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::server::TlsStream;
 
 use super::shared::Server;
 
@@ -14,6 +20,9 @@ const BACKLOG: i32 = 4096;
 /// Left to grow, this buffer hides megabytes from us before a stalled reader shows.
 const SEND_BUFFER_BYTES: usize = 64 * 1024;
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(20);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The first byte that a TLS client sends.
+const HANDSHAKE_RECORD: u8 = 0x16;
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
@@ -57,6 +66,60 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
         .with_time(Duration::from_secs(60))
         .with_interval(Duration::from_secs(10));
     socket.set_tcp_keepalive(&keepalive)?;
+    // Keepalive does not run while something that was sent, such as chat, is unacknowledged.
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(Duration::from_secs(150)))?;
+    // Telnet's Synch sends one of its two bytes as urgent data. Left out, it spoils the next line.
+    socket.set_out_of_band_inline(true)?;
     socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
     socket.set_tcp_nodelay(true)
+}
+
+/// Returns `None` if the client is too slow or does not speak TLS. One that speaks in the clear is
+/// sent `advice`, since it would make nothing of an alert.
+pub async fn handshake(
+    mut stream: TcpStream,
+    tls: TlsAcceptor,
+    advice: &str,
+) -> Option<TlsStream<TcpStream>> {
+    let attempt = async {
+        let mut first = [0];
+        stream.peek(&mut first).await?;
+        if first == [HANDSHAKE_RECORD] {
+            return tls.accept(stream).await;
+        }
+        stream.write_all(advice.as_bytes()).await?;
+        stream.shutdown().await?;
+        // Closing with input unread would send a reset, and the advice might be lost.
+        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await?;
+        Err(io::ErrorKind::InvalidData.into())
+    };
+    timeout(HANDSHAKE_TIMEOUT, attempt).await.ok()?.ok()
+}
+
+/// The tasks of connections that are not players yet, such as handshakes and page requests.
+///
+/// Only so many run. Refusing newcomers would let silent connections lock the class out, so it is
+/// the oldest that goes.
+pub struct Newest {
+    tasks: VecDeque<JoinHandle<()>>,
+    most: usize,
+}
+
+impl Newest {
+    pub fn new(most: usize) -> Self {
+        Self { tasks: VecDeque::new(), most }
+    }
+
+    pub async fn spawn(&mut self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.retain(|task| !task.is_finished());
+        if self.tasks.len() >= self.most
+            && let Some(oldest) = self.tasks.pop_front()
+        {
+            oldest.abort();
+            // Its socket is closed only once it has run again.
+            let _ = oldest.await;
+        }
+        self.tasks.push_back(tokio::spawn(task));
+    }
 }

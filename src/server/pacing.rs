@@ -88,7 +88,9 @@ impl Pacer {
             Input::Line(line) => self.cost(line),
             Input::Noise | Input::Unreadable(_) => BYTES_PER_COMMAND,
             // A client opens with a handful of these, before its user has typed anything.
-            Input::Negotiation(_) | Input::Interrupt(_) => return Clearance::After(Duration::ZERO),
+            Input::Negotiation(_) | Input::Interrupt(_) | Input::AreYouThere => {
+                return Clearance::After(Duration::ZERO);
+            }
         };
         let is_typed = self.saved >= TYPING_TIME;
         self.saved = self.saved.saturating_sub(TYPING_TIME);

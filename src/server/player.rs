@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::queries::replays::Replay;
 use super::shared::Server;
+use crate::game::rules::Secrets;
 use crate::model::{ConnectionId, Identity, Now, SessionId};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Activity, BaseState, ModeName, Output, Reply, ServerEvent, State};
@@ -73,6 +74,7 @@ impl ActiveSession {
             lab: attempt.map(|attempt| attempt.lab.clone()),
             exercise: attempt.map(|attempt| attempt.exercise.clone()),
             race: self.terms.race,
+            history: self.session.history_with(Secrets::Withheld),
             prompt: self.session.prompt(),
         }
     }

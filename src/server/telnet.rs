@@ -1,34 +1,56 @@
-//! Players who connect with telnet, netcat or a program of their own.
+//! Players who connect with telnet, netcat or a program of their own, in the clear or over TLS.
 
 use std::io;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use futures::StreamExt;
-use tokio::io::AsyncWriteExt;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::net::TcpListener;
+use tokio_rustls::TlsAcceptor;
 use tokio_util::codec::FramedRead;
 
 use super::connection::serve;
 use super::link::Link;
-use super::listener;
+use super::listener::{self, Newest};
 use super::shared::Server;
 use crate::protocol::Outgoing;
 use crate::wire::{Input, LineDecoder};
 
 /// Every connection keeps one, and a typed line is a few bytes. The default is 8 KiB.
 const READ_BUFFER_BYTES: usize = 128;
+const NEEDS_TLS: &str =
+    "This port speaks TLS. Connect with: openssl s_client -quiet -connect HOST:PORT\r\n";
 
-struct TelnetLink(FramedRead<TcpStream, LineDecoder>);
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for S {}
+
+struct TelnetLink<S>(FramedRead<S, LineDecoder>);
 
 /// Runs until the server stops.
-pub async fn accept_players(listener: TcpListener, server: Arc<Server>) {
+pub async fn accept_players(listener: TcpListener, tls: Option<TlsAcceptor>, server: Arc<Server>) {
+    let mut handshakes = Newest::new(server.limits.spare_descriptors);
     while let Some((stream, peer)) = listener::accept(&listener, &server).await {
-        let lines = FramedRead::with_capacity(stream, LineDecoder::default(), READ_BUFFER_BYTES);
-        serve(&server, TelnetLink(lines), peer);
+        let Some(tls) = tls.clone() else {
+            serve_stream(&server, stream, peer);
+            continue;
+        };
+        let server = Arc::clone(&server);
+        let handshake = async move {
+            if let Some(stream) = listener::handshake(stream, tls, NEEDS_TLS).await {
+                serve_stream(&server, stream, peer);
+            }
+        };
+        handshakes.spawn(handshake).await;
     }
 }
 
-impl Link for TelnetLink {
+fn serve_stream(server: &Arc<Server>, stream: impl Stream, peer: SocketAddr) {
+    let lines = FramedRead::with_capacity(stream, LineDecoder::default(), READ_BUFFER_BYTES);
+    serve(server, TelnetLink(lines), peer);
+}
+
+impl<S: Stream> Link for TelnetLink<S> {
     const NAME: &str = "telnet";
 
     async fn receive(&mut self) -> Input {
@@ -44,7 +66,9 @@ impl Link for TelnetLink {
                 Outgoing::Text(text) => bytes.extend(text.replace('\n', "\r\n").as_bytes()),
             }
         }
-        self.0.get_mut().write_all(&bytes).await
+        self.0.get_mut().write_all(&bytes).await?;
+        // TLS may still hold some of it.
+        self.0.get_mut().flush().await
     }
 
     /// Closing with input unread sends a reset, which can cost the client our last words.

@@ -13,7 +13,7 @@ use super::db::Db;
 use super::error::Result;
 use super::journal::{JournalReader, compact_all};
 use super::recordings::PAGE;
-use crate::model::{PlayerId, SessionId};
+use crate::model::SessionId;
 
 /// A step deletes this many bytes of lines, or else one run.
 const STEP_BYTES: i64 = 1 << 20;
@@ -96,19 +96,6 @@ impl Db {
             self.end_step()?;
         }
         self.remove_orphaned_lines()
-    }
-
-    /// Removes a player and all their data. Returns how many sessions they had.
-    pub fn remove_account(&self, player: PlayerId) -> Result<usize> {
-        let count = self.erase(|| {
-            let count = self.execute("DELETE FROM sessions WHERE player = ?", [player])?;
-            self.execute("DELETE FROM extensions WHERE player = ?", [player])?;
-            self.execute("DELETE FROM players WHERE id = ?", [player])?;
-            self.note_revocation()?;
-            Ok(count)
-        })?;
-        self.remove_orphaned_lines()?;
-        Ok(count)
     }
 
     /// A transaction that overwrites what it deletes.

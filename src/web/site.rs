@@ -1,6 +1,5 @@
 //! What every request handler is given.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
@@ -19,13 +18,7 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(server: Arc<Server>, guard: Guard, url: String, telnet: SocketAddr) -> Self {
-        let join = JoinAddresses {
-            url,
-            host: telnet.ip().to_string(),
-            port: Some(telnet.port()),
-            tls_port: None,
-        };
+    pub fn new(server: Arc<Server>, guard: Guard, join: JoinAddresses) -> Self {
         Self { server, guard: Arc::new(guard), join, projection: Mutex::default() }
     }
 }

@@ -4,13 +4,16 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Extension;
 use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::http::HeaderMap;
 use axum::response::Response;
 use futures::SinkExt;
-use tokio_util::bytes::BytesMut;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::Decoder;
 
 use super::site::Site;
@@ -20,6 +23,8 @@ use crate::wire::{Input, LineDecoder};
 
 /// Room for a pasted script. Lines have their own, lower limit.
 const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+/// nginx closes a WebSocket on which nothing has passed for 60 seconds.
+const PING_INTERVAL: Duration = Duration::from_secs(25);
 const UNREADABLE: &str =
     "A WebSocket message must be well formed, and at most 16384 bytes. Closing.";
 
@@ -28,13 +33,16 @@ struct BrowserLink {
     /// The same decoder as telnet's, so that the same lines are refused and cleaned.
     decoder: LineDecoder,
     undecoded: BytesMut,
+    next_ping: Instant,
 }
 
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
     Extension(peer): Extension<SocketAddr>,
+    headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
+    let peer = site.guard.client(peer, &headers);
     upgrade
         .read_buffer_size(512)
         .write_buffer_size(4096)
@@ -47,6 +55,7 @@ pub async fn upgrade(
                 socket,
                 decoder: LineDecoder::trusting(),
                 undecoded: BytesMut::new(),
+                next_ping: Instant::now() + PING_INTERVAL,
             };
             serve(&site.server, link, peer);
         })
@@ -60,7 +69,13 @@ impl Link for BrowserLink {
             if let Ok(Some(input)) = self.decoder.decode(&mut self.undecoded) {
                 return input;
             }
-            let bytes = match self.socket.recv().await {
+            let Ok(message) = timeout_at(self.next_ping, self.socket.recv()).await else {
+                self.next_ping = Instant::now() + PING_INTERVAL;
+                // If the socket is broken, the next read says so.
+                let _ = self.socket.send(Message::Ping(Bytes::new())).await;
+                continue;
+            };
+            let bytes = match message {
                 Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => message.into_data(),
                 Some(Ok(Message::Ping(_) | Message::Pong(_))) => return Input::Noise,
                 Some(Ok(Message::Close(_))) | None => return Input::End,

@@ -29,6 +29,8 @@ pub enum Input {
     Negotiation([u8; 3]),
     /// Ctrl-C in telnet, which drops all output until these bytes come.
     Interrupt([u8; 3]),
+    /// Telnet's request for a sign of life.
+    AreYouThere,
     /// Many bytes that came to nothing. They count against the sender's rate like a line.
     Noise,
     /// The client has no more to say. Nothing follows.
@@ -39,6 +41,7 @@ pub enum Input {
 
 const NOT_HTTP: &str = "This port is for playing with telnet or netcat, not with a web browser.";
 const NOT_TLS: &str = "This port speaks plain text, not TLS.";
+const NOT_UTF16: &str = "This input is UTF-16, as PowerShell's > saves it. Save it as UTF-8.";
 const ENDLESS_SUBNEGOTIATION: &str = "A telnet subnegotiation ran past 4096 bytes. Closing.";
 
 #[derive(Default)]
@@ -57,10 +60,32 @@ pub struct LineDecoder {
 enum Opening {
     #[default]
     Unread,
-    /// The first byte was that of a TLS handshake record.
-    MaybeTls,
+    /// The first bytes so far. Four tell TLS and UTF-16 from telnet.
+    Begun {
+        bytes: [u8; 4],
+        count: usize,
+    },
     FirstLine,
     Checked,
+}
+
+impl Opening {
+    /// Returns why the client is not one of ours, once its first bytes show that.
+    fn push(&mut self, byte: u8) -> Option<&'static str> {
+        let (mut bytes, count) = match *self {
+            Self::Unread => ([0; 4], 0),
+            Self::Begun { bytes, count } => (bytes, count),
+            Self::FirstLine | Self::Checked => return None,
+        };
+        bytes[count] = byte;
+        *self = if count == 3 { Self::FirstLine } else { Self::Begun { bytes, count: count + 1 } };
+        match bytes[..=count] {
+            [0x16, 0x03] => Some(NOT_TLS),
+            // To telnet, the first of these byte-order marks is a command that swallows a letter.
+            [0xff, 0xfe, _, 0] | [0xfe, 0xff] => Some(NOT_UTF16),
+            _ => None,
+        }
+    }
 }
 
 impl LineDecoder {
@@ -70,18 +95,16 @@ impl LineDecoder {
     }
 
     fn push(&mut self, byte: u8) -> Option<Input> {
-        self.opening = match (self.opening, byte) {
-            (Opening::Unread, 0x16) => Opening::MaybeTls,
-            (Opening::MaybeTls, 0x03) => return Some(Input::Foreign(NOT_TLS)),
-            (Opening::Checked, _) => Opening::Checked,
-            _ => Opening::FirstLine,
-        };
+        if let Some(why) = self.opening.push(byte) {
+            return Some(Input::Foreign(why));
+        }
         match self.telnet.push(byte)? {
             Token::Data(byte) => self.edit(byte),
             // Latin-1 text, most likely. The byte makes its line unreadable, as it should be.
             Token::StrayIac(byte) => self.edit(telnet::IAC).or(self.edit(byte)),
             Token::EraseCharacter => self.edit(editor::BACKSPACE),
             Token::EraseLine => self.edit(editor::CTRL_C),
+            Token::AreYouThere => Some(Input::AreYouThere),
             Token::EndOfFile => Some(self.end()),
             Token::Answer(bytes) => Some(Input::Negotiation(bytes)),
             Token::TimingMark(bytes) => Some(Input::Interrupt(bytes)),

@@ -1,4 +1,4 @@
-//! Separates telnet commands (RFC 854) from data, and declines every option.
+//! Separates telnet commands (RFC 854) from data, and declines every option but one.
 
 /// "Interpret as command": the byte that starts every telnet command.
 pub const IAC: u8 = 0xff;
@@ -9,10 +9,13 @@ const WILL: u8 = 0xfb;
 const SUBNEGOTIATION_BEGIN: u8 = 0xfa;
 const ERASE_LINE: u8 = 0xf8;
 const ERASE_CHARACTER: u8 = 0xf7;
+const ARE_YOU_THERE: u8 = 0xf6;
 const INTERRUPT: u8 = 0xf4;
 const SUBNEGOTIATION_END: u8 = 0xf0;
 /// From RFC 1184, and the lowest command there is.
 const END_OF_FILE: u8 = 0xec;
+/// The option of RFC 858. We never send Go Ahead, and RFC 1123 then has us agree to this.
+const SUPPRESS_GO_AHEAD: u8 = 3;
 /// The option of RFC 860.
 const TIMING_MARK: u8 = 6;
 
@@ -25,14 +28,23 @@ pub enum Token {
     StrayIac(u8),
     Answer([u8; 3]),
     TimingMark([u8; 3]),
+    AreYouThere,
     EraseCharacter,
     EraseLine,
     EndOfFile,
     EndlessSubnegotiation,
 }
 
+#[derive(Default)]
+pub struct Telnet {
+    state: State,
+    /// Whether it is agreed that the server, and that the client, sends no Go Ahead.
+    we_suppress: bool,
+    they_suppress: bool,
+}
+
 #[derive(Clone, Copy, Default)]
-pub enum Telnet {
+enum State {
     #[default]
     Data,
     Command,
@@ -47,39 +59,53 @@ pub enum Telnet {
 
 impl Telnet {
     pub fn push(&mut self, byte: u8) -> Option<Token> {
-        match (std::mem::take(self), byte) {
-            (Self::Data, IAC) => *self = Self::Command,
-            (Self::Data, _) | (Self::Command, IAC) => return Some(Token::Data(byte)),
+        match (std::mem::take(&mut self.state), byte) {
+            (State::Data, IAC) => self.state = State::Command,
+            (State::Data, _) | (State::Command, IAC) => return Some(Token::Data(byte)),
 
-            (Self::Command, WILL..=DONT) => *self = Self::Option { verb: byte },
-            (Self::Command, SUBNEGOTIATION_BEGIN) => {
-                *self = Self::Subnegotiation { length: 0, after_iac: false };
+            (State::Command, WILL..=DONT) => self.state = State::Option { verb: byte },
+            (State::Command, SUBNEGOTIATION_BEGIN) => {
+                self.state = State::Subnegotiation { length: 0, after_iac: false };
             }
-            (Self::Command, ERASE_CHARACTER) => return Some(Token::EraseCharacter),
-            (Self::Command, ERASE_LINE | INTERRUPT) => return Some(Token::EraseLine),
-            (Self::Command, END_OF_FILE) => return Some(Token::EndOfFile),
-            (Self::Command, ..END_OF_FILE) => return Some(Token::StrayIac(byte)),
-            (Self::Command, _) => {}
+            (State::Command, ERASE_CHARACTER) => return Some(Token::EraseCharacter),
+            (State::Command, ERASE_LINE | INTERRUPT) => return Some(Token::EraseLine),
+            (State::Command, ARE_YOU_THERE) => return Some(Token::AreYouThere),
+            (State::Command, END_OF_FILE) => return Some(Token::EndOfFile),
+            (State::Command, ..END_OF_FILE) => return Some(Token::StrayIac(byte)),
+            (State::Command, _) => {}
 
-            (Self::Option { verb: DO }, TIMING_MARK) => {
+            (State::Option { verb: DO }, TIMING_MARK) => {
                 return Some(Token::TimingMark([IAC, WONT, byte]));
             }
-            (Self::Option { verb: DO }, _) => return Some(Token::Answer([IAC, WONT, byte])),
-            (Self::Option { verb: WILL }, _) => return Some(Token::Answer([IAC, DONT, byte])),
+            (State::Option { verb }, SUPPRESS_GO_AHEAD) => return self.negotiate_go_ahead(verb),
+            (State::Option { verb: DO }, _) => return Some(Token::Answer([IAC, WONT, byte])),
+            (State::Option { verb: WILL }, _) => return Some(Token::Answer([IAC, DONT, byte])),
             // Answering a refusal could start an endless exchange.
-            (Self::Option { .. }, _) => {}
+            (State::Option { .. }, _) => {}
 
-            (Self::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END) => {}
-            (Self::Subnegotiation { length, after_iac }, _) => {
+            (State::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END) => {}
+            (State::Subnegotiation { length, after_iac }, _) => {
                 // An IAC counts only once the next byte shows that it does not close this.
                 let may_close = byte == IAC && !after_iac;
                 let length = length + u16::from(!may_close) + u16::from(after_iac);
                 if length > MAX_SUBNEGOTIATION_BYTES {
                     return Some(Token::EndlessSubnegotiation);
                 }
-                *self = Self::Subnegotiation { length, after_iac: may_close };
+                self.state = State::Subnegotiation { length, after_iac: may_close };
             }
         }
         None
+    }
+
+    /// Only a change is answered, or two sides could confirm to each other for ever.
+    fn negotiate_go_ahead(&mut self, verb: u8) -> Option<Token> {
+        let (agreed, is_wanted, answer) = match verb {
+            DO => (&mut self.we_suppress, true, WILL),
+            DONT => (&mut self.we_suppress, false, WONT),
+            WILL => (&mut self.they_suppress, true, DO),
+            _ => (&mut self.they_suppress, false, DONT),
+        };
+        let is_change = std::mem::replace(agreed, is_wanted) != is_wanted;
+        is_change.then_some(Token::Answer([IAC, answer, SUPPRESS_GO_AHEAD]))
     }
 }

@@ -11,6 +11,7 @@ fn decode(bytes: &[u8]) -> Vec<String> {
         Input::Unreadable(refusal) => format!("<{:?}>", refusal.code),
         Input::Negotiation(bytes) => format!("<{bytes:02x?}>"),
         Input::Interrupt(bytes) => format!("<interrupt {bytes:02x?}>"),
+        Input::AreYouThere => "<there?>".to_owned(),
         Input::Noise => unreachable!(),
         Input::End => "<end>".to_owned(),
         Input::Foreign(_) => "<foreign>".to_owned(),
@@ -29,6 +30,27 @@ fn requests_are_declined_and_refusals_are_not_answered() {
         decode(b"\xff\xfd\x01\xff\xfb\x1f\xff\xfc\x01\xff\xfe\x03"),
         ["<[ff, fc, 01]>", "<[ff, fe, 1f]>", "<end>"]
     );
+}
+
+#[test]
+fn suppress_go_ahead_is_agreed_to_once_and_can_be_taken_back() {
+    assert_eq!(
+        decode(b"\xff\xfd\x03\xff\xfd\x03\xff\xfb\x03\xff\xfe\x03\xff\xfe\x03"),
+        ["<[ff, fb, 03]>", "<[ff, fd, 03]>", "<[ff, fc, 03]>", "<end>"]
+    );
+}
+
+#[test]
+fn are_you_there_leaves_the_line_alone() {
+    assert_eq!(decode(b"a\xff\xf6b\n"), ["<there?>", "ab", "<end>"]);
+}
+
+#[test]
+fn utf16_is_named_and_a_telnet_refusal_is_not_taken_for_it() {
+    for script in [b"\xff\xfew\0a\0\n\0", b"\xfe\xff\0w\0a\0\n"] {
+        assert_eq!(decode_pieces([&script[..]]), [Input::Foreign(NOT_UTF16)]);
+    }
+    assert_eq!(decode(b"\xff\xfe\x01a\n"), ["a", "<end>"]);
 }
 
 #[test]

@@ -92,7 +92,7 @@ impl Meter {
     }
 
     /// Takes one, if it needs no wait.
-    fn take(&mut self, rate: Rate, now: Instant) -> bool {
+    pub fn take(&mut self, rate: Rate, now: Instant) -> bool {
         self.wait(1, rate, now).is_zero() && self.reserve(1, rate, now).is_zero()
     }
 }

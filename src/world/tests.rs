@@ -68,8 +68,15 @@ impl Stage {
         let setup = race_setup(1);
         let prompt = Session::start(setup).0.prompt();
         let session = SessionId(session);
-        let activity =
-            Activity { session, game: setup.game, lab: None, exercise: None, race, prompt };
+        let activity = Activity {
+            session,
+            game: setup.game,
+            lab: None,
+            exercise: None,
+            race,
+            history: None,
+            prompt,
+        };
         self.world
             .claim(connection, session, Terms { attempt: None, race }, None, self.now)
             .unwrap();

@@ -17,6 +17,7 @@ mod roster;
 mod rough_use;
 mod sections;
 mod support;
+mod tls;
 mod together;
 mod web;
 mod wire;

@@ -178,3 +178,26 @@ fn no_web_serves_no_page() {
     let place = Place::new();
     assert_eq!(place.serve(&["--no-web"]).web_port, 0);
 }
+
+#[test]
+fn behind_a_proxy_players_keep_their_addresses_and_a_refusal_names_the_remedy() {
+    let place = Place::new();
+    let server =
+        place.serve(&["--web-host", "https://example.edu/wumpd/", "--max-per-address", "1"]);
+    let page = get(&server, "/api/projector", "example.edu");
+    assert_has(&page, r#""url":"https://example.edu/wumpd/""#);
+    assert_has(&page, " wss://example.edu");
+    assert_has(get(&server, "/", "other.example"), "--web-host");
+    assert_has(get(&server, "/", "localhost\r\nOrigin: https://other.example"), "--web-host");
+
+    let [mut first, _second] = ["192.0.2.9, 192.0.2.1", "192.0.2.9, 192.0.2.2"]
+        .map(|addresses| open(&server, &[("x-forwarded-for", addresses)]).unwrap());
+    read(&mut first);
+    assert_eq!(ask(&mut first, "/json")["ok"], true);
+    // Nothing else is sent to a quiet player, so this waits for the server's timer.
+    assert!(first.read().unwrap().is_ping());
+    server.stop();
+    let log = place.read("server.log");
+    assert_eq!(log.matches("other.example").count(), 2);
+    assert_has(log, "192.0.2.2");
+}

@@ -123,3 +123,15 @@ fn a_script_past_the_burst_is_slowed_and_loses_nothing() {
     assert_eq!(output.matches("You are in room 12.").count(), 1500);
     assert_eq!(output.matches("directions): ").count(), 3001);
 }
+
+#[test]
+fn telnets_synch_spoils_no_line_and_are_you_there_is_answered() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let mut client = server.client();
+    // As GNU telnet sends it: IAC as urgent data, and then the Data Mark.
+    socket2::SockRef::from(&client.stream).send_out_of_band(b"\xff").unwrap();
+    client.send(b"\xf2");
+    assert_has(client.ask("walk step", "> "), "Session 1: walk");
+    assert_eq!(raw(&mut client, b"\xff\xf6", b"walk> "), b"\r\nwumpd is here.\r\nwalk> ");
+}

@@ -1,10 +1,12 @@
 //! What the subcommands share.
 
-pub mod addresses;
+mod addresses;
 pub mod console;
 pub mod dates;
 pub mod inputs;
 pub mod logging;
+pub mod network;
 pub mod output;
+pub mod signals;
 pub mod source;
 pub mod stepper;

@@ -32,6 +32,7 @@ pub fn remark(remark: &Remark) -> String {
             )
         }
         Remark::HowToLeave => "To leave, type /quit".into(),
+        Remark::StillHere => "wumpd is here.".into(),
         Remark::SpeakingJson => "From now on, each line gets one JSON object.".into(),
         Remark::InLobby => "You are in the lobby.".into(),
         Remark::InSessionAlready(session) => format!("You are in session {session} already."),

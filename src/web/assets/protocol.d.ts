@@ -14,6 +14,7 @@ type BaseState = {
   /** The question, perhaps empty, while your hand is up. */ hand: string | null,
   /** Until the exercise that you are in closes for you. */ seconds_left: number | null,
   /** The race that you have joined, until it is over or you leave it. */ racing: Racing | null };
+type ModeName = "lobby" | "game" | "watching" | "replay";
 /** Never repeats, even after a restart. */
 type ConnectionId = number;
 type Racing = { race: RaceId, phase: RacePhase,
@@ -23,20 +24,35 @@ type RaceId = number;
 type RacePhase = "open" | "running" | "over";
 /** Each role may do all that the ones before it may. */
 type Role = "guest" | "named" | "student" | "staff";
-type ModeName = "lobby" | "game" | "watching" | "replay";
 /** A session under way, as far as its player can see it. */
 type Activity = { session: SessionId, game: Game,
   /** The lab's id, in an exercise. */ lab?: string, exercise?: string, race?: RaceId,
+  /** The undo list. Null in a quiz. */ history: HistoryView | null,
   /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
 /** Never repeats, even after the session is removed. */
 type SessionId = number;
-/** A command or an answer that lacks numbers. */
-type UnfinishedCommand = {
-  /** What was typed of it so far, in lower case. */ typed: string,
-  /** In `wumpus`: `room`, `shot_length`, `shot_rooms` or `board`. In `navigate`: `orientation`, `direction` or `squares`. In a quiz: `coordinate`, `ending`, `move` or `length`. */ what: string,
-  /** How many more numbers, for `shot_rooms` and `board`. */ count?: number };
+/** A game, by the name that starts it. */
+type Game = "navigate" | "walk" | "wumpus";
 /** What the player of a game may know of its state. */
 type GameView = NavigateView | WalkView | WumpusView;
+/** The state of `navigate`. */
+type NavigateView = {
+  /** The number of the next turn, from 1. */ move: number,
+  /** Whether the opening list of blocked squares still lacks its closing 0. */ listing: boolean, blocked: Grid,
+  /** Null before the first query. */ marker: Marker | null };
+/** The blocked squares, lowest first. */
+type Grid = Array<number>;
+/** Where the last query ended. */
+type Marker = { square: Square, facing: Orientation };
+/** One of 1 to 100, numbered in rows from the north-west corner. */
+type Square = number;
+/** A point of the compass. North is towards square 1. */
+type Orientation = "north" | "west" | "south" | "east";
+/** The state of `walk`. */
+type WalkView = {
+  /** The number of the next step, from 1. */ move: number, trail: Trail, x: number, y: number };
+/** The positions that the robot has left, as pairs of x and y, in no order. */
+type Trail = Array<[number, number]>;
 /** What the player of `wumpus` may know. */
 type WumpusView = {
   /** The number of the next turn, from 1. */ move: number, room: Room,
@@ -47,24 +63,6 @@ type Room = number;
 type Senses = { stench: boolean, draft: boolean, bats: boolean };
 /** The rooms that the player has stood in. A hazard may have moved since it was sensed. */
 type Visits = Array<{ room: Room, stench: boolean, draft: boolean, bats: boolean }>;
-/** The state of `navigate`. */
-type NavigateView = {
-  /** The number of the next turn, from 1. */ move: number,
-  /** Whether the opening list of blocked squares still lacks its closing 0. */ listing: boolean, blocked: Grid,
-  /** Null before the first query. */ marker: Marker | null };
-/** The blocked squares, lowest first. */
-type Grid = Array<number>;
-/** Where the last query ended. */
-type Marker = { square: Square, facing: Orientation };
-/** A point of the compass. North is towards square 1. */
-type Orientation = "north" | "west" | "south" | "east";
-/** One of 1 to 100, numbered in rows from the north-west corner. */
-type Square = number;
-/** The state of `walk`. */
-type WalkView = {
-  /** The number of the next step, from 1. */ move: number, trail: Trail, x: number, y: number };
-/** The positions that the robot has left, as pairs of x and y, in no order. */
-type Trail = Array<[number, number]>;
 /** The state of a quiz. */
 type QuizView = {
   /** The number of the question, from 1. */ move: number,
@@ -76,24 +74,45 @@ type Question = MoveQuestion | WalkQuestion | UndoQuestion;
 type WalkQuestion = { steps: Array<Step> };
 /** One step. Right adds 1 to x, and Up adds 1 to y. */
 type Step = "down" | "right" | "up" | "left";
-/** Which room is the player in after these Wumpus commands, at which move, and how long is the undo list? No command meets a hazard. */
-type UndoQuestion = {
-  /** The player's room at move 1. */ start: Room,
-  /** The lines typed, such as `m 5`, `u` and `r 1 2 4 12 6 10 -1`. */ commands: Array<string> };
 /** Where does this move lead, or is it illegal? */
 type MoveQuestion = { blocked: Grid, square: Square, orientation: Orientation, direction: Direction };
 /** A way to go, as seen by whoever faces some orientation. */
 type Direction = "straight" | "left" | "back" | "right";
-/** A game, by the name that starts it. */
-type Game = "navigate" | "walk" | "wumpus";
+/** Which room is the player in after these Wumpus commands, at which move, and how long is the undo list? No command meets a hazard. */
+type UndoQuestion = {
+  /** The player's room at move 1. */ start: Room,
+  /** The lines typed, such as `m 5`, `u` and `r 1 2 4 12 6 10 -1`. */ commands: Array<string> };
+/** A command or an answer that lacks numbers. */
+type UnfinishedCommand = {
+  /** What was typed of it so far, in lower case. */ typed: string,
+  /** In `wumpus`: `room`, `shot_length`, `shot_rooms` or `board`. In `navigate`: `orientation`, `direction` or `squares`. In a quiz: `coordinate`, `ending`, `move` or `length`. */ what: string,
+  /** How many more numbers, for `shot_rooms` and `board`. */ count?: number };
+/** The linked list behind undo. A turn pushes a node, and `u` pops one. */
+type HistoryView = {
+  /** Newest first. Of a long list, only the newest. */ nodes: Array<HistoryNode>,
+  /** How many nodes the list has, with any that `nodes` leaves out. */ length: number };
+/** One state in the undo history. */
+type HistoryNode = NavigateNode | WalkNode | WumpusNode;
+/** One state in the undo history of `navigate`. */
+type NavigateNode = {
+  /** The starting state is 1. */ move: number, blocked: Grid,
+  /** Null before the first query. */ marker: Marker | null };
+/** One state in the undo history of `wumpus`. */
+type WumpusNode = {
+  /** The starting state is 1. */ move: number,
+  /** The player's room. */ room: Room,
+  /** The whole node. Only a replay that shows the hidden pieces has it. */ board?: WumpusBoard };
+/** Where everything in the cave is. */
+type WumpusBoard = { player: Room, wumpus: Room, bats: [Room, Room], pits: [Room, Room],
+  /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
+/** One state in the undo history of `walk`. */
+type WalkNode = { /** The starting state is 1. */ move: number, x: number, y: number };
 /** The kinds of refusal. Their names are part of the protocol, so they never change. */
 type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" | "nothing_to_undo" | "cancelled" | "disabled" | "line_too_long" | "not_utf8" | "holds_secret" | "login_failed" | "name_taken" | "login_required" | "forbidden" | "not_found" | "wrong_state" | "in_use" | "closed" | "no_attempts_left" | "rate_limited" | "store_failed" | "stale";
 /** An event of a reply. */
 type AnyEvent = SessionEvent | ServerEvent;
 /** Something that happened in a session. */
 type SessionEvent = GeneralEvent | GameEvent | QuizEvent;
-/** Something that happened in a quiz. */
-type QuizEvent = { type: "marked", /** 0, 0.5 or 1. */ credit: number };
 /** Something that can happen in any session. */
 type GeneralEvent =
   | { type: "undone" }
@@ -103,13 +122,6 @@ type GeneralEvent =
 type Outcome = "won" | "pit" | "eaten" | "own-arrow" | "origin" | "boundary" | "quit" | "done" | "limit" | "stopped";
 /** Something that happened in one of the games. */
 type GameEvent = NavigateEvent | WalkEvent | WumpusEvent;
-/** Something that happened in `walk`. */
-type WalkEvent =
-  | { type: "stepped", direction: Step, x: number, y: number }
-  | { type: "back_at_origin" }
-  | { type: "hit_boundary" }
-  | { type: "trail", trail: Trail, x: number, y: number }
-  | { type: "restored", x: number, y: number };
 /** Something that happened in `navigate`. */
 type NavigateEvent =
   | { type: "listed", squares: Array<Square> }
@@ -122,6 +134,13 @@ type NavigateEvent =
 type MoveCheck = {
   /** The way that the move goes. */ heading: Orientation,
   /** Null if it is off the grid. */ destination: Square | null, legal: boolean, square: Square, orientation: Orientation, direction: Direction };
+/** Something that happened in `walk`. */
+type WalkEvent =
+  | { type: "stepped", direction: Step, x: number, y: number }
+  | { type: "back_at_origin" }
+  | { type: "hit_boundary" }
+  | { type: "trail", trail: Trail, x: number, y: number }
+  | { type: "restored", x: number, y: number };
 /** Something that happened in `wumpus`. */
 type WumpusEvent =
   | { type: "moved", room: Room }
@@ -144,13 +163,12 @@ type WumpusEvent =
 /** A way forward that takes no risk. */
 type Advice = {
   /** The safe rooms to walk through, ending at the goal. Empty if the player is there. */ route: Array<Room> } & ({ "goal": "shoot", aim: Array<Room>, wumpus: Rooms } | { "goal": "fetch_arrow" } | { "goal": "explore", room: Room, evidence: Evidence });
-/** For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a room, the hazard is ruled out by everything sensed taken together. */
-type Evidence = { no_stench_in: Room | null, no_draft_in: Room | null, no_bats_in: Room | null };
 /** A set of rooms, lowest first. */
 type Rooms = Array<number>;
-/** Where everything in the cave is. */
-type WumpusBoard = { player: Room, wumpus: Room, bats: [Room, Room], pits: [Room, Room],
-  /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
+/** For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a room, the hazard is ruled out by everything sensed taken together. */
+type Evidence = { no_stench_in: Room | null, no_draft_in: Room | null, no_bats_in: Room | null };
+/** Something that happened in a quiz. */
+type QuizEvent = { type: "marked", /** 0, 0.5 or 1. */ credit: number };
 type ServerEvent =
   | { type: "info" }
   | { type: "help" }
@@ -209,31 +227,41 @@ type ServerEvent =
   | { type: "hand", player: string, name: string, message: string }
   | { type: "hand_lowered" }
   | { type: "class_board" } & ClassBoard;
-/** Why the server hangs up. */
-type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revoked" | "replaced" | "foreign" | "full";
-/** The linked list behind undo. A turn pushes a node, and `u` pops one. */
-type HistoryView = {
-  /** Newest first. Of a long list, only the newest. */ nodes: Array<HistoryNode>,
-  /** How many nodes the list has, with any that `nodes` leaves out. */ length: number };
-/** One state in the undo history. */
-type HistoryNode = NavigateNode | WalkNode | WumpusNode;
-/** One state in the undo history of `wumpus`. */
-type WumpusNode = {
-  /** The starting state is 1. */ move: number,
-  /** The player's room. */ room: Room,
-  /** The whole node. Only a replay that shows the hidden pieces has it. */ board?: WumpusBoard };
-/** One state in the undo history of `walk`. */
-type WalkNode = { /** The starting state is 1. */ move: number, x: number, y: number };
-/** One state in the undo history of `navigate`. */
-type NavigateNode = {
-  /** The starting state is 1. */ move: number, blocked: Grid,
-  /** Null before the first query. */ marker: Marker | null };
+type LeaderRow = { rank: number, player: string,
+  /** Wins without a needless risk. */ clean_wins: number, wins: number, played: number,
+  /** Over the wins. */ average_turns: number | null };
 type SessionSummary = { session: SessionId, game: Game,
   /** Null while it is unfinished. */ outcome: Outcome | null, started: string, player: string,
   /** The player's real name. Only staff get it. */ name: string | null, lab: string | null, exercise: string | null,
   /** Which of the player's attempts at the exercise it is, from 1. */ attempt: number | null,
   /** The share of the exercise's points earned, from 0 to 1. */ share: number | null,
   /** That share in points, and what the exercise is worth, if its lab is being served. */ score: number | null, points: number | null, race: RaceId | null };
+/** One connection. */
+type WhoRow = { player: string, role: Role,
+  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number };
+/** What was given up while a player was away for too long. */
+type Lost = "race" | "watch" | "private";
+/** How far one racer has come. */
+type Placing = { player: string, outcome: Outcome | null, turns: number,
+  /** Null until they have finished, since it would be a hint. */ needless_risks: number | null,
+  /** From the start of the race to their finish. */ ms: number | null };
+/** The kind of a graded exercise, with the numbers that its lab file sets. */
+type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
+/** The terms of a graded Wumpus hunt. */
+type Caps = {
+  /** Undone turns count. Null for no limit. */ max_turns: number | null,
+  /** Null for no limit. */ max_undos: number | null,
+  /** The percentage of the points that each needless risk costs. */ risk_cost_percent: number };
+type ClassBoard = {
+  /** Those who are present: raised hands first, longest raised first, then the stuck. */ students: Array<StudentRow>, absent: number,
+  /** Connections of people who are not on the list, or not logged in yet. */ guests: number, points: number };
+type StudentRow = { name: string, player: string,
+  /** The exercise or game that they are in, `lobby`, or `reconnecting`. */ doing: string,
+  /** Null until they start an exercise. */ score: number | null, idle_seconds: number,
+  /** The question, perhaps empty, while their hand is up. */ hand: string | null, hand_seconds: number | null, stuck: boolean };
+/** What the player may know, and what the session is waiting for. */
+type Prompt = {
+  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
 /** A question, with the answer given and the right one. */
 type AnsweredQuestion = {
   /** From 1. */ number: number, question: Question, given: QuizAnswer, right: QuizAnswer };
@@ -241,16 +269,6 @@ type AnsweredQuestion = {
 type QuizAnswer = { destination: Square | null } | { ending: WalkEnding, x: number, y: number } | { room: Room, move: number, length: number };
 /** How a walk stands. */
 type WalkEnding = "walking" | "origin" | "boundary";
-/** One of several steps that one line took. */
-type FrameStep = {
-  /** This step's part of the line's `output`. */ output: string,
-  /** The state after the step. */ view: Prompt,
-  /** The undo list after the step. */ history: HistoryView | null };
-/** What the player may know, and what the session is waiting for. */
-type Prompt = {
-  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
-/** What a move or a shot was worth, given what the player could know. */
-type Verdict = "safe" | "forced_guess" | "needless_risk";
 /** What a replay shows of a game that hides something. */
 type Hidden = WumpusHidden;
 /** Where everything is, and where the player could have thought it was. */
@@ -258,6 +276,15 @@ type WumpusHidden = { possible: PossibleRooms, player: Room, wumpus: Room, bats:
   /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
 /** The rooms that could hold each hazard, going by all that the player has lived to see. */
 type PossibleRooms = { wumpus: Rooms, pits: Rooms, bats: Rooms };
+/** What a move or a shot was worth, given what the player could know. */
+type Verdict = "safe" | "forced_guess" | "needless_risk";
+/** One of several steps that one line took. */
+type FrameStep = {
+  /** This step's part of the line's `output`. */ output: string,
+  /** The state after the step. */ view: Prompt,
+  /** The undo list after the step. */ history: HistoryView | null };
+/** Why the server hangs up. */
+type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revoked" | "replaced" | "foreign" | "full";
 /** One line of a replay's transcript. */
 type TranscriptLine = {
   /** 0 for the start, and then 1 for the first line typed. */ line: number,
@@ -266,23 +293,6 @@ type TranscriptLine = {
   /** What the player was sent. */ output: string,
   /** For a Wumpus move or shot. */ verdict: Verdict | null,
   /** The verdict in words: the danger, its clue, its chance and the better move. */ explanation: string | null };
-/** The kind of a graded exercise, with the numbers that its lab file sets. */
-type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
-/** The terms of a graded Wumpus hunt. */
-type Caps = {
-  /** Undone turns count. Null for no limit. */ max_turns: number | null,
-  /** Null for no limit. */ max_undos: number | null,
-  /** The percentage of the points that each needless risk costs. */ risk_cost_percent: number };
-/** One connection. */
-type WhoRow = { player: string, role: Role,
-  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number };
-type LeaderRow = { rank: number, player: string,
-  /** Wins without a needless risk. */ clean_wins: number, wins: number, played: number,
-  /** Over the wins. */ average_turns: number | null };
-/** How far one racer has come. */
-type Placing = { player: string, outcome: Outcome | null, turns: number,
-  /** Null until they have finished, since it would be a hint. */ needless_risks: number | null,
-  /** From the start of the race to their finish. */ ms: number | null };
 /** One student's view of the lab. */
 type LabOverview = { title: string, exercises: Array<ExerciseRow>,
   /** The sum of the scores, out of `points`. */ total: number, points: number };
@@ -290,25 +300,16 @@ type ExerciseRow = { name: string, game: Game, points: number,
   /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean, open: boolean,
   /** When it is open, in words. */ status: string,
   /** Until it next opens or closes. */ changes_in_seconds: number | null };
-type ClassBoard = {
-  /** Those who are present: raised hands first, longest raised first, then the stuck. */ students: Array<StudentRow>, absent: number,
-  /** Connections of people who are not on the list, or not logged in yet. */ guests: number, points: number };
-type StudentRow = { name: string, player: string,
-  /** The exercise or game that they are in, `lobby`, or `reconnecting`. */ doing: string,
-  /** Null until they start an exercise. */ score: number | null, idle_seconds: number,
-  /** The question, perhaps empty, while their hand is up. */ hand: string | null, hand_seconds: number | null, stuck: boolean };
-/** What was given up while a player was away for too long. */
-type Lost = "race" | "watch" | "private";
 /** The answer to `GET /api/projector`. */
 type ProjectorPage = { join: JoinAddresses, title: string | null, online: number, enrolled: number, present: number, exercises: Array<ExerciseCounts>, race: Standings | null,
   /** Until that race's time limit, while it runs. */ race_seconds_left: number | null };
-type Standings = { race: RaceId, phase: RacePhase,
-  /** Null until the race is over. */ seed: number | null,
-  /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> };
-/** Each count is of students. */
-type ExerciseCounts = { name: string, status: string, started: number,
-  /** In the exercise just now. */ working: number, finished: number, full_marks: number };
 /** How others reach the server: the page, and the line protocol. */
 type JoinAddresses = { url: string, host: string,
   /** For telnet and netcat. Null if the plain port is off. */ port: number | null,
   /** For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS. */ tls_port: number | null };
+/** Each count is of students. */
+type ExerciseCounts = { name: string, status: string, started: number,
+  /** In the exercise just now. */ working: number, finished: number, full_marks: number };
+type Standings = { race: RaceId, phase: RacePhase,
+  /** Null until the race is over. */ seed: number | null,
+  /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> };

@@ -11,6 +11,9 @@ pub struct Place(tempfile::TempDir);
 
 pub struct Server {
     pub child: Child,
+    /// What it printed as it started.
+    pub banner: String,
+    /// Either is 0 if it is closed.
     pub port: u16,
     pub web_port: u16,
 }
@@ -105,14 +108,21 @@ impl Server {
         }
         let mut child = command.args(["--web-port", "0"]).spawn().unwrap();
         let banner = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-        let banner: Vec<String> =
-            banner.take_while(|line| !line.starts_with("Data is in")).collect();
-        let port_in = |start: &str| {
-            let line = banner.iter().find(|line| line.trim().starts_with(start))?;
-            line.trim_end_matches('/').rsplit([' ', ':']).next()?.parse().ok()
-        };
-        let Some(port) = port_in("telnet") else { panic!("{:?}", child.wait_with_output()) };
-        Self { child, port, web_port: port_in("http").unwrap_or(0) }
+        let banner = banner.take_while(|line| !line.starts_with("Data is in"));
+        let banner: String = banner.map(|line| line + "\n").collect();
+        if banner.is_empty() {
+            panic!("{:?}", child.wait_with_output());
+        }
+        let mut server = Self { child, banner, port: 0, web_port: 0 };
+        server.port = server.port_after("telnet").unwrap_or(0);
+        server.web_port = server.port_after("http").unwrap_or(0);
+        server
+    }
+
+    /// The port in the banner's line that has this start.
+    pub fn port_after(&self, start: &str) -> Option<u16> {
+        let line = self.banner.lines().find(|line| line.trim().starts_with(start))?;
+        line.trim_end_matches('/').rsplit([' ', ':']).next()?.parse().ok()
     }
 
     /// A connection whose greeting has been read.

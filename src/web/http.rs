@@ -1,0 +1,66 @@
+//! Serves HTTP connections, in the clear or over TLS. `axum::serve` would bound neither their
+//! number nor their time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpListener;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+
+use super::site::Site;
+use super::{api, assets, guard, socket};
+use crate::server::listener::{self, Newest};
+
+const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_HEADER_BYTES: usize = 32 * 1024;
+/// Bounds a reader that stalls. A WebSocket has left this connection's task long before.
+const CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
+const NEEDS_TLS: &str = "HTTP/1.1 400 Bad Request\r\ncontent-type: text/plain\r\n\
+                         connection: close\r\n\r\nStart the address with https:// instead.\n";
+
+/// Runs until the server stops.
+pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, site: Site) {
+    let site = Arc::new(site);
+    let router = Router::new()
+        .route("/ws", get(socket::upgrade))
+        .merge(api::routes())
+        .merge(assets::routes())
+        .layer(middleware::from_fn_with_state(Arc::clone(&site.guard), guard::check))
+        .with_state(Arc::clone(&site));
+    let mut connections = Newest::new(site.server.limits.spare_descriptors);
+    while let Some((stream, peer)) = listener::accept(&listener, &site.server).await {
+        let router = router.clone().layer(Extension(peer));
+        let tls = tls.clone();
+        let connection = async move {
+            match tls {
+                None => answer_requests(stream, router).await,
+                Some(tls) => {
+                    if let Some(stream) = listener::handshake(stream, tls, NEEDS_TLS).await {
+                        answer_requests(stream, router).await;
+                    }
+                }
+            }
+        };
+        connections.spawn(connection).await;
+    }
+}
+
+async fn answer_requests(
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    router: Router,
+) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new())
+        .header_read_timeout(HEADER_TIMEOUT)
+        .max_buf_size(MAX_HEADER_BYTES);
+    let connection = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    // However it ends, there is nobody to tell.
+    let _ = timeout(CONNECTION_LIFETIME, connection.with_upgrades()).await;
+}
