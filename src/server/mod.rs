@@ -4,6 +4,7 @@
 //! [`World`](crate::world::World) and the store, and none ever waits on another's socket.
 
 mod cache;
+pub mod certificate;
 mod clock;
 mod commands;
 mod connection;
