@@ -6,12 +6,12 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::support::console::{note, print};
 use super::support::inputs::{self, ListArgs};
+use super::support::labs;
 use super::support::output::{DetailArgs, Staged};
 use crate::lab::gradebook::{self, Request, Scaling, WhenFilled};
 use crate::lab::grades::Grades;
-use crate::lab::round_points;
 use crate::store::Folder;
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,8 +55,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    let lab = inputs::lab(&args.lab)?;
-    let db = folder.open()?;
+    let lab = labs::one(&args.lab)?;
+    let db = folder.read()?;
+    db.check_integrity()?;
     if let Some(output) = &args.output {
         refuse_to_replace(output, &args.lab, folder)?;
     }
@@ -66,7 +67,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         None => (grades.to_csv(&lab, args.details.wanted()).into_bytes(), Vec::new()),
         Some((path, title)) => {
             let export = inputs::class_list(path, &args.list)?;
-            let request = args.request(title, round_points(lab.total_points()));
+            let request = args.request(title, lab.total_points());
             let roster = db.roster_with_dropped()?;
             let filled = gradebook::fill(&export, &request, &roster, |id| grades.total(id))
                 .map_err(|why| anyhow!("nothing was written: {}: {why}", path.display()))?;
@@ -82,8 +83,12 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         }
         None => print(bytes)?,
     }
-    if grades.faults > 0 {
-        result.push(format!("{} did not replay as recorded.", counted(grades.faults, "attempt")));
+    if !grades.faults.is_empty() {
+        result.push(format!(
+            "{} (session {}) could not be read or did not replay as recorded.",
+            counted(grades.faults.len(), "attempt"),
+            listed(&grades.faults, "and")
+        ));
         bail!("{}", result.join(" "));
     }
     note(result.join(" "));

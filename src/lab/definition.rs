@@ -20,13 +20,28 @@ pub struct Lab {
     pub allows_guests: bool,
     pub allows_chat: bool,
     pub allows_watching: bool,
+    pub allows_renaming: bool,
+    /// Of a game, while the student's attempt at it is under way and open.
+    pub allows_free_play: bool,
+    /// Whether a student's right to extra time applies.
+    pub is_timed: bool,
     pub time_zone: TimeZone,
+    /// If there are any, the lab is for their students alone.
+    pub sections: Vec<Section>,
     pub exercises: Vec<Exercise>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub name: String,
+    pub window: Window,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exercise {
     pub name: String,
+    /// Attempts keep the name that they were made under, and count through these.
+    pub former_names: Vec<String>,
     pub game: Game,
     pub parameters: ExerciseParameters,
     pub points: f64,
@@ -35,12 +50,13 @@ pub struct Exercise {
 }
 
 impl Lab {
+    /// By its name or a former one.
     pub fn exercise(&self, name: &str) -> Option<&Exercise> {
-        self.exercises.iter().find(|exercise| exercise.name.eq_ignore_ascii_case(name))
+        self.exercises.iter().find(|exercise| exercise.is_called(name))
     }
 
     pub fn section_names(&self) -> impl Iterator<Item = &String> {
-        std::iter::empty()
+        self.sections.iter().map(|section| &section.name)
     }
 
     pub fn total_points(&self) -> f64 {
@@ -54,9 +70,17 @@ impl Lab {
 }
 
 impl Exercise {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(&self.former_names)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     /// Whether a session of this exercise's lab is an attempt at it.
     pub fn counts(&self, row: &SessionRow) -> bool {
-        row.attempt.as_ref().is_some_and(|it| it.exercise == self.name)
+        row.attempt.as_ref().is_some_and(|it| self.is_called(&it.exercise))
             && row.setup.game == self.game
     }
 

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::definition::{Lab, round_points};
 use super::roster::Details;
 use super::sheet::to_csv;
-use super::{Lab, round_points};
-use crate::model::{PlayerId, Role, SessionId};
+use crate::model::{Owner, PlayerId, Role, SessionId};
 use crate::replay::rebuild;
-use crate::store::{self, Account, Db, Filter};
+use crate::store::{self, Account, Db, Filter, Unreadable};
 use crate::text::{counted, listed};
 
 pub struct Grades {
@@ -16,8 +16,8 @@ pub struct Grades {
     scores: HashMap<PlayerId, Vec<Option<f64>>>,
     /// The attempts that count for nothing, summed up in a line for each exercise.
     pub not_counted: Vec<String>,
-    /// How many of those do not replay as they were recorded.
-    pub faults: usize,
+    /// Those of them that cannot be read, or do not replay as they were recorded.
+    pub faults: Vec<SessionId>,
 }
 
 /// The attempts at one exercise that count for nothing, for one reason.
@@ -36,7 +36,11 @@ impl Uncounted {
         let attempts = counted(self.sessions.len(), "attempt");
         let why = match &self.first_fault {
             Some(fault) => format!("that did not replay as recorded. The first: {fault}"),
-            None => "which matches no exercise in the lab file".to_owned(),
+            None => {
+                "which matches no exercise in the lab file. If you renamed it, list its old name \
+                     in `was`"
+                    .to_owned()
+            }
         };
         format!("{attempts} (session {}) at {exercise}, {why}", listed(sessions, "and"))
     }
@@ -49,17 +53,15 @@ impl Grades {
         let absent = || vec![None; lab.exercises.len()];
         let mut scores: HashMap<_, _> = students.iter().map(|it| (it.id, absent())).collect();
         let mut uncounted: BTreeMap<String, Uncounted> = BTreeMap::new();
-        let mut faults = 0;
+        let mut faults = Vec::new();
 
         let attempts = Filter { lab: Some(lab.id.clone()), ..Filter::default() };
-        db.each_recording(&attempts, |row, recording| {
+        let unreadable = db.each_recording(&attempts, |row, recording| {
             let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
-            let name = row.attempt.map(|attempt| attempt.exercise).unwrap_or_default();
+            let name = row.attempt.as_ref().map_or("", |attempt| &attempt.exercise);
             let game = row.setup.game;
             let exercise = || format!("the {game} exercise '{name}'");
-            let Some(index) =
-                lab.exercises.iter().position(|it| it.name == name && it.game == game)
-            else {
+            let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else {
                 uncounted.entry(exercise()).or_default().sessions.push(row.id);
                 return;
             };
@@ -73,7 +75,7 @@ impl Grades {
                     best[index] = Some(best[index].map_or(score, |before: f64| before.max(score)));
                 }
                 Err(fault) => {
-                    faults += 1;
+                    faults.push(row.id);
                     let attempts = uncounted.entry(exercise()).or_default();
                     attempts.sessions.push(row.id);
                     attempts.first_fault.get_or_insert(format!("{fault} ({})", row.name));
@@ -82,6 +84,16 @@ impl Grades {
         })?;
         let mut not_counted: Vec<_> =
             uncounted.iter().map(|(exercise, it)| it.describe(exercise)).collect();
+        for Unreadable { id, owner, cause } in unreadable {
+            let is_theirs = |student: &&Account| owner == Some(Owner::Player(student.id));
+            let whose = match students.iter().find(is_theirs) {
+                Some(student) => student.person.name.as_str(),
+                None if owner.is_none() => "an unknown player",
+                None => continue,
+            };
+            faults.push(id);
+            not_counted.push(format!("session {id} of {whose}, which cannot be read: {cause}"));
+        }
         if scores.values().flatten().all(Option::is_none) {
             not_counted.extend(db.attempts_by_lab()?.into_iter().filter(|it| it.0 != lab.id).map(
                 |(other, count)| {

@@ -1,8 +1,10 @@
-//! A class lab: its file, its timetable, its class list and its grades.
+//! A course's labs: their files, their timetables, the class list, the grades and the report.
 
 pub mod class_list;
+mod course;
 mod definition;
 mod file;
+mod files;
 pub mod gradebook;
 pub mod grades;
 mod keys;
@@ -11,10 +13,14 @@ mod names;
 mod profile;
 pub mod report;
 pub mod roster;
-pub mod schedule;
 pub mod sections;
 mod sheet;
+pub mod timetable;
 mod vocabulary;
+mod warnings;
 
+pub use course::Course;
 pub use definition::{Exercise, Lab, round_points};
 pub use file::TEMPLATE;
+pub use files::{LabFiles, read_lab};
+pub use warnings::Facts;

@@ -37,6 +37,9 @@ pub struct Identity {
     /// The real name from the class list, or empty. A student's is for them and staff alone.
     pub name: String,
     pub code_hash: Option<CodeHash>,
+    pub sections: Vec<String>,
+    /// Stretches each of their windows. It is 1 for the usual time, and only staff may learn it.
+    pub time_factor: f64,
 }
 
 impl GuestId {
@@ -69,6 +72,8 @@ impl Identity {
             role: Role::Guest,
             name: String::new(),
             code_hash: None,
+            sections: Vec::new(),
+            time_factor: 1.0,
         }
     }
 

@@ -3,15 +3,14 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::command::{Command, SessionsOf, ViewerCommand};
+use super::command::{Command, Scope, SessionsOf, ViewerCommand};
+use super::scope;
 use crate::game::words::{Words, is_separator, number, wrong};
 use crate::model::{Code, ConnectionId, LoginCode, Refusal, SessionId};
 use crate::text::{is_plain_word, quoted, shortened};
 
 const USUAL_RACE_MINUTES: u32 = 10;
 const RACE_MINUTES: RangeInclusive<u32> = 1..=120;
-/// Up to thirty days.
-const EXTRA_MINUTES: RangeInclusive<u32> = 1..=43_200;
 const QUESTION_CHARACTERS: usize = 200;
 
 type Parsed<T = Command> = Result<T, Refusal>;
@@ -121,10 +120,26 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    pub fn scope(self) -> Scope {
+        Scope::parse(self.text)
+    }
+
     pub fn extend(self) -> Parsed {
-        let (name, last) = self.text.rsplit_once(is_separator).ok_or_else(|| self.missing())?;
-        let name = name.trim_end_matches(is_separator).to_owned();
-        Ok(Command::Extend { name, minutes: minutes(last, EXTRA_MINUTES)? })
+        let (scope, extent) = scope::extension(self.text).ok_or_else(|| self.missing())??;
+        Ok(Command::Extend { scope, extent })
+    }
+
+    pub fn race_class(self) -> Parsed {
+        let Scope { what, section } = self.scope();
+        Ok(Command::RaceClass {
+            minutes: Arguments { text: &what, ..self }.race_minutes()?,
+            section,
+        })
+    }
+
+    pub fn race_stop(self) -> Parsed {
+        let Scope { what, section } = self.scope();
+        Arguments { text: &what, ..self }.none(Command::RaceStop { section })
     }
 }
 

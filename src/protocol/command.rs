@@ -46,17 +46,22 @@ pub enum Command {
     },
     RaceClass {
         minutes: u32,
+        section: Option<String>,
     },
-    RaceStop,
+    RaceStop {
+        section: Option<String>,
+    },
     /// A race's number, its host's handle, or nothing.
     Join(String),
     Go,
     Leave,
-    Lab,
+    /// A lab's id, or nothing.
+    Lab(String),
     Start(String),
     RaiseHand(String),
     HandDown,
-    Board,
+    Board(Scope),
+    Report(Scope),
     Lower(String),
     Announce(String),
     Mute {
@@ -64,13 +69,28 @@ pub enum Command {
         is_on: bool,
     },
     Kick(String),
-    /// An exercise, or nothing for all.
-    Open(String),
-    Close(String),
+    Open(Scope),
+    Close(Scope),
+    /// Only the class list can tell whether `scope.what` starts with a student's name.
     Extend {
-        name: String,
-        minutes: u32,
+        scope: Scope,
+        extent: Extent,
     },
+    Timetable(Scope),
+    ResetTimes(Scope),
+    ResetExtensions(Scope),
+    Retry {
+        name_and_exercise: String,
+    },
+    NewCode(String),
+}
+
+/// By how much `/extend` is to move a closing time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Minutes(u32),
+    /// Back to where it was.
+    Off,
 }
 
 /// What staff hold a command or a view to, as they typed it.

@@ -184,7 +184,7 @@ pub enum ServerEvent {
     TimeLeft { exercise: String, seconds: u64 },
     ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
     Timetable {
-        /// Each exercise's name, and when it is open.
+        /// Like "The exercise walk", and when that is open.
         #[serde(skip)] statuses: Vec<(String, String)>,
         #[serde(skip)] extended_by_minutes: Option<u32>,
     },
@@ -195,6 +195,6 @@ pub enum ServerEvent {
     Report(Box<Report>),
     AttemptGranted { exercise: String },
     CodeIssued { player: String, name: String, code: String },
-    /// For staff: a lab file has been edited.
+    /// For staff: a lab file has been edited, or needs a look.
     LabsEdited { changes: Vec<String>, warnings: Vec<String> },
 }

@@ -13,14 +13,16 @@ pub mod records;
 mod reference;
 mod remark;
 mod reply;
+mod scope;
 mod state;
 pub mod table;
 pub mod timetable_records;
+mod timetable_view;
 mod wording;
 
-pub use command::{Command, Scope, SessionsOf, ViewerCommand};
+pub use command::{Command, Extent, Scope, SessionsOf, ViewerCommand};
 pub use event::{Narration, ServerEvent};
 pub use output::{Outgoing, Output};
-pub use remark::{Help, Remark};
+pub use remark::{Help, LabNotice, Remark};
 pub use reply::Reply;
 pub use state::{Activity, BaseState, ModeName, Racing, Situation, State};

@@ -14,6 +14,8 @@ pub struct Reply {
     pub refused: Option<Code>,
     /// Whom or what a staff command acted on, for the log. A handle, since no real name goes there.
     pub subject: Option<String>,
+    /// What it did, if the command's name does not say it all.
+    pub action: Option<String>,
 }
 
 impl Reply {
@@ -72,6 +74,6 @@ impl From<Remark> for Reply {
 impl From<Refusal> for Reply {
     fn from(Refusal { code, message }: Refusal) -> Self {
         let narration = Narration { text: message + "\n", events: Vec::new() };
-        Self { narration, refused: Some(code), subject: None }
+        Self { narration, refused: Some(code), ..Self::default() }
     }
 }

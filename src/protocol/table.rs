@@ -40,7 +40,7 @@ pub struct CommandSpec {
     pub permission: Permission,
     pub rate_limit: Option<RateLimit>,
     pub kind: Kind,
-    /// One word, or two for a variant that other people may use.
+    /// One word, or more for a variant with a permission or an audit of its own.
     pub name: &'static str,
     /// As the help shows them.
     pub arguments: &'static str,
@@ -77,7 +77,7 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.none(History);
     Players Names    Plain     "name"     "NAME"          "claim or change your name"
         |it| it.new_name();
-    Anyone  -        Automatic "login"    "CODE"          "return to your name"
+    Anyone  -        Automatic "login"    "CODE"          "log in with your code"
         |it| it.login();
     Anyone  -        Plain     "logout"   ""              "become a guest again"
         |it| it.none(Logout);
@@ -115,14 +115,14 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.none(Json);
     Anyone  -        Automatic "ping"     ""              "see whether the server answers"
         |it| it.none(Ping);
-    Class   -        Plain     "lab"      ""              "your exercises and scores"
-        |it| it.none(Lab);
+    Class   -        Plain     "lab"      "[LAB]"         "your exercises and scores"
+        |it| Ok(Lab(it.optional()));
     Class   -        Plain     "start"    "NAME"          "begin or resume an exercise"
         |it| it.required().map(Start);
     Class   Requests Plain     "hand"     "[TEXT|down]"   "ask staff for help"
         |it| Ok(it.hand());
-    Staff   -        Plain     "board"    ""              "the class, and who needs help"
-        |it| it.none(Board);
+    Staff   -        Plain     "board"    "[LAB] [section NAME]" "the class, and who needs help"
+        |it| Ok(Board(it.scope()));
     Staff   -        Audited   "lower"    "NAME"          "lower a student's hand"
         |it| it.required().map(Lower);
     Staff   -        Audited   "announce" "TEXT"          "tell everyone, even the quiet"
@@ -133,20 +133,32 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| Ok(Mute { name: it.required()?, is_on: false });
     Staff   -        Audited   "kick"     "NAME"          "close someone's connections"
         |it| it.required().map(Kick);
-    Staff   -        Audited   "open"     "[EXERCISE]"    "open an exercise now, or all"
-        |it| Ok(Open(it.optional()));
-    Staff   -        Audited   "close"    "[EXERCISE]"    "close an exercise now, or all"
-        |it| Ok(Close(it.optional()));
-    Staff   -        Audited   "extend"   "NAME MINUTES"  "give a student, or all, more time"
+    Staff   -        Audited   "open"     "[WHAT] [section NAME]" "open an exercise or a lab now"
+        |it| Ok(Open(it.scope()));
+    Staff   -        Audited   "close"    "[WHAT] [section NAME]" "close an exercise or a lab now"
+        |it| Ok(Close(it.scope()));
+    Staff   -        Audited   "extend"   "[NAME] [WHAT] SPAN" "more time, like 10 or 2d, or off"
         |it| it.extend();
+    Staff   -        Plain     "timetable" "[LAB] [section NAME]" "the times and extensions in force"
+        |it| Ok(Timetable(it.scope()));
+    Staff   -        Audited   "timetable reset" "[WHAT]" "go back to the lab file's times"
+        |it| Ok(ResetTimes(it.scope()));
+    Staff   -        Audited   "timetable reset extensions" "[WHAT]" "take back what students were given"
+        |it| Ok(ResetExtensions(it.scope()));
+    Staff   -        Audited   "retry"    "NAME EXERCISE" "give a student another attempt"
+        |it| Ok(Retry { name_and_exercise: it.required()? });
+    Staff   -        Audited   "newcode"  "NAME"          "replace a student's code"
+        |it| it.required().map(NewCode);
+    Staff   -        Plain     "report"   "[LAB] [section NAME]" "what to teach again"
+        |it| Ok(Report(it.scope()));
     Staff   -        Plain     "sessions all" "[BEFORE]"  "list everyone's sessions"
         |it| Ok(Sessions { of: Everyone, before: it.session()? });
     Staff   -        Plain     "sessions of" "NAME [BEFORE]" "list one player's sessions"
         |it| it.sessions_of();
-    Staff   -        Audited   "race class" "[MINUTES]"   "open a race for the whole class"
-        |it| Ok(RaceClass { minutes: it.race_minutes()? });
-    Staff   -        Audited   "race stop" ""             "end the class's race now"
-        |it| it.none(RaceStop);
+    Staff   -        Audited   "race class" "[MINUTES] [section NAME]" "open a race for the class"
+        |it| it.race_class();
+    Staff   -        Audited   "race stop" "[section NAME]" "end the class's race now"
+        |it| it.race_stop();
 };
 
 impl CommandSpec {

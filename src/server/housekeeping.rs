@@ -1,9 +1,10 @@
-//! The one task that serves no connection. It does what comes due with time.
+//! The task that does what comes due with time.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::lab_edits;
 use super::shared::Server;
 use crate::game::Outcome;
 use crate::model::{CodeHash, Identity, SessionId};
@@ -37,16 +38,17 @@ async fn follow_class_list(server: &Server, seen: i64) -> store::Result<i64> {
     });
     let accounts: HashMap<_, _> = accounts.await?;
     let stored = |who: &Identity| accounts.get(&who.code_hash?);
-    server.world.with(|world, _| {
+    server.world.with(|world, now| {
         world.dismiss(|who| stored(who).is_some_and(Option::is_none), GoodbyeReason::Revoked);
         for who in world.identities().cloned().collect::<Vec<_>>() {
             if let Some(Some(account)) = stored(&who) {
                 // Only the server changes a handle, and may have since that was read.
                 let handle = who.handle.clone();
-                world.update_identity(Identity { handle, ..account.clone().into() });
+                world.follow_class_list(Identity { handle, ..account.clone().into() }, now);
             }
         }
     });
+    lab_edits::renew_warnings(server).await?;
     Ok(changes)
 }
 

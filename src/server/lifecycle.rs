@@ -9,11 +9,10 @@ use tokio_util::task::TaskTracker;
 
 use super::cache::Cache;
 use super::clock::Clock;
-use super::housekeeping;
 use super::shared::Server;
 use super::shared_world::SharedWorld;
-use crate::lab::Lab;
-use crate::lab::schedule::Schedule;
+use super::{housekeeping, lab_edits};
+use crate::lab::{Facts, LabFiles};
 use crate::protocol::records::GoodbyeReason;
 use crate::store::{self, Filter, Folder, Store};
 use crate::world::{Classroom, Limits, World};
@@ -29,17 +28,21 @@ const REPORT_FRESHNESS: Duration = Duration::from_secs(3);
 
 pub async fn start(
     folder: &Folder,
-    lab: Option<Lab>,
+    labs: LabFiles,
     limits: Limits,
     clock: Clock,
 ) -> store::Result<Arc<Server>> {
     let store = Store::open(folder)?;
     let now = clock.now();
-    let world = store.look_up(move |db| {
-        let id = lab.as_ref().map_or("", |lab| &lab.id);
-        let schedule = Schedule { windows: db.windows(id)?, extensions: db.extensions(id)? };
-        let hands = db.hands_raised_since(now.time - HANDS_KEPT)?;
-        let classroom = Classroom { lab: lab.map(Arc::new), schedule, hands };
+    let course = lab_edits::load(&store, labs.labs()).await?;
+    let world = store.report(move |db| {
+        let mut classroom = Classroom::default();
+        classroom.hands = db.hands_raised_since(now.time - HANDS_KEPT)?;
+        classroom.warnings = Facts::read(db)?.warnings(&course, now.time);
+        classroom.set_course(course, now.time);
+        for (player, session, attempt) in db.unfinished_attempts()? {
+            classroom.note_under_way(player, session, attempt);
+        }
         let (last_guest, last_race) = db.highest_numbers()?;
         Ok(World::new(limits, classroom, last_guest, last_race, now))
     });
@@ -61,6 +64,9 @@ pub async fn start(
     let left = server.store.report(move |db| db.sessions(&left)).await?;
     housekeeping::stop_sessions(&server, left.iter().map(|row| row.id).collect()).await;
     server.tasks.spawn(housekeeping::run(Arc::clone(&server)));
+    if !labs.is_empty() {
+        server.tasks.spawn(lab_edits::follow(Arc::clone(&server), labs));
+    }
     Ok(server)
 }
 

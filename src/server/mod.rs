@@ -9,6 +9,7 @@ mod clock;
 mod commands;
 mod connection;
 mod housekeeping;
+mod lab_edits;
 mod lifecycle;
 mod lines;
 mod link;

@@ -38,6 +38,8 @@ pub async fn start(
     preface: Reply,
 ) -> Result<Reply, Refusal> {
     player.server.check_room_for_free_play()?;
+    player
+        .world(|world, me, now| world.check_game(&world.identity(me), setup.game, &terms, now))?;
     let pending = deal(player, setup, terms);
     let row = pending.row.clone();
     let id = player.server.store.write(move |db| db.add_session(&row)).await?;
@@ -89,7 +91,10 @@ pub async fn resume(
         return Ok(Remark::InSessionAlready(id).into());
     }
     check_unfinished(row)?;
-    player.world(|world, me, now| world.claim(me, id, terms_of(row), only_from, now))?;
+    player.world(|world, me, now| {
+        world.check_game(&world.identity(me), row.setup.game, &terms_of(row), now)?;
+        world.claim(me, id, terms_of(row), only_from, now)
+    })?;
     let active = load(player, id).await.inspect_err(|_| {
         player.world(|world, me, now| world.give_up(me, id, now));
     })?;

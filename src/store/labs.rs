@@ -1,56 +1,150 @@
-//! What staff change about a lab while it runs.
+//! What staff change about a lab while it runs, and what a server must know of its attempts.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use rusqlite::params;
+use rusqlite::{Row, params};
 
-use super::{Db, Result, time};
-use crate::model::{PlayerId, Window};
+use super::db::{Db, time};
+use super::error::Result;
+use super::session_row::Attempt;
+use crate::model::{PlayerId, SessionId, Window};
 
-/// One student's extra time: `minutes` past the closing time, and at least until `until`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// All that staff have changed about one lab. The rest of its timetable is in its file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schedule {
+    /// By exercise. Each has at most one for a section.
+    pub decisions: BTreeMap<String, Vec<Decision>>,
+    /// By exercise and student.
+    pub extensions: BTreeMap<(String, PlayerId), Extension>,
+}
+
+/// Times that staff have set in place of the file's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// `None` is everyone.
+    pub section: Option<String>,
+    pub window: Window,
+    /// What the file said then. Format 1 did not keep it.
+    pub file: Option<Window>,
+    /// The command that last set each side, and when, in words.
+    pub opens_from: String,
+    pub closes_from: String,
+}
+
+/// What one student has been given: `minutes` past their closing time, all the time up to `until`,
+/// and more `attempts`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extension {
     pub minutes: u32,
     pub until: Timestamp,
+    pub attempts: u32,
+}
+
+/// The students' attempts at one exercise and game.
+#[derive(Clone, Debug)]
+pub struct AttemptCount {
+    pub attempt: Attempt,
+    pub game: String,
+    pub count: u32,
+    /// When the first and the last of them began.
+    pub first: Timestamp,
+    pub last: Timestamp,
+}
+
+fn window(row: &Row, opens: &str, closes: &str) -> rusqlite::Result<Window> {
+    let side = |column| row.get::<_, Option<i64>>(column)?.map(time).transpose();
+    Ok(Window { opens: side(opens)?, closes: side(closes)? })
+}
+
+fn attempt(row: &Row) -> rusqlite::Result<Attempt> {
+    Ok(Attempt { lab: row.get("lab")?, exercise: row.get("exercise")? })
 }
 
 impl Db {
-    /// By exercise.
-    pub fn windows(&self, lab: &str) -> Result<HashMap<String, Window>> {
-        let sql = "SELECT exercise, opens_ms, closes_ms FROM windows WHERE lab = ?";
-        let rows = self.rows(sql, [lab], |row| {
-            let side = |column| row.get::<_, Option<i64>>(column)?.map(time).transpose();
-            Ok((row.get(0)?, Window { opens: side(1)?, closes: side(2)? }))
-        });
-        rows.map(HashMap::from_iter)
+    pub fn schedule(&self, lab: &str) -> Result<Schedule> {
+        let mut schedule = Schedule::default();
+        self.rows("SELECT * FROM windows WHERE lab = ? ORDER BY rowid", [lab], |row| {
+            let file = window(row, "file_opens_ms", "file_closes_ms")?;
+            schedule.decisions.entry(row.get("exercise")?).or_default().push(Decision {
+                section: row.get("section")?,
+                window: window(row, "opens_ms", "closes_ms")?,
+                file: row.get::<_, bool>("knows_file")?.then_some(file),
+                opens_from: row.get("opens_from")?,
+                closes_from: row.get("closes_from")?,
+            });
+            Ok(())
+        })?;
+        schedule.extensions.extend(self.rows(
+            "SELECT * FROM extensions WHERE lab = ?",
+            [lab],
+            |row| {
+                let extension = Extension {
+                    minutes: row.get("minutes")?,
+                    until: time(row.get("until_ms")?)?,
+                    attempts: row.get("attempts")?,
+                };
+                Ok(((row.get("exercise")?, row.get("player")?), extension))
+            },
+        )?);
+        Ok(schedule)
     }
 
-    pub fn set_window(&self, lab: &str, exercise: &str, window: Window) -> Result<()> {
-        let [opens, closes] =
-            [window.opens, window.closes].map(|side| side.map(Timestamp::as_millisecond));
-        let sql = "INSERT OR REPLACE INTO windows VALUES (?, ?, ?, ?)";
-        self.execute(sql, params![lab, exercise, opens, closes]).map(drop)
+    /// Replaces all that is stored for a lab. Call it in a transaction.
+    pub fn set_schedule(&self, lab: &str, schedule: &Schedule) -> Result<()> {
+        self.execute("DELETE FROM windows WHERE lab = ?", [lab])?;
+        for (exercise, decisions) in &schedule.decisions {
+            decisions.iter().try_for_each(|decision| self.add_decision(lab, exercise, decision))?;
+        }
+        self.execute("DELETE FROM extensions WHERE lab = ?", [lab])?;
+        // A student may have been erased since the schedule was read.
+        let sql = "INSERT INTO extensions SELECT ?, ?, id, ?, ?, ? FROM players WHERE id = ?";
+        for ((exercise, player), Extension { minutes, until, attempts }) in &schedule.extensions {
+            self.execute(
+                sql,
+                params![lab, exercise, minutes, until.as_millisecond(), attempts, player],
+            )?;
+        }
+        Ok(())
     }
 
-    /// By exercise and player.
-    pub fn extensions(&self, lab: &str) -> Result<HashMap<(String, PlayerId), Extension>> {
-        let sql = "SELECT exercise, player, minutes, until_ms FROM extensions WHERE lab = ?";
-        let rows = self.rows(sql, [lab], |row| {
-            let (exercise, player, minutes, until) = row.try_into()?;
-            Ok(((exercise, player), Extension { minutes, until: time(until)? }))
-        });
-        rows.map(HashMap::from_iter)
+    fn add_decision(&self, lab: &str, exercise: &str, decision: &Decision) -> Result<()> {
+        let Decision { section, window, file, opens_from, closes_from } = decision;
+        let sides = |it: Window| [it.opens, it.closes].map(|it| it.map(Timestamp::as_millisecond));
+        let [opens, closes] = sides(*window);
+        let [file_opens, file_closes] = sides(file.unwrap_or_default());
+        let sql = "INSERT INTO windows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        #[rustfmt::skip]
+        let values = params![
+            lab, exercise, section, opens, closes,
+            file.is_some(), file_opens, file_closes, opens_from, closes_from,
+        ];
+        self.execute(sql, values).map(drop)
     }
 
-    pub fn set_extension(
-        &self,
-        lab: &str,
-        exercise: &str,
-        player: PlayerId,
-        Extension { minutes, until }: Extension,
-    ) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO extensions VALUES (?, ?, ?, ?, ?)";
-        self.execute(sql, params![lab, exercise, player, minutes, until.as_millisecond()]).map(drop)
+    /// Staff's own tries, and those of dropped students, are left out.
+    pub fn attempt_counts(&self) -> Result<Vec<AttemptCount>> {
+        let sql = "
+            SELECT lab, exercise, game, count(*) AS count,
+                   min(started_ms) AS first, max(started_ms) AS last
+            FROM sessions JOIN players ON players.id = player
+            WHERE lab NOT NULL AND exercise NOT NULL AND role = 'student' AND NOT dropped
+            GROUP BY lab, exercise, game";
+        self.rows(sql, [], |row| {
+            Ok(AttemptCount {
+                attempt: attempt(row)?,
+                game: row.get("game")?,
+                count: row.get("count")?,
+                first: time(row.get("first")?)?,
+                last: time(row.get("last")?)?,
+            })
+        })
+    }
+
+    pub fn unfinished_attempts(&self) -> Result<Vec<(PlayerId, SessionId, Attempt)>> {
+        let sql = "
+            SELECT player, id, lab, exercise FROM sessions
+            WHERE lab NOT NULL AND exercise NOT NULL AND player NOT NULL AND outcome IS NULL";
+        self.rows(sql, [], |row| Ok((row.get("player")?, row.get("id")?, attempt(row)?)))
     }
 }

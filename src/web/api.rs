@@ -21,7 +21,7 @@ use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
 use crate::server::queries::replays::Replay;
-use crate::server::queries::{lab, people, sessions};
+use crate::server::queries::{class, lab, people, sessions, timetable};
 use crate::store::Filter;
 
 type Answer<T = ServerEvent> = Result<Json<T>, Refusal>;
@@ -32,7 +32,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/lab", get(overview))
         .route("/api/board", get(board))
         .route("/api/report", get(report))
-        .route("/api/timetable", get(timetable))
+        .route("/api/timetable", get(full_timetable))
         .route("/api/race", get(race))
         .route("/api/sessions", get(list_sessions))
         .route("/api/replay/{session}", get(replay))
@@ -92,9 +92,7 @@ struct Selection {
 
 impl From<Selection> for Scope {
     fn from(Selection { lab, section }: Selection) -> Self {
-        // The slash keeps an exercise of the same name from being meant.
-        let what = if lab.is_empty() { lab } else { format!("{lab}/") };
-        Self { what, section: Some(section).filter(|name| !name.is_empty()) }
+        Self { what: lab, section: Some(section).filter(|name| !name.is_empty()) }
     }
 }
 
@@ -102,28 +100,28 @@ async fn projector(
     State(site): State<Arc<Site>>,
     Query(selection): Query<Selection>,
 ) -> Answer<ProjectorPage> {
-    let projection = lab::projection(&site.server, &selection.into()).await?;
+    let projection = class::projection(&site.server, &selection.into()).await?;
     Ok(Json(ProjectorPage { projection, join: site.join.clone() }))
 }
 
-async fn overview(asker: Asker) -> Answer {
+async fn overview(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Class)?;
-    Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me).await?)))
+    Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me, &selection.lab).await?)))
 }
 
 async fn board(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Staff)?;
-    Ok(Json(ServerEvent::ClassBoard(lab::board(&asker.server, &selection.into()).await?)))
+    Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &selection.into()).await?)))
 }
 
 async fn report(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Staff)?;
-    Ok(Json(ServerEvent::Report(Box::new(lab::report(&asker.server, &selection.into()).await?))))
+    Ok(Json(ServerEvent::Report(Box::new(class::report(&asker.server, &selection.into()).await?))))
 }
 
-async fn timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+async fn full_timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Staff)?;
-    Ok(Json(ServerEvent::FullTimetable(lab::timetable(&asker.server, &selection.into()).await?)))
+    Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &selection.into()).await?)))
 }
 
 async fn race(Asker { server, me }: Asker) -> Answer<Standings> {

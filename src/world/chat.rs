@@ -25,7 +25,10 @@ impl World {
         let mut all: Vec<_> = with_identity.collect();
         all.sort_by_key(|(connection, who)| Reverse((who.is_staff(), connection.last_input)));
         let rows = all.iter().take(WHO_SHOWN).map(|(connection, who)| {
-            let activity = connection.activity.as_ref();
+            let is_secret = !asker.is_staff()
+                && asker.owner != who.owner
+                && self.is_in_overtime(connection.id, now);
+            let activity = if is_secret { None } else { connection.activity.as_ref() };
             WhoRow {
                 player: who.handle.clone(),
                 role: who.role,

@@ -1,32 +1,67 @@
-//! The lab as it stands while the server runs: its timetable and the raised hands.
+//! The labs as they stand while the server runs: their timetables, their rules and the raised hands.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::lab::schedule::{Access, Schedule};
-use crate::lab::{Exercise, Lab};
-use crate::model::{Code, Identity, PlayerId, Refusal};
+use crate::game::Game;
+use crate::lab::timetable::Audience;
+use crate::lab::{Course, Exercise, Lab};
+use crate::model::{Code, Identity, PlayerId, Refusal, Role, SessionId};
 use crate::protocol::table::Permission;
 use crate::store::{Attempt, Hand};
 
 /// A copy of what is stored, so that a move can be checked without the disk.
 #[derive(Default)]
 pub struct Classroom {
-    pub lab: Option<Arc<Lab>>,
-    pub schedule: Schedule,
+    course: Course,
+    /// The labs whose rules on guests, chat, watching and renaming hold just now.
+    ruling: Vec<Arc<Lab>>,
+    /// Each player's unfinished attempts, at most one for each name of an exercise.
+    under_way: HashMap<PlayerId, Vec<(SessionId, Attempt)>>,
     pub hands: HashMap<PlayerId, Hand>,
+    /// Why some lab file's present contents are not in force.
+    pub mistakes: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Classroom {
-    pub fn lab(&self) -> Result<Arc<Lab>, Refusal> {
-        self.lab.clone().ok_or_else(|| Code::NotFound.because("This server is not running a lab."))
+    pub fn course(&self) -> &Course {
+        &self.course
     }
 
-    /// Whether the lab, if there is one, allows something. Staff may do all.
+    /// Returns the course that was in force.
+    pub fn set_course(&mut self, course: Course, now: Timestamp) -> Course {
+        let old = std::mem::replace(&mut self.course, course);
+        self.update_rules(now);
+        old
+    }
+
+    /// The labs that are in session rule, so that last week's test silences nobody's homework.
+    /// While none is, they all do, so that the doors do not open between two sections.
+    pub(super) fn update_rules(&mut self, now: Timestamp) {
+        let in_session = self.course.timetables.iter().filter(|it| it.is_in_session(now));
+        self.ruling = in_session.map(|timetable| Arc::clone(&timetable.lab)).collect();
+        if self.ruling.is_empty() {
+            self.ruling = self.course.labs().cloned().collect();
+        }
+    }
+
+    pub fn has_lab(&self) -> bool {
+        !self.ruling.is_empty()
+    }
+
+    /// All that staff should look at.
+    pub fn problems(&self) -> Vec<String> {
+        let kept =
+            |mistake| format!("this is not in force, and the last good file stays: {mistake}");
+        self.mistakes.iter().map(kept).chain(self.warnings.iter().cloned()).collect()
+    }
+
+    /// Whether every lab that rules allows something. Staff may do all.
     pub fn allows(&self, who: &Identity, setting: impl Fn(&Lab) -> bool) -> bool {
-        who.is_staff() || self.lab.as_deref().is_none_or(setting)
+        who.is_staff() || self.ruling.iter().all(|lab| setting(lab))
     }
 
     pub fn check_permission(&self, who: &Identity, needed: Permission) -> Result<(), Refusal> {
@@ -51,14 +86,17 @@ impl Classroom {
         }
     }
 
-    /// The exercise of an attempt, if its lab is being served.
-    pub fn exercise_of(&self, attempt: &Attempt) -> Option<&Exercise> {
-        self.lab.as_ref().filter(|lab| lab.id == attempt.lab)?.exercise(&attempt.exercise)
+    /// A guest's first name is no renaming.
+    pub fn check_may_rename(&self, who: &Identity) -> Result<(), Refusal> {
+        if who.role != Role::Guest && !self.allows(who, |lab| lab.allows_renaming) {
+            return Err(Code::Disabled.because("Changing your name is off in this lab."));
+        }
+        Ok(())
     }
 
-    /// For one player, or for the class in general.
-    pub fn access(&self, exercise: &Exercise, who: Option<&Identity>, now: Timestamp) -> Access {
-        self.schedule.access(exercise, who.and_then(|who| who.owner.player()), now)
+    /// The exercise of an attempt, if its lab is being served.
+    pub fn exercise_of(&self, attempt: &Attempt) -> Option<&Exercise> {
+        self.course.exercise_of(attempt).map(|(_, exercise)| exercise)
     }
 
     /// Returns when it closes for them, if it does. Staff can try an exercise at any time.
@@ -68,27 +106,67 @@ impl Classroom {
         who: &Identity,
         now: Timestamp,
     ) -> Result<Option<Timestamp>, Refusal> {
-        let Attempt { lab, exercise: name } = attempt;
-        let exercise = self.exercise_of(attempt).ok_or_else(|| {
-            Code::Closed.because(format!("That attempt is at {lab}/{name}, which is not running."))
+        let (timetable, exercise) = self.course.exercise_of(attempt).ok_or_else(|| {
+            let Attempt { lab, exercise } = attempt;
+            Code::Closed
+                .because(format!("That attempt is at {lab}/{exercise}, which is not running."))
         })?;
-        match self.access(exercise, Some(who), now) {
-            _ if who.is_staff() => Ok(None),
-            Access::Open { until } => Ok(until),
-            access @ (Access::NotBefore(_) | Access::Closed { .. }) => {
-                let status = self.describe(access);
-                Err(Code::Closed.because(format!("The exercise {name} is {status}.")))
-            }
+        if who.is_staff() {
+            return Ok(None);
+        }
+        let access = timetable.access(exercise, Audience::Student(who), now);
+        if access.is_open() {
+            return Ok(access.next_change());
+        }
+        let name = self.course.label(&timetable.lab, exercise);
+        let status = access.describe(&timetable.lab);
+        Err(Code::Closed.because(format!("The exercise {name} is {status}.")))
+    }
+
+    /// Whether a student is at work outside their section's times. That would give their extra time
+    /// away, so only staff may see it.
+    pub fn is_overtime(&self, attempt: &Attempt, who: &Identity, now: Timestamp) -> bool {
+        let usual = Audience::Sections(&who.sections);
+        let found = self.course.exercise_of(attempt);
+        who.role == Role::Student
+            && found.is_some_and(|(it, one)| !it.access(one, usual, now).is_open())
+    }
+
+    pub fn note_under_way(&mut self, player: PlayerId, session: SessionId, attempt: Attempt) {
+        let theirs = self.under_way.entry(player).or_default();
+        // An earlier one has been removed from the store.
+        theirs.retain(|(_, earlier)| *earlier != attempt);
+        theirs.push((session, attempt));
+    }
+
+    pub(super) fn note_finished(&mut self, player: PlayerId, session: SessionId) {
+        if let Some(theirs) = self.under_way.get_mut(&player) {
+            theirs.retain(|(unfinished, _)| *unfinished != session);
         }
     }
 
-    pub fn describe(&self, access: Access) -> String {
-        let show = |time| self.lab.as_ref().map(|lab| lab.show_time(time)).unwrap_or_default();
-        match access {
-            Access::NotBefore(opens) => format!("not open yet; it opens at {}", show(opens)),
-            Access::Open { until: None } => "open".to_owned(),
-            Access::Open { until: Some(closes) } => format!("open until {}", show(closes)),
-            Access::Closed { since } => format!("closed since {}", show(since)),
+    /// Free play would answer the open question of a quiz at no cost.
+    pub fn check_free_play(
+        &self,
+        who: &Identity,
+        game: Game,
+        now: Timestamp,
+    ) -> Result<(), Refusal> {
+        let theirs = who.owner.player().and_then(|player| self.under_way.get(&player));
+        for (_, attempt) in theirs.into_iter().flatten() {
+            if let Some((timetable, exercise)) = self.course.exercise_of(attempt)
+                && who.role == Role::Student
+                && exercise.game == game
+                && !timetable.lab.allows_free_play
+                && timetable.access(exercise, Audience::Student(who), now).is_open()
+            {
+                let name = self.course.label(&timetable.lab, exercise);
+                return Err(Code::Disabled.because(format!(
+                    "Free play of {game} is off until you have finished your attempt. To go on \
+                     with it, type /start {name}"
+                )));
+            }
         }
+        Ok(())
     }
 }

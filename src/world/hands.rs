@@ -1,12 +1,15 @@
 //! Who needs help: the students who say so, and those who seem stuck.
 
+use std::collections::HashSet;
+
 use super::mailbox::Channel;
 use super::state::World;
-use crate::model::{ConnectionId, Identity, Now, Owner, PlayerId, Role};
+use crate::lab::{Exercise, Lab};
+use crate::model::{ConnectionId, Identity, Now, Owner, PlayerId};
 use crate::protocol::lab_records::StudentRow;
 use crate::protocol::{Activity, ServerEvent};
 use crate::session::elapsed_ms;
-use crate::store::Hand;
+use crate::store::{Attempt, Hand};
 
 /// A student counts as stuck after this many refused lines in a row,
 const STUCK_AFTER_REFUSALS: u32 = 5;
@@ -51,7 +54,7 @@ impl World {
         Some(StudentRow {
             name: visitor.identity.name.clone(),
             player: visitor.identity.handle.clone(),
-            sections: Vec::new(),
+            sections: visitor.identity.sections.clone(),
             doing: match connection {
                 Some(_) => activity.map_or("lobby".to_owned(), Activity::describe),
                 None => "reconnecting".to_owned(),
@@ -65,13 +68,15 @@ impl World {
         })
     }
 
-    /// What each student who is in a game is doing.
-    pub fn students_at_work(&self) -> impl Iterator<Item = (&Identity, &Activity)> {
-        self.presence.connections().filter_map(|connection| {
-            let who = self.presence.identity_at(connection.id).as_ref();
-            let activity = connection.activity.as_ref()?;
-            (who.role == Role::Student).then_some((who, activity))
-        })
+    /// Who is in an exercise just now, and within their section's time.
+    pub fn students_at(&self, lab: &Lab, exercise: &Exercise, now: Now) -> HashSet<Owner> {
+        let is_this =
+            |attempt: &Attempt| attempt.lab == lab.id && exercise.is_called(&attempt.exercise);
+        let at_work = self.presence.connections().filter(|connection| {
+            self.attempt_at(connection.id).is_some_and(is_this)
+                && !self.is_in_overtime(connection.id, now)
+        });
+        at_work.map(|connection| connection.owner).collect()
     }
 
     /// Connections of people who are not on the class list, or not logged in yet.

@@ -23,6 +23,8 @@ pub enum Interruption {
     Taken,
     /// Its exercise has closed.
     Closed(Refusal),
+    /// It is free play of a game at which its player has an attempt under way.
+    Barred(Refusal),
     /// Its race is over, and it is to end so.
     RaceOver(Outcome),
 }

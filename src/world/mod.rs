@@ -1,4 +1,4 @@
-//! What players share, as plain data: who is here, who holds which session, the races, the lab.
+//! What players share, as plain data: who is here, who holds which session, the races, the labs.
 //!
 //! [`World`] has no socket, clock, disk or runtime. A method is given the present moment, checks
 //! and acts in one call, and leaves mail for those whom it concerns. It cannot `await`, so nothing
@@ -10,6 +10,7 @@
 mod arrivals;
 mod chat;
 mod classroom;
+mod course_news;
 mod hands;
 mod leases;
 mod mailbox;
@@ -28,6 +29,7 @@ mod watching;
 
 pub use arrivals::Leaving;
 pub use classroom::Classroom;
+pub use course_news::Gift;
 pub use leases::{Interruption, Terms};
 pub use presence::Signal;
 pub use racers::RaceStart;

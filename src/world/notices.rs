@@ -87,6 +87,7 @@ impl World {
 
     /// Does what time alone brings about. One timer serves all, so no player needs their own.
     pub fn tick(&mut self, now: Now) {
+        self.classroom.update_rules(now.time);
         self.tick_races(now);
         self.tick_arrivals(now);
         self.tick_sessions(now);

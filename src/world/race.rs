@@ -5,8 +5,10 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use crate::game::Outcome;
 use crate::game::setup::Setup;
+use crate::game::{Game, Outcome};
+use crate::lab::roster::is_given_handle;
+use crate::lab::sections;
 use crate::model::{ConnectionId, Identity, Owner, RaceId, SessionId, whole_seconds};
 use crate::protocol::ServerEvent;
 use crate::protocol::records::{Placing, RacePhase, Standings};
@@ -21,8 +23,8 @@ const FINISHES_ANNOUNCED: usize = 50;
 
 pub struct Race {
     pub id: RaceId,
-    /// For the whole class: staff start it, and guests cannot join.
-    pub is_for_class: bool,
+    /// Set if it is the class's: staff start it, and guests cannot join.
+    pub class: Option<ClassRace>,
     pub minutes: u32,
     /// Secret until the race is over.
     setup: Setup,
@@ -31,6 +33,12 @@ pub struct Race {
     racers: Vec<Racer>,
     /// Progress is announced when somebody first reaches this turn.
     milestone: u32,
+}
+
+pub struct ClassRace {
+    /// `None` invites every section.
+    pub section: Option<String>,
+    pub opened_by: Owner,
 }
 
 #[derive(Clone, Copy)]
@@ -68,9 +76,15 @@ impl Racer {
 }
 
 impl Race {
-    pub fn new(id: RaceId, is_for_class: bool, minutes: u32, setup: Setup, now: Instant) -> Self {
+    pub fn new(
+        id: RaceId,
+        class: Option<ClassRace>,
+        minutes: u32,
+        setup: Setup,
+        now: Instant,
+    ) -> Self {
         let phase = Phase::Open { since: now };
-        Self { id, is_for_class, minutes, setup, phase, racers: Vec::new(), milestone: 1 }
+        Self { id, class, minutes, setup, phase, racers: Vec::new(), milestone: 1 }
     }
 
     pub fn phase(&self) -> RacePhase {
@@ -78,6 +92,37 @@ impl Race {
             Phase::Open { .. } => RacePhase::Open,
             Phase::Running { .. } => RacePhase::Running,
             Phase::Over => RacePhase::Over,
+        }
+    }
+
+    pub fn game(&self) -> Game {
+        self.setup.game
+    }
+
+    pub fn section(&self) -> Option<&str> {
+        self.class.as_ref()?.section.as_deref()
+    }
+
+    /// Whether it is a class's race that this section shares in. `None` stands for any section.
+    pub fn concerns(&self, section: Option<&str>) -> bool {
+        self.class.as_ref().is_some_and(|class| match &class.section {
+            Some(own) => sections::is_in(std::slice::from_ref(own), section),
+            None => true,
+        })
+    }
+
+    pub fn admits(&self, who: &Identity) -> bool {
+        let is_invited = who.is_listed() && sections::is_in(&who.sections, self.section());
+        self.class.is_none() || who.is_staff() || is_invited
+    }
+
+    pub fn opened(&self, yours: bool) -> ServerEvent {
+        ServerEvent::RaceOpened {
+            race: self.id,
+            minutes: self.minutes,
+            for_class: self.class.is_some(),
+            section: self.section().map(str::to_owned),
+            yours,
         }
     }
 
@@ -95,7 +140,7 @@ impl Race {
 
     /// The class's race has none.
     pub fn host(&self) -> Option<&Racer> {
-        if self.is_for_class { None } else { self.racers.first() }
+        if self.class.is_some() { None } else { self.racers.first() }
     }
 
     fn hunting(&self) -> usize {
@@ -195,7 +240,7 @@ impl Race {
 
     /// How the race ends now, if its time is up or nobody is left in it.
     pub fn due_ending(&self, now: Instant) -> Option<Outcome> {
-        let waits_for_class = self.is_for_class && self.phase() == RacePhase::Open;
+        let waits_for_class = self.class.is_some() && self.phase() == RacePhase::Open;
         if self.seconds_left(now) == 0 {
             Some(Outcome::Limit)
         } else if waits_for_class || self.racers.iter().any(Racer::is_hunting) {
@@ -226,7 +271,22 @@ impl Race {
     }
 
     pub fn standings(&self) -> Standings {
-        let mut standings: Vec<_> = self.racers.iter().map(|it| it.placing.clone()).collect();
+        self.ranked(self.racers.iter().map(|racer| racer.placing.clone()).collect())
+    }
+
+    /// For a lab's projector: a name that a player chose gives way to their place in the line-up.
+    pub fn standings_without_chosen_names(&self) -> Standings {
+        let placings = self.racers.iter().zip(1..).map(|(racer, number)| {
+            let mut placing = racer.placing.clone();
+            if !is_given_handle(&placing.player) {
+                placing.player = format!("racer {number}");
+            }
+            placing
+        });
+        self.ranked(placings.collect())
+    }
+
+    fn ranked(&self, mut standings: Vec<Placing>) -> Standings {
         standings.sort_by_key(rank);
         let seed = (self.phase() == RacePhase::Over).then_some(self.setup.seed);
         Standings { race: self.id, phase: self.phase(), seed, standings }

@@ -143,16 +143,8 @@ impl World {
             }
             return None;
         }
-        let race =
-            self.races.of_class().filter(|it| me.is_listed() && it.phase() == RacePhase::Open)?;
-        let Race { id, minutes, .. } = *race;
-        Some(ServerEvent::RaceOpened {
-            race: id,
-            minutes,
-            for_class: true,
-            section: None,
-            yours: false,
-        })
+        let mut invitations = self.races.of_class().filter(|race| race.admits(&me));
+        invitations.find(|race| race.phase() == RacePhase::Open).map(|race| race.opened(false))
     }
 
     /// Gives up on racers who have been away too long, and ends the races that are due.

@@ -3,37 +3,44 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-use super::race::Race;
+use super::race::{ClassRace, Race};
 use crate::game::setup::Setup;
 use crate::model::{Owner, RaceId};
-use crate::protocol::records::Standings;
+use crate::protocol::records::RacePhase;
 
 pub struct Races {
-    /// Each but the class's has a player in it, which bounds them.
+    /// Each has a player in it or is a section's only one, which bounds them.
     unfinished: BTreeMap<RaceId, Race>,
     /// A player takes part in one race at a time.
     joined: HashMap<Owner, RaceId>,
-    featured: Option<Featured>,
+    /// Oldest first.
+    featured: Vec<Featured>,
     last_id: RaceId,
 }
 
 struct Featured {
     race: RaceId,
-    is_for_class: bool,
-    /// Kept once the race itself is gone.
-    result: Option<Standings>,
+    /// Whether it is the class's, and which section's.
+    players: (bool, Option<String>),
+    /// The race itself, once it is over.
+    ended: Option<Race>,
 }
 
 impl Races {
     pub fn new(last_id: RaceId) -> Self {
-        Self { unfinished: BTreeMap::new(), joined: HashMap::new(), featured: None, last_id }
+        Self { unfinished: BTreeMap::new(), joined: HashMap::new(), featured: Vec::new(), last_id }
     }
 
-    pub fn open(&mut self, is_for_class: bool, minutes: u32, setup: Setup, now: Instant) -> RaceId {
+    pub fn open(
+        &mut self,
+        class: Option<ClassRace>,
+        minutes: u32,
+        setup: Setup,
+        now: Instant,
+    ) -> &Race {
         self.last_id.0 += 1;
         let id = self.last_id;
-        self.unfinished.insert(id, Race::new(id, is_for_class, minutes, setup, now));
-        id
+        self.unfinished.entry(id).or_insert(Race::new(id, class, minutes, setup, now))
     }
 
     pub fn get(&self, id: RaceId) -> Option<&Race> {
@@ -49,8 +56,8 @@ impl Races {
         self.unfinished.values()
     }
 
-    pub fn of_class(&self) -> Option<&Race> {
-        self.iter().find(|race| race.is_for_class)
+    pub fn of_class(&self) -> impl Iterator<Item = &Race> {
+        self.iter().filter(|race| race.class.is_some())
     }
 
     pub fn joined_by(&self, owner: Owner) -> Option<&Race> {
@@ -82,25 +89,26 @@ impl Races {
         racers.map(|racer| racer.owner).filter(|it| self.joined.get(it) == Some(&id)).collect()
     }
 
-    /// Puts a race on the projector, unless that would push the class's own off it.
-    pub fn feature(&mut self, race: RaceId) {
-        let is_for_class = self.get(race).is_some_and(|race| race.is_for_class);
-        if is_for_class || !self.featured.as_ref().is_some_and(|it| it.is_for_class) {
-            self.featured = Some(Featured { race, is_for_class, result: None });
+    /// Puts a race on the projector, in place of the last one for the same players.
+    pub fn feature(&mut self, id: RaceId) {
+        let Some(race) = self.unfinished.get(&id) else { return };
+        let players = (race.class.is_some(), race.section().map(str::to_owned));
+        self.featured.retain(|earlier| earlier.players != players);
+        self.featured.push(Featured { race: id, players, ended: None });
+    }
+
+    /// Keeps the result of a featured race. One that was called off leaves the projector.
+    pub fn note_end(&mut self, race: Race, had_started: bool) {
+        self.featured.retain(|featured| had_started || featured.race != race.id);
+        if let Some(featured) = self.featured.iter_mut().find(|it| it.race == race.id) {
+            featured.ended = Some(race);
         }
     }
 
-    /// A race that was called off has no result, and leaves the projector.
-    pub fn note_result(&mut self, race: RaceId, result: Option<Standings>) {
-        if let Some(featured) = self.featured.take_if(|featured| featured.race == race)
-            && result.is_some()
-        {
-            self.featured = Some(Featured { result, ..featured });
-        }
-    }
-
-    pub fn featured(&self, only_of_class: bool) -> Option<Standings> {
-        let featured = self.featured.as_ref().filter(|it| it.is_for_class || !only_of_class)?;
-        self.get(featured.race).map(Race::standings).or_else(|| featured.result.clone())
+    /// The class's latest race for a section, one that is not over first, or else anyone's latest.
+    pub fn featured(&self, section: Option<&str>) -> Option<&Race> {
+        let races = self.featured.iter().filter_map(|it| self.get(it.race).or(it.ended.as_ref()));
+        let races = races.filter(|race| race.class.is_none() || race.concerns(section));
+        races.max_by_key(|race| (race.class.is_some(), race.phase() != RacePhase::Over))
     }
 }

@@ -1,8 +1,9 @@
 //! Races as players meet them: who may open, join and start one, and who is told what.
 
+use super::leases::Terms;
 use super::mailbox::{Channel, Letter};
 use super::presence::GRACE;
-use super::race::{Attendance, MAX_RACERS, Race};
+use super::race::{Attendance, ClassRace, MAX_RACERS, Race};
 use super::state::World;
 use crate::game::Outcome;
 use crate::game::setup::Setup;
@@ -32,29 +33,57 @@ impl World {
         now: Now,
     ) -> Result<RaceId, Refusal> {
         self.check_not_racing(self.presence.connection(host).owner)?;
-        let race = self.races.open(false, minutes, setup, now.instant);
+        self.classroom.check_free_play(self.presence.identity_at(host), setup.game, now.time)?;
+        let race = self.races.open(None, minutes, setup, now.instant).id;
         self.add_racer(race, host, now);
         Ok(race)
     }
 
+    /// Two sections can race at once. Returns the race, and the news for whoever opened it.
     pub fn open_class_race(
         &mut self,
         staff: ConnectionId,
+        section: Option<String>,
         minutes: u32,
         setup: Setup,
         now: Now,
-    ) -> Result<RaceId, Refusal> {
-        if self.races.of_class().is_some() {
+    ) -> Result<(RaceId, ServerEvent), Refusal> {
+        if self.races.of_class().any(|race| race.concerns(section.as_deref())) {
             return Err(Code::WrongState.because(
                 "The class has a race already. Start it with /go, or end it with /race stop.",
             ));
         }
-        let race = self.races.open(true, minutes, setup, now.instant);
-        self.races.feature(race);
-        let invitation =
-            ServerEvent::RaceOpened { race, minutes, for_class: true, section: None, yours: false };
-        self.presence.broadcast(staff, Identity::is_listed, Channel::Official, invitation);
-        Ok(race)
+        let class = ClassRace { section, opened_by: self.presence.connection(staff).owner };
+        let race = self.races.open(Some(class), minutes, setup, now.instant);
+        let id = race.id;
+        let news = race.opened(true);
+        self.presence.broadcast(
+            staff,
+            |who| race.admits(who),
+            Channel::Official,
+            race.opened(false),
+        );
+        self.races.feature(id);
+        Ok((id, news))
+    }
+
+    /// Of these class races, the one that a member of staff means: the only one, or their own.
+    fn meant_by<'a>(
+        staff: &Identity,
+        races: impl Iterator<Item = &'a Race>,
+    ) -> Result<Option<&'a Race>, Refusal> {
+        let mut races: Vec<_> = races.collect();
+        if races.len() > 1 {
+            races
+                .retain(|it| it.class.as_ref().is_some_and(|class| class.opened_by == staff.owner));
+            if races.len() != 1 {
+                return Err(Code::WrongState.because(
+                    "Several sections have a race. To start one, /join it and type /go. To end one, \
+                     type /race stop section NAME",
+                ));
+            }
+        }
+        Ok(races.pop())
     }
 
     /// `which` is a race's number or its host's handle. Without it, the class's or the newest.
@@ -67,6 +96,8 @@ impl World {
         let me = self.identity(connection);
         self.check_not_racing(me.owner)?;
         let race = self.race_to_join(&me, which)?;
+        let terms = Terms { attempt: None, race: Some(race.id) };
+        self.check_game(&me, race.game(), &terms, now)?;
         let host = race.host().map(|host| {
             (host.owner, Identity::shown_as(&host.placing.player, &host.placing.staff))
         });
@@ -94,15 +125,18 @@ impl World {
                 || which == race.id.to_string()
                 || race.host().is_some_and(|host| host.placing.player.eq_ignore_ascii_case(handle))
         };
-        let may_join = |race: &Race| !race.is_for_class || me.is_listed();
+        let may_join = |race: &Race| race.admits(me);
         let is_open = |race: &Race| race.phase() == RacePhase::Open;
         let named = self.races.iter().filter(is_named);
-        match named.max_by_key(|it| (is_open(it), may_join(it), it.is_for_class, it.id)) {
+        match named.max_by_key(|it| (is_open(it), may_join(it), it.class.is_some(), it.id)) {
             None => {
                 let which =
                     if which.is_empty() { String::new() } else { format!(" {}", quoted(which)) };
                 Err(Code::NotFound
                     .because(format!("There is no race{which} to join. Open one with /race.")))
+            }
+            Some(race) if !may_join(race) && me.is_listed() => {
+                Err(Code::Forbidden.because(format!("Race {} is for another section.", race.id)))
             }
             Some(race) if !may_join(race) => Err(Code::LoginRequired.because(
                 "That race is for the class, and closed to guests. Type /login and your code.",
@@ -132,9 +166,12 @@ impl World {
         now: Now,
     ) -> Result<(RaceId, usize), Refusal> {
         let me = self.identity(connection);
-        let of_class =
-            self.races.of_class().filter(|it| me.is_staff() && it.phase() == RacePhase::Open);
-        let Some(race) = self.current_race(me.owner).or(of_class) else {
+        let waiting = || self.races.of_class().filter(|race| race.phase() == RacePhase::Open);
+        let race = match self.current_race(me.owner) {
+            None if me.is_staff() => Self::meant_by(&me, waiting())?,
+            joined => joined,
+        };
+        let Some(race) = race else {
             return Err(Code::NotFound.because("You are in no race. Open one with /race."));
         };
         if race.phase() != RacePhase::Open {
@@ -187,8 +224,14 @@ impl World {
         }
     }
 
-    pub fn stop_class_race(&mut self, now: Now) -> Result<RaceId, Refusal> {
-        let race = self.races.of_class().map(|race| race.id);
+    pub fn stop_class_race(
+        &mut self,
+        staff: ConnectionId,
+        section: Option<&str>,
+        now: Now,
+    ) -> Result<RaceId, Refusal> {
+        let races = self.races.of_class().filter(|race| race.concerns(section));
+        let race = Self::meant_by(self.presence.identity_at(staff), races)?.map(|race| race.id);
         let race = race.ok_or_else(|| Code::NotFound.because("The class has no race on."))?;
         self.end_race(race, Outcome::Stopped, now);
         Ok(race)
@@ -211,7 +254,7 @@ impl World {
         let had_started = race.phase() == RacePhase::Running;
         let (news, unfinished) = race.end(ending);
         tracing::info!(race = id.0, "race over");
-        self.races.note_result(id, had_started.then(|| race.standings()));
+        self.races.note_end(race, had_started);
         unfinished.into_iter().for_each(|session| self.stop_session(session, ending));
         let letter = Letter::new(Channel::Official, news);
         for owner in followers {
@@ -228,16 +271,24 @@ impl World {
 
     /// Of the race that a player has joined or, failing that, of the class's.
     pub fn standings_for(&self, who: &Identity) -> Option<Standings> {
-        let of_class = || if who.is_listed() { self.races.of_class() } else { None };
+        let of_class = || self.races.of_class().filter(|race| race.admits(who)).last();
         self.races.joined_by(who.owner).or_else(of_class).map(Race::standings)
     }
 
     /// The race for the projector, with its seconds left while it runs. A lab shows only its own.
-    pub fn featured_race(&self, now: Now) -> Option<(Standings, Option<u64>)> {
-        let standings = self.races.featured(self.classroom.lab.is_some())?;
-        let running = self.races.get(standings.race).filter(|it| it.phase() == RacePhase::Running);
-        let seconds_left = running.map(|race| race.seconds_left(now.instant));
-        Some((standings, seconds_left))
+    pub fn featured_race(
+        &self,
+        section: Option<&str>,
+        now: Now,
+    ) -> Option<(Standings, Option<u64>)> {
+        let race = self.races.featured(section)?;
+        let standings = match (self.classroom.has_lab(), &race.class) {
+            (true, Some(_)) => race.standings_without_chosen_names(),
+            (true, None) => return None,
+            (false, _) => race.standings(),
+        };
+        let is_running = race.phase() == RacePhase::Running;
+        Some((standings, is_running.then(|| race.seconds_left(now.instant))))
     }
 }
 

@@ -3,10 +3,11 @@
 use super::leases::{Interruption, Terms};
 use super::mailbox::Channel;
 use super::state::World;
-use crate::game::Outcome;
+use crate::game::{Game, Outcome};
 use crate::model::{Code, ConnectionId, Identity, Now, Refusal, SessionId};
 use crate::protocol::{Activity, Narration, Reply, ServerEvent};
 use crate::session::Standing;
+use crate::store::Attempt;
 
 /// A student in an exercise is told when this many minutes are left.
 const WARNING_MINUTES: [u64; 2] = [1, 5];
@@ -34,6 +35,22 @@ impl World {
             Some(attempt) => self.classroom.check_open(attempt, who, now.time).map(drop),
             None => Ok(()),
         }
+    }
+
+    /// Whether `who` may play `game` on these terms, as far as their attempts under way go. Staff
+    /// call a class's race, so that is always allowed.
+    pub fn check_game(
+        &self,
+        who: &Identity,
+        game: Game,
+        terms: &Terms,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        let race = terms.race.and_then(|race| self.races.get(race));
+        if terms.attempt.is_some() || race.is_some_and(|race| race.class.is_some()) {
+            return Ok(());
+        }
+        self.classroom.check_free_play(who, game, now.time)
     }
 
     /// Whether memory allows a session of this length to be played on.
@@ -78,6 +95,10 @@ impl World {
     pub fn claim_new(&mut self, connection: ConnectionId, session: SessionId, terms: Terms) {
         let is_too_late = terms.race.is_some_and(|race| self.races.get(race).is_none());
         self.presence.connection_mut(connection).claimed = Some(session);
+        let owner = self.presence.connection(connection).owner;
+        if let Some((player, attempt)) = owner.player().zip(terms.attempt.clone()) {
+            self.classroom.note_under_way(player, session, attempt);
+        }
         self.leases.take(session, connection, terms);
         if is_too_late {
             self.stop_session(session, Outcome::Stopped);
@@ -103,6 +124,11 @@ impl World {
         if activity.is_contest() {
             let owner = self.presence.connection(connection).owner;
             self.remove_watchers(owner, |watcher| !watcher.is_staff());
+            // Their other connections may be in free play that must now stop.
+            let others = self.presence.connections_of(owner).filter(|it| it.id != connection);
+            for other in others.map(|it| it.id).collect::<Vec<_>>() {
+                self.presence.wake(other);
+            }
         }
         Some(left)
     }
@@ -141,9 +167,16 @@ impl World {
         if let Some(outcome) = lease.must_stop {
             return Some(Interruption::RaceOver(outcome));
         }
-        let attempt = lease.terms.attempt.as_ref()?;
         let who = self.presence.identity_at(connection);
-        self.classroom.check_open(attempt, who, now.time).err().map(Interruption::Closed)
+        if let Some(attempt) = &lease.terms.attempt {
+            return self
+                .classroom
+                .check_open(attempt, who, now.time)
+                .err()
+                .map(Interruption::Closed);
+        }
+        let game = self.presence.connection(connection).activity.as_ref()?.game;
+        self.check_game(who, game, &lease.terms, now).err().map(Interruption::Barred)
     }
 
     /// Lets watchers, staff and the race know of lines that are safely stored.
@@ -177,6 +210,9 @@ impl World {
 
     /// Lets go of a session that has ended.
     pub fn finish(&mut self, connection: ConnectionId, session: SessionId) {
+        if let Some(player) = self.presence.connection(connection).owner.player() {
+            self.classroom.note_finished(player, session);
+        }
         self.leases.release(session, connection);
         self.presence.connection_mut(connection).activity = None;
     }
@@ -231,10 +267,21 @@ impl World {
         self.presence.connection(connection).activity.is_some()
     }
 
+    /// The attempt that a connection is in.
+    pub(super) fn attempt_at(&self, connection: ConnectionId) -> Option<&Attempt> {
+        let session = self.presence.connection(connection).activity.as_ref()?.session;
+        self.leases.held_by(session, connection)?.terms.attempt.as_ref()
+    }
+
+    /// Whether what a connection is doing would show that its student has been given more time.
+    pub(super) fn is_in_overtime(&self, connection: ConnectionId, now: Now) -> bool {
+        let who = self.presence.identity_at(connection);
+        self.attempt_at(connection).is_some_and(|it| self.classroom.is_overtime(it, who, now.time))
+    }
+
     /// Until the exercise that a connection is in closes for it.
     pub(super) fn seconds_left(&self, connection: ConnectionId, now: Now) -> Option<u64> {
-        let session = self.presence.connection(connection).activity.as_ref()?.session;
-        let attempt = self.leases.held_by(session, connection)?.terms.attempt.as_ref()?;
+        let attempt = self.attempt_at(connection)?;
         let who = self.presence.identity_at(connection);
         let closes = self.classroom.check_open(attempt, who, now.time).ok()??;
         Some(now.seconds_until(closes))
@@ -253,7 +300,9 @@ impl World {
             lease.seconds_left = closes.map(|closes| now.seconds_until(closes));
             let Some(seconds) = lease.seconds_left else { continue };
             if WARNING_MINUTES.iter().any(|minutes| (seconds..before).contains(&(minutes * 60))) {
-                let warning = ServerEvent::TimeLeft { exercise: attempt.exercise.clone(), seconds };
+                let present = self.classroom.exercise_of(attempt).map(|it| &it.name);
+                let exercise = present.unwrap_or(&attempt.exercise).clone();
+                let warning = ServerEvent::TimeLeft { exercise, seconds };
                 self.presence.tell_connection(lease.holder, Channel::Official, warning);
             }
         }

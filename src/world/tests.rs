@@ -44,8 +44,8 @@ impl Stage {
             owner: Owner::Player(PlayerId(number.into())),
             handle: format!("p{number}"),
             role,
-            name: String::new(),
             code_hash: Some([number; 32]),
+            ..Identity::guest(GuestId(0))
         };
         self.world.log_in(connection, who, false, self.now);
         let events = self.world.welcome_back(connection, None, self.now);
@@ -154,7 +154,7 @@ fn winners_rank_by_risks_then_turns_then_time_and_hunters_by_how_far_they_are() 
         stage.pass_seconds(1);
         stage.play(racers[index], &sessions[index], result(outcome, risks, turns));
     }
-    let (standings, _) = stage.world.featured_race(stage.now).unwrap();
+    let (standings, _) = stage.world.featured_race(None, stage.now).unwrap();
     let order: Vec<_> = standings.standings.iter().map(|placing| &placing.player).collect();
     assert_eq!(order, ["p6", "p7", "p5", "p4", "p3", "p2", "p1"]);
     assert_eq!(standings.seed, None);
@@ -242,12 +242,12 @@ fn a_race_that_starts_while_a_racer_is_away_starts_for_them_when_they_are_back()
 fn whoever_logs_in_late_is_invited_and_a_race_that_is_called_off_leaves_the_projector() {
     let mut stage = Stage::new(Limits::default());
     let (staff, _) = stage.log_in(9, Role::Staff);
-    stage.world.open_class_race(staff, 5, race_setup(1), stage.now).unwrap();
+    stage.world.open_class_race(staff, None, 5, race_setup(1), stage.now).unwrap();
     assert!(stage.log_in(1, Role::Student).1.contains("open to the whole class"));
     assert_eq!(stage.log_in(2, Role::Named).1, "");
-    assert!(stage.world.featured_race(stage.now).is_some());
-    stage.world.stop_class_race(stage.now).unwrap();
-    assert!(stage.world.featured_race(stage.now).is_none());
+    assert!(stage.world.featured_race(None, stage.now).is_some());
+    stage.world.stop_class_race(staff, None, stage.now).unwrap();
+    assert!(stage.world.featured_race(None, stage.now).is_none());
 }
 
 #[test]

@@ -16,7 +16,7 @@ impl World {
         target: Owner,
         now: Now,
     ) -> Result<Vec<ServerEvent>, Refusal> {
-        let them = self.check_may_watch(connection, target)?;
+        let them = self.check_may_watch(connection, target, now)?;
         let mut events = self.return_to_lobby(connection, now);
         self.presence.connection_mut(connection).watching = Some(target);
         if let Some(visitor) = self.presence.visitor_mut(target) {
@@ -46,6 +46,7 @@ impl World {
         &self,
         connection: ConnectionId,
         target: Owner,
+        now: Now,
     ) -> Result<Arc<Identity>, Refusal> {
         let me = self.presence.identity_at(connection);
         self.check_watching_allowed(connection)?;
@@ -56,7 +57,8 @@ impl World {
             return Err(Code::BadArgument.because("You cannot watch yourself."));
         }
         let handle = visitor.identity.shown();
-        if !me.is_staff() && visitor.is_private {
+        let is_in_overtime = visitor.connections.iter().any(|id| self.is_in_overtime(*id, now));
+        if !me.is_staff() && (visitor.is_private || is_in_overtime) {
             return Err(Code::Forbidden
                 .because(format!("{handle} plays in private, and cannot be watched.")));
         }

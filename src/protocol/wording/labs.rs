@@ -4,10 +4,10 @@ use super::timetables::{span, warnings};
 use crate::protocol::lab_records::{ClassBoard, LabOverview, LabScores};
 use crate::text::{brief_duration, counted, shortened, table};
 
-/// The labs that are open are shown whole, or else the nearest one. The rest get a line each.
-pub fn overview(LabOverview { labs, .. }: &LabOverview) -> String {
-    let open = labs.iter().take_while(|lab| lab.open).count();
-    let (shown, others) = labs.split_at(open.max(1).min(labs.len()));
+/// The first lab and those that are open are shown whole. The rest get a line each.
+pub fn overview(LabOverview { current, labs }: &LabOverview) -> String {
+    let (shown, others): (Vec<_>, Vec<_>) =
+        labs.iter().partition(|it| it.open || it.lab == current.lab);
     let has_several = labs.len() > 1;
     let mut text: String = shown.iter().map(|lab| scores(lab, has_several)).collect();
     if !others.is_empty() {
@@ -43,7 +43,7 @@ fn scores(
 pub fn timetable(statuses: &[(String, String)], extended_by_minutes: Option<u32>) -> String {
     let news = extended_by_minutes
         .map(|minutes| format!("Staff have extended your time by {}.\n", span(minutes)));
-    let lines = statuses.iter().map(|(name, status)| format!("The exercise {name} is {status}.\n"));
+    let lines = statuses.iter().map(|(what, status)| format!("{what} is {status}.\n"));
     news.into_iter().chain(lines).collect()
 }
 

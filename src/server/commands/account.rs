@@ -1,16 +1,19 @@
 //! Names and codes. There are no passwords: telnet is clear text, and students reuse them.
 
 use super::stored;
+use crate::lab::timetable::{Access, Audience};
 use crate::model::{
-    Code, ConnectionId, GuestId, Identity, LoginCode, Owner, PlayerId, Refusal, Role,
+    Code, ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, Role,
 };
 use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::identify;
 use crate::server::queries::sessions::{newest, owned_by};
 use crate::server::sessions;
+use crate::world::Classroom;
 
 pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
+    player.world(|world, me, _| world.classroom.check_may_rename(&world.identity(me)))?;
     player.server.check_room_for_free_play()?;
     let claimed = match player.me().owner {
         Owner::Guest(guest) => claim(player, guest, name.clone()).await?,
@@ -78,14 +81,7 @@ pub async fn log_in(
         // Whatever was begun under one name must not carry over to another.
         _ => sessions::return_to_lobby(player),
     };
-    let lab = player.world(|world, _, _| world.classroom.lab.clone());
-    let lab_welcome = match lab {
-        Some(lab) if who.is_listed() && lab.welcome.is_empty() => {
-            Some("Type /lab to see your exercises.".to_owned())
-        }
-        Some(lab) if who.is_listed() => Some(lab.welcome.clone()),
-        Some(_) | None => None,
-    };
+    let lab_welcome = player.world(|world, _, now| lab_welcome(&world.classroom, &who, now));
     let welcome = ServerEvent::LoggedIn {
         player: who.handle.clone(),
         role: who.role,
@@ -98,6 +94,36 @@ pub async fn log_in(
         player.mode = Mode::Watching;
     }
     Ok(left.then(welcome).then(restored).then(stored::reminder(player).await))
+}
+
+/// The words of the lab that matters most to someone who logs in, and what they must know of it.
+fn lab_welcome(classroom: &Classroom, who: &Identity, now: Now) -> Option<String> {
+    let timetables = classroom.course().by_relevance(Audience::of(who), now.time);
+    let lab = &timetables.first()?.lab;
+    let mut lines = match who.role {
+        Role::Guest | Role::Named => return None,
+        Role::Staff => vec!["Type /board to see the class, and /help for more.".to_owned()],
+        Role::Student if lab.welcome.is_empty() => {
+            vec!["Type /lab to see your exercises.".to_owned()]
+        }
+        Role::Student => vec![lab.welcome.clone()],
+    };
+    if who.is_staff() {
+        lines.extend(classroom.problems().iter().map(|problem| format!("Warning: {problem}")));
+    }
+    for timetable in timetables {
+        let access = timetable.lab_access(Audience::of(who), now.time);
+        if access == Access::NoSection
+            && !timetable.lab_access(Audience::Everyone, now.time).is_over()
+        {
+            lines.push(format!(
+                "The lab {} is {}.",
+                timetable.lab.id,
+                access.describe(&timetable.lab)
+            ));
+        }
+    }
+    Some(lines.join("\n"))
 }
 
 fn become_identity(player: &Player, who: Identity, is_muted: bool) {

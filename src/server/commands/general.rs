@@ -1,46 +1,18 @@
-//! The greeting, the help, starting a game and leaving.
+//! Starting a game, slips of the hand, and leaving.
 
+use super::help::{allowed_commands, help, playable_games};
 use super::rate;
-use crate::game::words::wrong;
 use crate::game::{Game, request};
+use crate::lab::timetable::Audience;
 use crate::model::{Code, Refusal, Role};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::table::{self, COMMANDS, CommandSpec, Permission, RateLimit};
-use crate::protocol::{Help, Remark, Reply, ServerEvent};
-use crate::server::player::{Departure, Mode, Player};
+use crate::protocol::table::{self, Permission, RateLimit};
+use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::server::player::{Departure, Player};
 use crate::server::queries::people::check_permission;
 use crate::server::sessions;
 use crate::text::{listed, nearest, quoted};
 use crate::world::Terms;
-
-pub fn greeting(player: &Player) -> Reply {
-    let lab = player.world(|world, _, _| world.classroom.lab.clone());
-    Remark::Greeting { player: player.me().handle.clone(), lab }.into()
-}
-
-fn allowed_commands(player: &Player) -> impl Iterator<Item = &'static CommandSpec> {
-    let me = player.me();
-    COMMANDS.iter().filter(move |it| check_permission(&player.server, &me, it.permission).is_ok())
-}
-
-pub fn help(player: &Player, topic: &str) -> Result<Reply, Refusal> {
-    let help = if let Ok(game) = topic.parse::<Game>() {
-        Help::Game(game.help())
-    } else if let Some((command, _)) = table::find(topic) {
-        Help::Command { usage: command.usage(), help: command.help }
-    } else if topic.is_empty() {
-        let here = match &player.mode {
-            Mode::Lobby | Mode::Watching => Help::Lobby,
-            Mode::Playing(active) => Help::Game(active.session.help()),
-            Mode::Replaying { .. } => Help::Viewer,
-        };
-        let commands = allowed_commands(player).map(|it| (it.usage(), it.help)).collect();
-        Help::Commands { commands, here: Box::new(here) }
-    } else {
-        return Err(wrong(topic, "a game or a command. Type /help alone for the list"));
-    };
-    Ok(ServerEvent::Help { help }.into())
-}
 
 /// Answers a line that starts with no command's name: a game's name, nothing, or a slip.
 pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Refusal> {
@@ -59,25 +31,32 @@ async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, R
     check_permission(&player.server, &me, Permission::Players)?;
     let setup = request::setup(game, options, rand::random())?;
     rate::check(player, RateLimit::Sessions).await?;
-    let lab = player.world(|world, _, _| world.classroom.lab.clone());
-    let graded = lab.iter().flat_map(|lab| &lab.exercises).find(|it| it.game == game);
+    let graded = player.world(|world, _, now| {
+        let course = world.classroom.course();
+        let (timetable, exercise) = course.exercises().find(|(timetable, exercise)| {
+            exercise.game == game
+                && timetable.access(exercise, Audience::of(&me), now.time).is_open()
+        })?;
+        Some(course.label(&timetable.lab, exercise))
+    });
     let reminder = match graded {
-        Some(exercise) if me.role == Role::Student => {
-            Remark::FreePlay { exercise: exercise.name.clone() }.into()
-        }
+        Some(exercise) if me.role == Role::Student => Remark::FreePlay { exercise }.into(),
         Some(_) | None => Reply::default(),
     };
     sessions::start(player, setup, Terms::default(), reminder).await
 }
 
 fn unknown(player: &Player, word: &str) -> Refusal {
-    let games = || Game::all().map(<&str>::from);
-    let known = games().chain(allowed_commands(player).map(|command| command.name));
-    let lab = player.world(|world, _, _| world.classroom.lab.clone());
-    let guess = match (word, lab.as_ref().and_then(|lab| lab.exercise(word))) {
-        (_, Some(exercise)) => Some(format!("/start {}", exercise.name)),
-        ("exit" | "bye" | "q" | "x", None) => Some("/quit".to_owned()),
-        (_, None) => nearest(word, known).map(|name| match name.parse::<Game>() {
+    let games: Vec<_> = playable_games(player).into_iter().map(<&str>::from).collect();
+    let commands = allowed_commands(player);
+    let known = games.iter().copied().chain(commands.iter().map(|command| command.name));
+    let is_exercise = player.world(|world, _, now| {
+        world.classroom.course().find_to_start(word, Audience::Everyone, now.time).is_ok()
+    });
+    let guess = match word {
+        _ if is_exercise => Some(format!("/start {word}")),
+        "exit" | "bye" | "q" | "x" => Some("/quit".to_owned()),
+        _ => nearest(word, known).map(|name| match name.parse::<Game>() {
             Ok(_) => name.to_owned(),
             Err(_) => format!("/{name}"),
         }),
@@ -85,7 +64,8 @@ fn unknown(player: &Player, word: &str) -> Refusal {
     let guess = guess.map(|guess| format!(" Did you mean {guess}?")).unwrap_or_default();
     let advice = match player.mode.session() {
         Some(_) => "Game commands take no slash. Type /help for both kinds.".to_owned(),
-        None => format!("This is the lobby: type {} to play, or /help.", listed(games(), "or")),
+        None if games.is_empty() => "This is the lobby. Type /help for what you can do.".to_owned(),
+        None => format!("This is the lobby: type {} to play, or /help.", listed(games, "or")),
     };
     Code::UnknownCommand.because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
 }

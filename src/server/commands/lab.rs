@@ -1,6 +1,7 @@
 //! A student's commands in a lab, and raised hands.
 
-use crate::lab::{Exercise, Lab};
+use crate::lab::Exercise;
+use crate::lab::timetable::Audience;
 use crate::model::{Code, PlayerId, Refusal, SessionId};
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
@@ -8,23 +9,10 @@ use crate::server::queries::sessions::owned_by;
 use crate::server::queries::{self, people};
 use crate::server::sessions;
 use crate::store::{Attempt, Filter, SessionRow};
-use crate::text::{listed, quoted, suggestion};
 use crate::world::Terms;
 
-pub async fn overview(player: &Player) -> Result<Reply, Refusal> {
-    Ok(ServerEvent::Lab(queries::lab::overview(&player.server, &player.me()).await?).into())
-}
-
-pub fn find_exercise<'a>(lab: &'a Lab, name: &str) -> Result<&'a Exercise, Refusal> {
-    let names = || lab.exercises.iter().map(|exercise| exercise.name.as_str());
-    lab.exercise(name).ok_or_else(|| {
-        Code::NotFound.because(format!(
-            "{} is not an exercise.{} This lab has {}.",
-            quoted(name),
-            suggestion(&name.to_lowercase(), names()),
-            listed(names(), "and")
-        ))
-    })
+pub async fn overview(player: &Player, lab: &str) -> Result<Reply, Refusal> {
+    Ok(ServerEvent::Lab(queries::lab::overview(&player.server, &player.me(), lab).await?).into())
 }
 
 enum Start {
@@ -35,44 +23,51 @@ enum Start {
 
 pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
     let me = player.me();
-    let lab = player.world(|world, _, _| world.classroom.lab())?;
-    let exercise = find_exercise(&lab, name)?;
-    let attempt = Attempt { lab: lab.id.clone(), exercise: exercise.name.clone() };
-    let terms = Terms { attempt: Some(attempt.clone()), race: None };
+    let (lab, exercise, allowed) = player.world(|world, _, now| {
+        let found = world.classroom.course().find_to_start(name, Audience::of(&me), now.time);
+        found.map(|(it, one)| (it.lab.id.clone(), one.clone(), it.attempts_allowed(one, &me)))
+    })?;
+    let attempt = Attempt { lab: lab.clone(), exercise: exercise.name.clone() };
+    let terms = Terms { attempt: Some(attempt), race: None };
     player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
     let pending = sessions::deal(player, exercise.deal(rand::random()), terms);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
-    let mine = Filter { lab: Some(attempt.lab), exercise: Some(attempt.exercise), ..owned_by(&me) };
-    let allowed = if me.is_staff() { usize::MAX } else { exercise.attempts as usize };
+    let mine = Filter { lab: Some(lab), ..owned_by(&me) };
+    let limit = if me.is_staff() { usize::MAX } else { allowed as usize };
     let row = pending.row.clone();
+    let wanted = exercise.clone();
     let start = player.server.store.write(move |db| {
-        let attempts = db.sessions(&mine)?;
+        let mut attempts = db.sessions(&mine)?;
+        attempts.retain(|row| wanted.counts(row));
         let used = attempts.len();
         Ok(match attempts.into_iter().find(|row| row.standing.outcome.is_none()) {
             Some(unfinished) => Start::Unfinished(Box::new(unfinished)),
-            None if used >= allowed => Start::NoneLeft,
+            None if used >= limit => Start::NoneLeft,
             None => Start::New { id: db.add_session(&row)?, number: used + 1 },
         })
     });
     match start.await? {
         Start::Unfinished(row) => sessions::resume(player, &row, None).await,
-        Start::New { id, number } => {
-            sessions::enter_new(player, id, pending, introduction(exercise, number).into())
-        }
+        Start::New { id, number } => sessions::enter_new(
+            player,
+            id,
+            pending,
+            introduction(&exercise, number, allowed).into(),
+        ),
         Start::NoneLeft => Err(Code::NoAttemptsLeft.because(format!(
-            "You have no attempts left at {}: it allows {}. Type /lab for your scores.",
-            exercise.name, exercise.attempts
+            "You have no attempts left at {}: it allows {allowed}. Type /lab for your scores.",
+            exercise.name
         ))),
     }
 }
 
-fn introduction(exercise: &Exercise, attempt: usize) -> ServerEvent {
+fn introduction(exercise: &Exercise, attempt: usize, attempts: u32) -> ServerEvent {
     ServerEvent::Attempt {
         exercise: exercise.name.clone(),
         attempt,
         task: exercise.parameters,
-        attempts: exercise.attempts,
+        attempts,
         points: exercise.points,
         terms: exercise.terms(),
     }

@@ -3,8 +3,11 @@
 //! Permission, rate limit and audit come from the table in `protocol`, and are enforced here, once.
 
 mod account;
+mod change;
 mod company;
+mod exceptions;
 mod general;
+mod help;
 mod lab;
 mod racing;
 mod rate;
@@ -14,10 +17,11 @@ mod viewer;
 
 use super::player::{Mode, Player};
 use super::queries::{self, people::check_permission};
+use crate::lab::timetable::Change;
 use crate::model::Refusal;
 use crate::protocol::table::{self, CommandSpec, Kind, has_slash};
-use crate::protocol::{Command, Reply, Scope, ServerEvent};
-pub use general::greeting;
+use crate::protocol::{Command, Reply, ServerEvent};
+pub use help::greeting;
 
 /// Answers one line.
 pub async fn run(player: &mut Player, line: &str) {
@@ -54,14 +58,15 @@ async fn run_checked(
     let reply = execute(player, command).await?;
     if spec.kind == Kind::Audited && me.is_staff() {
         let subject = reply.subject.as_deref().unwrap_or_default();
-        tracing::info!(target: "wumpd::staff", staff = me.handle, action = spec.name, subject, "staff action");
+        let action = reply.action.as_deref().unwrap_or(spec.name);
+        tracing::info!(target: "wumpd::staff", staff = me.handle, action, subject, "staff action");
     }
     Ok(reply)
 }
 
 async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal> {
     match command {
-        Command::Help { topic } => general::help(player, &topic),
+        Command::Help { topic } => help::help(player, &topic),
         Command::Quit => Ok(general::quit(player)),
         Command::Lobby => Ok(general::lobby(player)),
         Command::History => general::history(player),
@@ -89,24 +94,37 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         Command::Kick(name) => company::kick(player, &name).await,
 
         Command::Race { minutes } => racing::open(player, minutes),
-        Command::RaceClass { minutes } => racing::open_for_class(player, minutes),
-        Command::RaceStop => racing::stop_for_class(player),
+        Command::RaceClass { minutes, section } => {
+            racing::open_for_class(player, minutes, section.as_deref()).await
+        }
+        Command::RaceStop { section } => racing::stop_for_class(player, section.as_deref()).await,
         Command::Join(which) => racing::join(player, &which),
         Command::Go => racing::go(player).await,
         Command::Leave => racing::leave(player).await,
 
-        Command::Lab => lab::overview(player).await,
+        Command::Lab(id) => lab::overview(player, &id).await,
         Command::Start(exercise) => lab::start(player, &exercise).await,
         Command::RaiseHand(question) => Ok(lab::raise_hand(player, question).await),
         Command::HandDown => Ok(lab::hand_down(player).await),
         Command::Lower(name) => lab::lower(player, &name).await,
-        Command::Board => Ok(ServerEvent::ClassBoard(
-            queries::lab::board(&player.server, &Scope::default()).await?,
-        )
-        .into()),
+        Command::Board(scope) => {
+            Ok(ServerEvent::ClassBoard(queries::class::board(&player.server, &scope).await?).into())
+        }
+        Command::Report(scope) => {
+            let report = queries::class::report(&player.server, &scope).await?;
+            Ok(ServerEvent::Report(Box::new(report)).into())
+        }
 
-        Command::Open(exercise) => timetable::open(player, &exercise).await,
-        Command::Close(exercise) => timetable::close(player, &exercise).await,
-        Command::Extend { name, minutes } => timetable::extend(player, &name, minutes).await,
+        Command::Timetable(scope) => {
+            let timetable = queries::timetable::full(&player.server, &scope).await?;
+            Ok(ServerEvent::FullTimetable(timetable).into())
+        }
+        Command::Open(scope) => timetable::change(player, &scope, Change::Open).await,
+        Command::Close(scope) => timetable::change(player, &scope, Change::Close).await,
+        Command::ResetTimes(scope) => timetable::change(player, &scope, Change::Reset).await,
+        Command::ResetExtensions(scope) => exceptions::reset_all(player, &scope).await,
+        Command::Extend { scope, extent } => exceptions::extend(player, &scope, extent).await,
+        Command::Retry { name_and_exercise } => exceptions::retry(player, &name_and_exercise).await,
+        Command::NewCode(name) => exceptions::new_code(player, &name).await,
     }
 }

@@ -4,6 +4,7 @@ use crate::game::{Outcome, race_setup};
 use crate::model::Refusal;
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
+use crate::server::queries::students::Students;
 use crate::server::{notices, playing};
 
 pub fn open(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
@@ -13,16 +14,21 @@ pub fn open(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
         .into())
 }
 
-pub fn open_for_class(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
+pub async fn open_for_class(
+    player: &Player,
+    minutes: u32,
+    section: Option<&str>,
+) -> Result<Reply, Refusal> {
+    let section = Students::read(&player.server, section).await?.section;
     let setup = race_setup(rand::random());
-    let race = player.world(|world, me, now| world.open_class_race(me, minutes, setup, now))?;
-    let opened =
-        ServerEvent::RaceOpened { race, minutes, for_class: true, section: None, yours: true };
+    let (race, opened) =
+        player.world(|world, me, now| world.open_class_race(me, section, minutes, setup, now))?;
     Ok(Reply::from(opened).about(race))
 }
 
-pub fn stop_for_class(player: &Player) -> Result<Reply, Refusal> {
-    let race = player.world(|world, _, now| world.stop_class_race(now))?;
+pub async fn stop_for_class(player: &Player, section: Option<&str>) -> Result<Reply, Refusal> {
+    let section = Students::read(&player.server, section).await?.section;
+    let race = player.world(|world, me, now| world.stop_class_race(me, section.as_deref(), now))?;
     Ok(Reply::from(Remark::RaceStopped(race)).about(race))
 }
 

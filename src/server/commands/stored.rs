@@ -37,7 +37,11 @@ async fn resumable(player: &Player) -> Result<Vec<SessionRow>, Refusal> {
     let unfinished = Filter { is_finished: Some(false), ..owned_by(&me) };
     let mut rows = newest(&player.server, UNFINISHED_SEARCHED, unfinished).await?;
     player.world(|world, _, now| {
-        rows.retain(|row| world.check_terms(&me, &sessions::terms_of(row), now).is_ok());
+        rows.retain(|row| {
+            let terms = sessions::terms_of(row);
+            world.check_terms(&me, &terms, now).is_ok()
+                && world.check_game(&me, row.setup.game, &terms, now).is_ok()
+        });
     });
     rows.sort_by_key(|row| Reverse(row.touched));
     Ok(rows)

@@ -1,109 +1,112 @@
-//! Staff commands that change when exercises are open. Each is stored before it takes effect.
+//! Staff commands that change when exercises are open, for the class or for a section.
 
-use jiff::Timestamp;
-
-use super::lab::find_exercise;
-use crate::lab::schedule::Schedule;
-use crate::lab::{Exercise, Lab};
-use crate::model::{Code, Identity, Now, Refusal, Role, Window};
-use crate::protocol::{Remark, Reply, ServerEvent};
+use super::change::{self, Changed};
+use crate::lab::Exercise;
+use crate::lab::timetable::{Access, Audience, Change};
+use crate::model::{Code, Identity, Refusal};
+use crate::protocol::{Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
-use crate::server::queries::people;
-use crate::world::World;
+use crate::server::queries::students::Students;
+use crate::text::listed;
 
-fn chosen<'a>(lab: &'a Lab, name: &str) -> Result<Vec<&'a Exercise>, Refusal> {
-    if name.is_empty() || name.eq_ignore_ascii_case("all") {
-        return Ok(lab.exercises.iter().collect());
-    }
-    Ok(vec![find_exercise(lab, name)?])
-}
-
-pub async fn open(player: &Player, name: &str) -> Result<Reply, Refusal> {
-    change_windows(player, name, |schedule, it, now| Some(schedule.opened(it, now))).await
-}
-
-pub async fn close(player: &Player, name: &str) -> Result<Reply, Refusal> {
-    change_windows(player, name, |schedule, it, now| Some(schedule.closed(it, now))).await
-}
-
-async fn change_windows(
-    player: &Player,
-    name: &str,
-    change: impl Fn(&Schedule, &Exercise, Timestamp) -> Option<Window>,
-) -> Result<Reply, Refusal> {
-    let _one_at_a_time = player.server.classroom_change.lock().await;
-    let lab = player.world(|world, _, _| world.classroom.lab())?;
-    let exercises = chosen(&lab, name)?;
-    let windows: Vec<_> = player.world(|world, _, now| {
-        let schedule = &world.classroom.schedule;
-        let changed = |it: &&Exercise| Some((it.name.clone(), change(schedule, it, now.time)?));
-        exercises.iter().filter_map(changed).collect()
-    });
-    if windows.is_empty() {
-        return Err(Code::WrongState.because("There is no closing time to move."));
-    }
-    let id = lab.id.clone();
-    let stored = player.server.store.write(move |db| {
-        windows.iter().try_for_each(|(name, window)| db.set_window(&id, name, *window))?;
-        Ok(windows)
-    });
-    let windows = stored.await?;
-    let times = player.world(|world, _, now| {
-        world.classroom.schedule.windows.extend(windows);
-        let students = world.identities().filter(|who| who.role == Role::Student);
-        for student in students.cloned().collect::<Vec<_>>() {
-            world.inform(student.owner, timetable(world, &exercises, Some(&student), None, now));
+pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Reply, Refusal> {
+    let students = Students::read(&player.server, scope.section.as_deref()).await?;
+    let section = students.section.as_ref();
+    let changed = change::apply(&player.server, &scope.what, None, |timetable, exercise, now| {
+        if timetable.slots_of(exercise, Audience::of_section(section)).is_empty() {
+            let lab = &timetable.lab;
+            let known = listed(lab.section_names(), "and");
+            let message = format!("The lab {} is not for that section. It lists {known}.", lab.id);
+            return Err(Code::NotFound.because(message));
         }
-        timetable(world, &exercises, None, None, now)
+        timetable.change(exercise, section.map(String::as_str), change, now);
+        Ok(())
     });
-    Ok(Reply::from(times).about(if name.is_empty() { "all" } else { name }))
-}
-
-fn timetable(
-    world: &World,
-    exercises: &[&Exercise],
-    whose: Option<&Identity>,
-    extended_by_minutes: Option<u32>,
-    now: Now,
-) -> ServerEvent {
-    let status = |exercise: &&Exercise| {
-        let access = world.classroom.access(exercise, whose, now.time);
-        (exercise.name.clone(), world.classroom.describe(access))
+    let changed = changed.await?;
+    let is_unchanged = changed.before.schedule == changed.after.schedule;
+    let afterword = match change {
+        Change::Extend { .. } if is_unchanged => {
+            return Err(Code::WrongState.because("There is no closing time to move."));
+        }
+        Change::Unextend if is_unchanged => {
+            return Err(Code::WrongState.because("No closing time is later than the file's."));
+        }
+        Change::Open => Reply::default(),
+        Change::Extend { .. } => reopened(&changed, section),
+        Change::Close | Change::Unextend => still_playing(&changed, section, &students.members),
+        Change::Reset => {
+            reopened(&changed, section).then(still_playing(&changed, section, &students.members))
+        }
     };
-    ServerEvent::Timetable { statuses: exercises.iter().map(status).collect(), extended_by_minutes }
+    let statuses = statuses(&changed, section);
+    let times = ServerEvent::Timetable { statuses, extended_by_minutes: None };
+    Ok(Reply::from(times).then(afterword).about(scope.describe()))
 }
 
-pub async fn extend(player: &Player, name: &str, minutes: u32) -> Result<Reply, Refusal> {
-    let lab = player.world(|world, _, _| world.classroom.lab())?;
-    if chosen(&lab, name).is_ok() {
-        let prolong =
-            |schedule: &Schedule, it: &Exercise, now| schedule.prolonged(it, minutes, now);
-        return Ok(change_windows(player, name, prolong).await?.about(format!("{name} {minutes}")));
+/// Each window that the command was for.
+fn slots<'a>(
+    changed: &'a Changed,
+    section: Option<&String>,
+) -> Vec<(Option<&'a str>, &'a Exercise)> {
+    let mut slots = Vec::new();
+    for exercise in &changed.exercises {
+        let own = changed.after.slots_of(exercise, Audience::of_section(section));
+        slots.extend(own.into_iter().map(|slot| (slot, exercise)));
     }
-    let them = people::find(&player.server, &player.me(), name).await?;
-    let (Role::Student, Some(student)) = (them.role, them.owner.player()) else {
-        return Err(Code::BadArgument
-            .because(format!("{} is not a student on the class list.", them.handle)));
+    let lab = &changed.after.lab;
+    slots.sort_by_key(|(slot, _)| (lab.section_names().position(|it| Some(&**it) == *slot), *slot));
+    slots
+}
+
+/// A section whose exercises all stand alike gets one line.
+fn statuses(changed: &Changed, section: Option<&String>) -> Vec<(String, String)> {
+    let lab = &changed.after.lab;
+    let status = |(slot, exercise): &(Option<&str>, &Exercise)| {
+        Access::to(changed.after.window(exercise, *slot), changed.now).describe(lab)
     };
-    let _one_at_a_time = player.server.classroom_change.lock().await;
-    let exercises = chosen(&lab, "all")?;
-    let extensions: Vec<_> = player.world(|world, _, now| {
-        let extended = |it| world.classroom.schedule.extended(it, student, minutes, now.time);
-        exercises.iter().map(|it| ((it.name.clone(), student), extended(it))).collect()
+    let mut lines = Vec::new();
+    for group in slots(changed, section).chunk_by(|a, b| a.0 == b.0) {
+        let is_whole_lab = group.len() == lab.exercises.len();
+        match group {
+            [first @ (Some(name), _), _, ..]
+                if is_whole_lab && group.iter().all(|it| status(it) == status(first)) =>
+            {
+                lines.push((format!("For section {name}, all of {}", lab.id), status(first)));
+            }
+            _ => lines.extend(group.iter().map(|window @ (slot, exercise)| {
+                let start =
+                    slot.map_or("The".to_owned(), |name| format!("For section {name}, the"));
+                (format!("{start} exercise {}", changed.label(exercise)), status(window))
+            })),
+        }
+    }
+    lines
+}
+
+fn reopened(changed: &Changed, section: Option<&String>) -> Reply {
+    let mut windows = slots(changed, section);
+    windows.retain(|(slot, exercise)| {
+        let [before, after] = [&changed.before, &changed.after]
+            .map(|timetable| Access::to(timetable.window(exercise, *slot), changed.now));
+        before.is_over() && !after.is_over()
     });
-    let id = lab.id.clone();
-    let stored = player.server.store.write(move |db| {
-        extensions
-            .iter()
-            .try_for_each(|((name, _), it)| db.set_extension(&id, name, student, *it))?;
-        Ok(extensions)
+    let names = windows.chunk_by(|a, b| a.0 == b.0).map(|group| {
+        let exercises = listed(group.iter().map(|(_, exercise)| changed.label(exercise)), "and");
+        group[0].0.map_or(exercises.clone(), |name| format!("{exercises}, for section {name}"))
     });
-    let extensions = stored.await?;
-    let times = player.world(|world, _, now| {
-        world.classroom.schedule.extensions.extend(extensions);
-        world.inform(them.owner, timetable(world, &exercises, Some(&them), Some(minutes), now));
-        timetable(world, &exercises, Some(&them), None, now)
-    });
-    let reply = Reply::from(Remark::Extended { who: them.in_full(), minutes }).then(times);
-    Ok(reply.about(format!("{} {minutes}", them.handle)))
+    Remark::Reopened(names.collect()).into()
+}
+
+/// Those for whom an exercise is open, although the command has left it closed for their section.
+fn still_playing(changed: &Changed, section: Option<&String>, students: &[Identity]) -> Reply {
+    let Changed { after, now, .. } = changed;
+    let line = |student: &Identity| {
+        let theirs = Audience::Sections(section.map_or(&student.sections, std::slice::from_ref));
+        let closed =
+            changed.exercises.iter().filter(|it| !after.access(it, theirs, *now).is_open());
+        let access =
+            Access::best(closed.map(|it| after.access(it, Audience::Student(student), *now)));
+        access.is_open().then(|| (student.in_full(), access.describe(&after.lab)))
+    };
+    Remark::StillPlaying(students.iter().filter_map(line).collect()).into()
 }

@@ -58,6 +58,8 @@ impl Replay {
     }
 
     pub async fn timeline(&self, server: &Server, me: &Identity) -> Result<Arc<Timeline>, Refusal> {
+        // An attempt may have begun, or been reopened, since the replay was opened.
+        secrets_for(server, me, &self.row)?;
         if let Some(timeline) = server.replays.get(&self.row) {
             return Ok(timeline);
         }
@@ -105,6 +107,9 @@ fn secrets_for(server: &Server, me: &Identity, row: &SessionRow) -> Result<Secre
         return Ok(if is_shown { Secrets::Shown } else { Secrets::Withheld });
     }
     server.world.with(|world, now| {
+        if row.attempt.is_none() {
+            world.classroom.check_free_play(me, row.setup.game, now.time)?;
+        }
         let is_out_of_time = |attempt| world.classroom.check_open(attempt, me, now.time).is_err();
         if row.race.is_some_and(|race| world.is_race_on(race)) && is_finished {
             Err(Code::Disabled.because("That race is still on. Replay it once it is over."))

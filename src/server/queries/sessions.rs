@@ -1,11 +1,14 @@
 //! Lists of stored sessions, and the leaderboard.
 
+use std::cmp::Reverse;
+
+use crate::lab::{Course, Exercise};
 use crate::model::{Code, Identity, Refusal, Role, SessionId};
 use crate::protocol::ServerEvent;
 use crate::protocol::records::{LeaderRow, SessionSummary};
 use crate::server::shared::Server;
 use crate::session::elapsed_ms;
-use crate::store::{Filter, Leader, SessionRow};
+use crate::store::{Attempt, Db, Filter, Leader, SessionRow};
 
 /// A list fits a terminal's 24 lines.
 const PAGE: u32 = 20;
@@ -40,9 +43,22 @@ pub async fn list(
 ) -> Result<ServerEvent, Refusal> {
     let owner = if me.is_staff() { filter.owner } else { Some(me.owner) };
     let filter = Filter { owner, newest_first: true, limit: Some(PAGE + 1), ..filter };
+    let names = server.world.with(|world, _| names_to_search(world.classroom.course(), &filter));
+    let search = move |db: &Db| {
+        let mut rows = db.sessions(&filter)?;
+        for Attempt { lab, exercise } in names {
+            rows.extend(db.sessions(&Filter {
+                lab: Some(lab),
+                exercise: Some(exercise),
+                ..filter.clone()
+            })?);
+        }
+        rows.sort_by_key(|row| Reverse(row.id));
+        Ok(rows)
+    };
     let mut rows = match owner {
-        Some(_) => server.store.look_up(move |db| db.sessions(&filter)).await?,
-        None => server.store.report(move |db| db.sessions(&filter)).await?,
+        Some(_) => server.store.look_up(search).await?,
+        None => server.store.report(search).await?,
     };
     let more = rows.len() > PAGE as usize;
     rows.truncate(PAGE as usize);
@@ -53,28 +69,43 @@ pub async fn list(
     Ok(ServerEvent::Sessions { sessions, more, command })
 }
 
+/// The other names under which attempts at the exercise of a filter are stored.
+fn names_to_search(course: &Course, filter: &Filter) -> Vec<Attempt> {
+    let Some(typed) = &filter.exercise else { return Vec::new() };
+    let labs = course.labs().filter(|lab| filter.lab.as_ref().is_none_or(|id| *id == lab.id));
+    let names = labs.flat_map(|lab| {
+        let others =
+            lab.exercise(typed).into_iter().flat_map(Exercise::names).filter(|it| *it != typed);
+        others.map(|name| Attempt { lab: lab.id.clone(), exercise: name.clone() })
+    });
+    names.collect()
+}
+
 pub async fn summary(
     server: &Server,
     me: &Identity,
     row: SessionRow,
 ) -> Result<SessionSummary, Refusal> {
+    let served =
+        server.world.with(|world, _| world.classroom.exercise_of(row.attempt.as_ref()?).cloned());
+    let served = served.filter(|exercise| exercise.counts(&row));
     let mut number = None;
-    if let Some(attempt) = row.attempt.clone() {
-        let earlier = Filter {
-            owner: Some(row.owner),
-            lab: Some(attempt.lab),
-            exercise: Some(attempt.exercise),
-            before: Some(row.id),
-            ..Filter::default()
+    if let Some(attempt) = &row.attempt {
+        let lab = Some(attempt.lab.clone());
+        let earlier =
+            Filter { owner: Some(row.owner), lab, before: Some(row.id), ..Filter::default() };
+        let is_at_same = |other: &&SessionRow| match &served {
+            Some(exercise) => exercise.counts(other),
+            None => other.attempt == row.attempt,
         };
-        number = Some(server.store.look_up(move |db| db.sessions(&earlier)).await?.len() + 1);
+        let earlier = server.store.look_up(move |db| db.sessions(&earlier)).await?;
+        number = Some(earlier.iter().filter(is_at_same).count() + 1);
     }
-    let worth = server.world.with(|world, _| {
-        let exercise = world.classroom.exercise_of(row.attempt.as_ref()?)?;
-        Some((exercise.score(row.standing.share?), exercise.points))
-    });
+    let worth =
+        served.as_ref().zip(row.standing.share).map(|(it, share)| (it.score(share), it.points));
     let (score, points) = worth.unzip();
-    let (lab, exercise) = row.attempt.map(|attempt| (attempt.lab, attempt.exercise)).unzip();
+    let (lab, stored_name) = row.attempt.map(|attempt| (attempt.lab, attempt.exercise)).unzip();
+    let exercise = served.map(|exercise| exercise.name).or(stored_name);
     Ok(SessionSummary {
         session: row.id,
         game: row.setup.game,

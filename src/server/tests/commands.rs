@@ -4,7 +4,7 @@ use crate::protocol::table::{COMMANDS, Permission};
 use crate::world::Limits;
 
 /// Written out here, so that opening one up in the table fails a test.
-const FOR_STAFF: [&str; 13] = [
+const FOR_STAFF: [&str; 19] = [
     "board",
     "lower",
     "announce",
@@ -14,6 +14,12 @@ const FOR_STAFF: [&str; 13] = [
     "open",
     "close",
     "extend",
+    "timetable",
+    "timetable reset",
+    "timetable reset extensions",
+    "retry",
+    "newcode",
+    "report",
     "sessions all",
     "sessions of",
     "race class",
@@ -35,7 +41,9 @@ async fn every_staff_command_is_refused_to_everyone_else() {
             for line in [format!("/{name}"), format!("{} ada 5", name.to_uppercase())] {
                 assert_eq!(client.ask(&line).await["code"], "forbidden", "{line}");
             }
-            assert!(!client.ask("/help").await["text"].to_string().contains(&format!("/{name} ")));
+            assert!(
+                !client.ask("/help all").await["text"].to_string().contains(&format!("/{name} "))
+            );
         }
         assert_ne!(staff.ask(&format!("/{name}")).await["code"], "forbidden");
     }

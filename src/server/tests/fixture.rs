@@ -1,13 +1,14 @@
 //! A server in this process, with a clock that the test sets and connections made of channels.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::lab::{Lab, TEMPLATE, roster};
+use crate::lab::{LabFiles, TEMPLATE, roster};
 use crate::model::{LoginCode, Now, Role};
 use crate::protocol::Outgoing;
 use crate::server::{self, Clock, Link, Server};
@@ -74,6 +75,49 @@ impl Client {
         assert_eq!(reply["ok"], true, "{line}: {reply}");
         reply
     }
+
+    pub async fn text(&mut self, line: &str) -> String {
+        self.ok(line).await["text"].as_str().unwrap().to_owned()
+    }
+
+    /// The first event of the reply.
+    pub async fn event(&mut self, line: &str) -> Value {
+        self.ok(line).await["events"][0].clone()
+    }
+
+    /// Returns the refusal's words.
+    pub async fn refused(&mut self, line: &str, code: &str) -> String {
+        let reply = self.ask(line).await;
+        assert_eq!(reply["code"], code, "{line}: {reply}");
+        reply["text"].as_str().unwrap().to_owned()
+    }
+
+    /// Starts or resumes a walk quiz, and answers so many questions rightly, then so many wrongly.
+    pub async fn answer_walks(&mut self, exercise: &str, right: usize, wrong: usize) {
+        let mut reply = self.ok(&format!("/start {exercise}")).await;
+        for number in 0..right + wrong {
+            let steps = reply["state"]["question"]["steps"].as_array().unwrap();
+            let count = |name: &str| steps.iter().filter(|step| *step == name).count() as i64;
+            let x = count("right") - count("left");
+            let y = count("up") - count("down");
+            let answer = match (x.abs().max(y.abs()), number < right) {
+                (0, true) | (1.., false) => "0 0 origin".to_owned(),
+                (5, true) => format!("{x} {y} boundary"),
+                (_, true) => format!("{x} {y} walking"),
+                (_, false) => "1 1 walking".to_owned(),
+            };
+            reply = self.ok(&answer).await;
+        }
+    }
+}
+
+fn write_lab(folder: &Path, name: &str, text: &str) {
+    std::fs::write(folder.join(format!("{name}.toml")), text).unwrap();
+}
+
+async fn serve(data: &Folder, labs: &Path, limits: Limits, now: &Arc<Mutex<Now>>) -> Arc<Server> {
+    let labs = LabFiles::open(vec![labs.to_owned()]).unwrap();
+    server::start(data, labs, limits, Clock::Manual(Arc::clone(now))).await.unwrap()
 }
 
 /// A server whose clock stands at 09:00, with a `navigate` exercise from 10:00 to 10:50.
@@ -81,20 +125,49 @@ pub struct Fixture {
     pub server: Arc<Server>,
     pub folder: Folder,
     now: Arc<Mutex<Now>>,
-    _scratch: tempfile::TempDir,
+    scratch: tempfile::TempDir,
 }
 
 impl Fixture {
     pub async fn new(limits: Limits) -> Self {
         let text = TEMPLATE.replace("# opens", "opens").replace("# closes", "closes");
+        Self::start(limits, &[("lab", &text)]).await
+    }
+
+    /// A server for a folder with these lab files, by name and text.
+    pub async fn with_labs(labs: &[(&str, &str)]) -> Self {
+        Self::start(Limits::default(), labs).await
+    }
+
+    async fn start(limits: Limits, labs: &[(&str, &str)]) -> Self {
         let time = "2030-09-14T09:00Z".parse().unwrap();
         let now = Arc::new(Mutex::new(Now { time, ..Now::read() }));
         let scratch = tempfile::tempdir().unwrap();
-        let folder = Folder::at(scratch.path());
-        let lab = Lab::parse(text.as_bytes()).unwrap();
-        let clock = Clock::Manual(Arc::clone(&now));
-        let server = server::start(&folder, Some(lab), limits, clock).await.unwrap();
-        Self { server, folder, now, _scratch: scratch }
+        labs.iter().for_each(|(name, text)| write_lab(scratch.path(), name, text));
+        let folder = Folder::at(&scratch.path().join("data"));
+        let server = serve(&folder, scratch.path(), limits, &now).await;
+        Self { server, folder, now, scratch }
+    }
+
+    pub fn write_lab(&self, name: &str, text: &str) {
+        write_lab(self.scratch.path(), name, text);
+    }
+
+    /// Stands for a kill. The store is closed under the players' feet, and a new server knows only
+    /// what was committed. `meanwhile` runs while no server does.
+    pub async fn restart(&mut self, meanwhile: impl FnOnce(&Self)) {
+        self.server.stopping.cancel();
+        self.server.store.close().await.unwrap();
+        meanwhile(self);
+        self.server = serve(&self.folder, self.scratch.path(), self.server.limits, &self.now).await;
+    }
+
+    /// Moves the clock on to a time in September, like `14T10:00`, and lets the world notice.
+    pub fn pass_until(&self, time: &str) {
+        let time = format!("2030-09-{time}Z").parse().unwrap();
+        let now = *self.now.lock();
+        self.pass_minutes(now.seconds_until(time) / 60);
+        self.tick();
     }
 
     /// Moves the clock on. Nothing notices until the next line or tick.
@@ -118,6 +191,15 @@ impl Fixture {
 
     pub fn enrol(&self, name: &str, role: Role) -> LoginCode {
         roster::add(&self.folder.open().unwrap(), name, "", role).unwrap().1
+    }
+
+    pub fn enrol_in(&self, name: &str, sections: &[&str], time_factor: f64) -> LoginCode {
+        let db = self.folder.open().unwrap();
+        let (mut account, code) = roster::add(&db, name, "", Role::Student).unwrap();
+        let sections: Vec<_> = sections.iter().map(ToString::to_string).collect();
+        roster::move_to(&db, &mut account, &sections).unwrap();
+        db.set_time_factor(account.id, time_factor).unwrap();
+        code
     }
 
     pub async fn with_code(&self, code: LoginCode) -> Client {

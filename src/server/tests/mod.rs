@@ -4,4 +4,7 @@ mod commands;
 mod connections;
 mod fixture;
 mod lab;
+mod playground;
 mod sessions;
+mod term;
+mod timetable;

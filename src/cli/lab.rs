@@ -1,0 +1,49 @@
+//! `wumpd lab`
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+use jiff::Timestamp;
+
+use super::support::console::{note, print};
+use crate::lab::timetable::Timetable;
+use crate::lab::{Course, Facts, LabFiles, TEMPLATE};
+use crate::protocol::timetable_records::FullTimetable;
+use crate::store::{self, Folder, Schedule};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print a commented lab.toml that works as it is
+    Init,
+    /// Print the timetable that a server would keep, and warn of likely mistakes
+    Check {
+        /// Lab files, or folders of them
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+}
+
+pub fn run(command: Command, folder: &Folder) -> Result<()> {
+    match command {
+        Command::Init => print(TEMPLATE),
+        Command::Check { files } => check(files, folder),
+    }
+}
+
+fn check(files: Vec<PathBuf>, folder: &Folder) -> Result<()> {
+    let labs = LabFiles::open(files).map_err(Error::msg)?.labs();
+    let (course, facts) = match folder.read() {
+        Ok(db) => (Course::load(&db, labs)?.0, Facts::read(&db)?),
+        Err(store::Error::Missing(path)) => {
+            note(format!(
+                "{} has no data, so no class list or attempt was checked.",
+                path.display()
+            ));
+            let timetables = labs.into_iter().map(|lab| Timetable::new(lab, Schedule::default()));
+            (Course { timetables: timetables.collect() }, Facts::default())
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let now = Timestamp::now();
+    print(FullTimetable::without_names(&course, facts.warnings(&course, now), now).to_string())
+}

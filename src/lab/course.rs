@@ -1,0 +1,193 @@
+//! All the labs that are served, and which of them a typed name means.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::definition::{Exercise, Lab};
+use super::timetable::{Access, Audience, Timetable};
+use crate::model::{Code, Refusal};
+use crate::store::{self, Attempt, Db};
+use crate::text::{listed, quoted, suggestion};
+
+/// The timetable of each lab. No two have the same id.
+#[derive(Clone, Debug, Default)]
+pub struct Course {
+    pub timetables: Vec<Timetable>,
+}
+
+/// The exercises of one lab that a command is for.
+pub struct Selection {
+    pub lab: Arc<Lab>,
+    pub exercises: Vec<Exercise>,
+}
+
+type Found<'a> = (&'a Timetable, &'a Exercise);
+
+impl Course {
+    /// Also returns the timetables that edits have made differ from what is stored.
+    pub fn load(db: &Db, labs: Vec<Arc<Lab>>) -> store::Result<(Self, Vec<Timetable>)> {
+        let mut course = Self::default();
+        let mut to_store = Vec::new();
+        for lab in labs {
+            let stored = db.schedule(&lab.id)?;
+            let timetable = Timetable::new(lab, stored.clone());
+            if timetable.schedule != stored {
+                to_store.push(timetable.clone());
+            }
+            course.timetables.push(timetable);
+        }
+        Ok((course, to_store))
+    }
+
+    pub fn labs(&self) -> impl Iterator<Item = &Arc<Lab>> {
+        self.timetables.iter().map(|timetable| &timetable.lab)
+    }
+
+    pub fn timetable(&self, id: &str) -> Option<&Timetable> {
+        self.timetables.iter().find(|timetable| timetable.lab.id.eq_ignore_ascii_case(id))
+    }
+
+    /// Puts a changed timetable in place of its lab's.
+    pub fn replace(&mut self, changed: Timetable) {
+        if let Some(old) = self.timetables.iter_mut().find(|it| it.lab.id == changed.lab.id) {
+            *old = changed;
+        }
+    }
+
+    /// The exercise of an attempt, if its lab is being served.
+    pub fn exercise_of(&self, attempt: &Attempt) -> Option<Found<'_>> {
+        let timetable = self.timetable(&attempt.lab)?;
+        Some((timetable, timetable.lab.exercise(&attempt.exercise)?))
+    }
+
+    pub fn exercises(&self) -> impl Iterator<Item = Found<'_>> {
+        self.timetables.iter().flat_map(Timetable::exercises)
+    }
+
+    /// What to call an exercise, and to type for it: with its lab, if there are several.
+    pub fn label(&self, lab: &Lab, exercise: &Exercise) -> String {
+        match self.timetables.len() {
+            1 => exercise.name.clone(),
+            _ => format!("{}/{}", lab.id, exercise.name),
+        }
+    }
+
+    /// Those that are open, the soonest to close first. Then the rest, the nearest in time first.
+    pub fn by_relevance(&self, audience: Audience, now: Timestamp) -> Vec<&Timetable> {
+        let distance = |time: Timestamp| time.duration_since(now).abs();
+        let mut timetables: Vec<_> = self.timetables.iter().collect();
+        timetables.sort_by_cached_key(|timetable| match timetable.lab_access(audience, now) {
+            Access::Open { until } => (0, Some(distance(until.unwrap_or(Timestamp::MAX)))),
+            Access::NotBefore(time) | Access::Closed { since: time } => (1, Some(distance(time))),
+            Access::NoSection => (2, None),
+        });
+        timetables
+    }
+
+    pub fn check_has_lab(&self) -> Result<(), Refusal> {
+        if self.timetables.is_empty() {
+            return Err(Code::NotFound.because("This server is not running a lab."));
+        }
+        Ok(())
+    }
+
+    /// By its id. A slash after it tells it from an exercise of the same name.
+    pub fn find_lab(&self, id: &str) -> Result<&Timetable, Refusal> {
+        self.check_has_lab()?;
+        let id = id.trim_end_matches('/');
+        self.timetable(id).ok_or_else(|| {
+            let ids = listed(self.labs().map(|lab| &lab.id), "and");
+            Code::NotFound.because(format!("{} is not a lab. This server has {ids}.", quoted(id)))
+        })
+    }
+
+    /// The exercises that `NAME` or `LAB/NAME` could mean. There is at least one.
+    fn called(&self, typed: &str) -> Result<Vec<Found<'_>>, Refusal> {
+        self.check_has_lab()?;
+        let mut among: Vec<_> = self.exercises().collect();
+        let mut name = typed;
+        if let Some((id, rest)) = typed.split_once(['/', ' '])
+            && (typed.contains('/') || self.timetable(id).is_some())
+        {
+            let lab = &self.find_lab(id.trim())?.lab;
+            among.retain(|(timetable, _)| timetable.lab.id == lab.id);
+            name = rest.trim_start_matches(['/', ' ']);
+        }
+        let mut names: Vec<_> = among.iter().map(|(_, exercise)| exercise.name.as_str()).collect();
+        among.retain(|(_, exercise)| exercise.is_called(name));
+        if among.is_empty() {
+            names.sort_unstable();
+            names.dedup();
+            let guess = suggestion(&name.to_lowercase(), names.iter().copied());
+            let known = listed(names, "and");
+            let message = format!("{} is not an exercise.{guess} There are {known}.", quoted(name));
+            return Err(Code::NotFound.because(message));
+        }
+        Ok(among)
+    }
+
+    fn only<'a>(&self, found: Vec<Found<'a>>) -> Result<Found<'a>, Refusal> {
+        if let [only] = found[..] {
+            return Ok(only);
+        }
+        let labels = found.iter().map(|(timetable, it)| self.label(&timetable.lab, it));
+        Err(Code::BadArgument.because(format!(
+            "Several labs have that exercise. Say which: {}",
+            listed(labels, "or")
+        )))
+    }
+
+    /// A name that several labs have is clear if only one of them is open to whoever asks.
+    pub fn find_to_start(
+        &self,
+        typed: &str,
+        audience: Audience,
+        now: Timestamp,
+    ) -> Result<Found<'_>, Refusal> {
+        let found = self.called(typed)?;
+        let mut open = found.clone();
+        open.retain(|(timetable, exercise)| timetable.access(exercise, audience, now).is_open());
+        if !open.is_empty() {
+            return self.only(open);
+        }
+        // It will be refused as closed, and the nearest lab's times are the ones to tell.
+        let mut nearest = self.by_relevance(audience, now).into_iter();
+        let has_it =
+            |lab: &Timetable| found.iter().find(|(it, _)| it.lab.id == lab.lab.id).copied();
+        nearest.find_map(has_it).map_or_else(|| self.only(found), Ok)
+    }
+
+    /// What staff mean by an exercise, a lab, `all` or nothing. It never guesses between labs,
+    /// because a wrong guess would close a class's homework.
+    pub fn select(&self, typed: &str) -> Result<Selection, Refusal> {
+        self.check_has_lab()?;
+        let whole =
+            |lab: &Arc<Lab>| Selection { lab: Arc::clone(lab), exercises: lab.exercises.clone() };
+        if typed.is_empty() || typed.eq_ignore_ascii_case("all") {
+            let [only] = &self.timetables[..] else {
+                let ids = listed(self.labs().map(|lab| &lab.id), "or");
+                return Err(
+                    Code::BadArgument.because(format!("There are several labs. Name one: {ids}"))
+                );
+            };
+            return Ok(whole(&only.lab));
+        }
+        match (self.called(typed), self.find_lab(typed)) {
+            (Ok(found), _) => {
+                let (timetable, exercise) = self.only(found)?;
+                Ok(Selection { lab: Arc::clone(&timetable.lab), exercises: vec![exercise.clone()] })
+            }
+            (Err(_), Ok(timetable)) => Ok(whole(&timetable.lab)),
+            (Err(refusal), Err(_)) => Err(refusal),
+        }
+    }
+
+    /// Whether a word is meant for a lab or an exercise, be it ever so unclear which.
+    pub fn knows(&self, word: &str) -> bool {
+        word.contains('/')
+            || word.eq_ignore_ascii_case("all")
+            || self.timetable(word).is_some()
+            || self.labs().any(|lab| lab.exercise(word).is_some())
+    }
+}

@@ -1,0 +1,147 @@
+//! One `[[exercise]]` of a lab file.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use super::mistake::{Mistake, mistake, slug};
+use super::times::TimeReader;
+use crate::exercise::{Kind, Settings, kinds};
+use crate::game::Game;
+use crate::lab::definition::Exercise;
+use crate::text::{listed, suggestion};
+
+pub type Keys = BTreeMap<Spanned<String>, Spanned<Value>>;
+
+/// One `[[exercise]]`. It is read as a map, because its kind says which keys it may have.
+pub struct ExerciseTable<'a>(pub &'a Spanned<Keys>);
+
+/// The keys that every kind of exercise has.
+const COMMON_KEYS: [&str; 8] =
+    ["name", "was", "game", "kind", "points", "attempts", "opens", "closes"];
+
+impl ExerciseTable<'_> {
+    pub fn check(&self, times: &TimeReader) -> Result<Exercise, Mistake> {
+        self.refuse_unknown_keys()?;
+        let typed_name = self.required("name")?;
+        let name = slug(&typed_name, "name")?;
+        if ["id", "name", "total", "all"].contains(&name.as_str()) {
+            return Err(mistake(&typed_name, format!("'{name}' is reserved; choose another name")));
+        }
+        let (game, kind) = self.game_and_kind()?;
+        let points = self.required::<f64>("points")?;
+        if !(0.0..=10_000.0).contains(points.get_ref()) {
+            return Err(mistake(&points, "points must be from 0 to 10000"));
+        }
+        let window = times.window(self.value("opens"), self.value("closes"))?;
+        let attempts = self.number("attempts", &(1..=100))?.unwrap_or(1);
+        let parameters = (kind.parameters)(&self.settings(game, kind)?);
+        let former_names = self.former_names(&name)?;
+        Ok(Exercise {
+            name,
+            former_names,
+            game,
+            parameters,
+            points: points.into_inner(),
+            attempts,
+            window,
+        })
+    }
+
+    /// `was` is a list of names, or just one.
+    fn former_names(&self, name: &str) -> Result<Vec<String>, Mistake> {
+        let Some(was) = self.value("was") else { return Ok(Vec::new()) };
+        let values =
+            was.get_ref().as_array().map_or(std::slice::from_ref(was.get_ref()), Vec::as_slice);
+        let mut names = Vec::new();
+        for value in values {
+            let text = value.as_str().unwrap_or_default().to_owned();
+            names.push(slug(&Spanned::new(was.span(), text), "each name in was")?);
+        }
+        names.retain(|former| former != name);
+        Ok(names)
+    }
+
+    fn refuse_unknown_keys(&self) -> Result<(), Mistake> {
+        let kinds_keys = Game::all().flat_map(kinds).flat_map(|kind| kind.keys).map(|key| key.name);
+        let mut known = Vec::from(COMMON_KEYS);
+        for key in kinds_keys {
+            if !known.contains(&key) {
+                known.push(key);
+            }
+        }
+        let is_unknown = |key: &&Spanned<String>| !known.contains(&key.get_ref().as_str());
+        let Some(key) = self.0.get_ref().keys().find(is_unknown) else { return Ok(()) };
+        let guess = suggestion(key.get_ref(), known.iter().copied());
+        let known = listed(known, "or");
+        Err(mistake(key, format!("unknown field `{key}`, expected {known}.{guess}")))
+    }
+
+    fn game_and_kind(&self) -> Result<(Game, &'static Kind), Mistake> {
+        let typed_game = self.required::<String>("game")?;
+        let has_exercises = |game: &Game| !kinds(*game).is_empty();
+        let game =
+            typed_game.get_ref().trim().parse().ok().filter(has_exercises).ok_or_else(|| {
+                let games = listed(Game::all().filter(has_exercises), "or");
+                mistake(&typed_game, format!("game must be {games}"))
+            })?;
+        let Some(typed_kind) = self.optional::<String>("kind")? else {
+            return Ok((game, &kinds(game)[0]));
+        };
+        let is_named = |kind: &&Kind| kind.name.eq_ignore_ascii_case(typed_kind.get_ref().trim());
+        let kind = kinds(game).iter().find(is_named).ok_or_else(|| {
+            let names = listed(kinds(game).iter().map(|kind| kind.name), "or");
+            mistake(&typed_kind, format!("with game = \"{game}\", kind must be {names}"))
+        })?;
+        Ok((game, kind))
+    }
+
+    /// The values of the kind's own keys. A key of another kind is a mistake.
+    fn settings(&self, game: Game, kind: &Kind) -> Result<Settings, Mistake> {
+        let mut settings = Settings::new();
+        for name in
+            self.0.get_ref().keys().filter(|name| !COMMON_KEYS.contains(&name.get_ref().as_str()))
+        {
+            let key = kind.keys.iter().find(|key| key.name == name.get_ref()).ok_or_else(|| {
+                mistake(
+                    name,
+                    format!(
+                        "this key does not apply to a {game} exercise of kind \"{}\"",
+                        kind.name
+                    ),
+                )
+            })?;
+            settings.extend(self.number(key.name, &key.range)?.map(|number| (key.name, number)));
+        }
+        Ok(settings)
+    }
+
+    fn value(&self, key: &str) -> Option<&Spanned<Value>> {
+        self.0.get_ref().get(key)
+    }
+
+    fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<Spanned<T>>, Mistake> {
+        let Some(value) = self.value(key) else { return Ok(None) };
+        match T::deserialize(value.get_ref().clone()) {
+            Ok(typed) => Ok(Some(Spanned::new(value.span(), typed))),
+            Err(error) => Err(mistake(value, error.message())),
+        }
+    }
+
+    pub fn required<T: DeserializeOwned>(&self, key: &str) -> Result<Spanned<T>, Mistake> {
+        self.optional(key)?.ok_or_else(|| mistake(self.0, format!("missing field `{key}`")))
+    }
+
+    fn number(&self, key: &str, range: &RangeInclusive<u32>) -> Result<Option<u32>, Mistake> {
+        let Some(value) = self.optional::<i64>(key)? else { return Ok(None) };
+        match u32::try_from(*value.get_ref()) {
+            Ok(number) if range.contains(&number) => Ok(Some(number)),
+            Ok(_) | Err(_) => Err(mistake(
+                &value,
+                format!("{key} must be from {} to {}", range.start(), range.end()),
+            )),
+        }
+    }
+}

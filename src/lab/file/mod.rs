@@ -1,0 +1,137 @@
+//! Reads and checks a lab file, naming the line of any mistake.
+
+mod exercise;
+mod mistake;
+#[cfg(test)]
+mod tests;
+mod times;
+
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::class_list::is_same_section;
+use super::definition::{Exercise, Lab, Section};
+use super::sheet::tidy;
+use crate::encoding;
+use crate::text::printable;
+use exercise::{ExerciseTable, Keys};
+use mistake::{Mistake, mistake, slug};
+use times::{TimeReader, time_zone};
+
+pub const TEMPLATE: &str = include_str!("../template.toml");
+
+/// More would not fit the class board.
+const MAX_EXERCISES: usize = 50;
+const MAX_SECTIONS: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LabFile {
+    id: Spanned<String>,
+    title: Option<String>,
+    #[serde(default)]
+    welcome: String,
+    guests: Option<bool>,
+    chat: Option<bool>,
+    watching: Option<bool>,
+    renaming: Option<bool>,
+    free_play: Option<bool>,
+    timed: Option<bool>,
+    time_zone: Option<Spanned<String>>,
+    #[serde(default)]
+    section: Vec<SectionTable>,
+    #[serde(default)]
+    exercise: Vec<Spanned<Keys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SectionTable {
+    name: Spanned<Value>,
+    opens: Option<Spanned<Value>>,
+    closes: Option<Spanned<Value>>,
+}
+
+impl Lab {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let (text, _) = encoding::decode(bytes, None).map_err(|error| error.to_string())?;
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        let text = text.trim_end_matches('\x1a');
+        let file = toml::from_str::<LabFile>(text)
+            .map_err(|error| Mistake { span: error.span(), message: error.message().to_owned() });
+        file.and_then(|file| file.check(text)).map_err(|mistake| mistake.locate(text))
+    }
+}
+
+impl LabFile {
+    /// `text` is what it was read from.
+    fn check(self, text: &str) -> Result<Lab, Mistake> {
+        let id = slug(&self.id, "id")?;
+        let named =
+            |name: &Spanned<String>| time_zone(name.get_ref()).map_err(|it| mistake(name, it));
+        let times = TimeReader { text, zone: self.time_zone.as_ref().map(named).transpose()? };
+        let welcome: Vec<_> =
+            self.welcome.trim().lines().map(|it| printable(it.trim_end())).collect();
+        Ok(Lab {
+            title: printable(self.title.as_ref().unwrap_or(&id)),
+            id,
+            welcome: welcome.join("\n"),
+            allows_guests: self.guests.unwrap_or(true),
+            allows_chat: self.chat.unwrap_or(true),
+            allows_watching: self.watching.unwrap_or(true),
+            allows_renaming: self.renaming.unwrap_or(true),
+            allows_free_play: self.free_play.unwrap_or(true),
+            is_timed: self.timed.unwrap_or(true),
+            sections: self.sections(&times)?,
+            exercises: self.exercises(&times)?,
+            time_zone: times.zone.unwrap_or(TimeZone::UTC),
+        })
+    }
+
+    fn sections(&self, times: &TimeReader) -> Result<Vec<Section>, Mistake> {
+        let mut sections: Vec<Section> = Vec::new();
+        for SectionTable { name: typed, opens, closes } in &self.section {
+            let number = || typed.get_ref().as_integer().map(|number| number.to_string());
+            let name = typed.get_ref().as_str().map(tidy).or_else(number).unwrap_or_default();
+            if name.is_empty() {
+                return Err(mistake(typed, "a section needs a name, as the class list has it"));
+            }
+            if sections.iter().any(|earlier| is_same_section(&earlier.name, &name)) {
+                return Err(mistake(typed, "another section has this name already"));
+            }
+            if sections.len() == MAX_SECTIONS {
+                return Err(mistake(typed, format!("a lab has at most {MAX_SECTIONS} sections")));
+            }
+            sections.push(Section { name, window: times.window(opens.as_ref(), closes.as_ref())? });
+        }
+        Ok(sections)
+    }
+
+    fn exercises(&self, times: &TimeReader) -> Result<Vec<Exercise>, Mistake> {
+        let mut exercises: Vec<Exercise> = Vec::new();
+        for table in self.exercise.iter().map(ExerciseTable) {
+            let exercise = table.check(times)?;
+            let name = table.required::<String>("name")?;
+            if exercises.iter().any(|earlier| earlier.name == exercise.name) {
+                return Err(mistake(&name, "another exercise has this name already"));
+            }
+            let is_taken = |name: &&String| exercises.iter().any(|it| it.is_called(name));
+            if let Some(taken) = exercise.names().find(is_taken) {
+                return Err(mistake(
+                    &name,
+                    format!("with `was`, '{taken}' would name two exercises"),
+                ));
+            }
+            if exercises.len() == MAX_EXERCISES {
+                return Err(mistake(&name, format!("a lab has at most {MAX_EXERCISES} exercises")));
+            }
+            exercises.push(exercise);
+        }
+        if exercises.is_empty() {
+            let message = "it has no [[exercise]]; `wumpd lab init` prints an example".to_owned();
+            return Err(Mistake { span: None, message });
+        }
+        Ok(exercises)
+    }
+}

@@ -1,0 +1,203 @@
+//! The lab files that a server was given, and the last good version of each.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::definition::Lab;
+use crate::text::printable;
+
+/// Far more than any lab needs.
+const MAX_FILE_BYTES: u64 = 10 << 20;
+/// A lab a day for a term, and to spare.
+const MAX_LABS: usize = 200;
+
+/// Each file's bytes, or why they cannot be read. A folder that cannot be read stands for itself.
+type Contents = BTreeMap<PathBuf, Result<Vec<u8>, String>>;
+
+/// Files and folders of labs. It blocks on the disk, and whoever polls it decides how often.
+#[derive(Default)]
+pub struct LabFiles {
+    paths: Vec<PathBuf>,
+    /// What `labs` was made from, and what the last poll found.
+    applied: Contents,
+    seen: Contents,
+    labs: BTreeMap<PathBuf, Arc<Lab>>,
+    mistakes: Vec<String>,
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    match read {
+        Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+        Ok(length) if length as u64 > MAX_FILE_BYTES => {
+            Err(format!("{} is larger than the limit of 10 MiB", path.display()))
+        }
+        Ok(_) => Ok(bytes),
+    }
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Lab, String> {
+    Lab::parse(bytes)
+        .map_err(|mistake| format!("{}: {mistake}", printable(&path.to_string_lossy())))
+}
+
+pub fn read_lab(path: &Path) -> Result<Lab, String> {
+    parse(path, &read(path)?)
+}
+
+/// Hidden files are left out, since editors keep their working copies in them.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let cannot = |error| format!("cannot read {}: {error}", folder.display());
+    let mut files = Vec::new();
+    for entry in folder.read_dir().map_err(cannot)? {
+        let entry = entry.map_err(cannot)?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        if name.ends_with(".toml") && !name.starts_with(['.', '~', '#']) {
+            files.push(entry.path());
+        }
+    }
+    if files.len() > MAX_LABS {
+        return Err(format!("{} has more than {MAX_LABS} lab files", folder.display()));
+    }
+    Ok(files)
+}
+
+impl LabFiles {
+    /// At the start there is no good version to fall back on, so any mistake is an error.
+    pub fn open(paths: Vec<PathBuf>) -> Result<Self, String> {
+        let mut files = Self { paths, ..Self::default() };
+        files.seen = files.read_all();
+        files.apply();
+        if !files.mistakes.is_empty() {
+            return Err(files.mistakes.join("\n"));
+        }
+        match files.paths.first() {
+            Some(folder) if files.labs.is_empty() => {
+                Err(format!("{} has no lab file, whose name would end in .toml", folder.display()))
+            }
+            Some(_) | None => Ok(files),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty()
+    }
+
+    /// In the order of their files' names.
+    pub fn labs(&self) -> Vec<Arc<Lab>> {
+        self.labs.values().cloned().collect()
+    }
+
+    /// Why some files' present contents are not in force.
+    pub fn mistakes(&self) -> &[String] {
+        &self.mistakes
+    }
+
+    /// Returns whether it has taken in an edit. It waits until two polls find the same, because an
+    /// editor may be halfway through saving, and half a lab file can be a valid one.
+    pub fn poll(&mut self) -> bool {
+        let found = self.read_all();
+        let is_settled = found == self.seen;
+        self.seen = found;
+        let is_edited = is_settled && self.seen != self.applied;
+        if is_edited {
+            self.apply();
+        }
+        is_edited
+    }
+
+    fn read_all(&self) -> Contents {
+        let mut contents = Contents::new();
+        for path in &self.paths {
+            let files = if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) };
+            match files {
+                Ok(files) => {
+                    contents.extend(files.iter().map(|it| (it.clone(), self.read_one(it))))
+                }
+                Err(mistake) => contents.extend([(path.clone(), Err(mistake))]),
+            }
+        }
+        contents
+    }
+
+    /// A pipe, as of `--lab <(...)`, can be read only once.
+    fn read_one(&self, path: &Path) -> Result<Vec<u8>, String> {
+        match self.seen.get(path) {
+            Some(before) if path.exists() && !path.is_file() => before.clone(),
+            Some(_) | None => read(path),
+        }
+    }
+
+    fn apply(&mut self) {
+        self.applied = self.seen.clone();
+        self.mistakes.clear();
+        // A lab goes when its file leaves a folder, but not when the folder cannot be read.
+        self.labs.retain(|path, _| path.ancestors().any(|it| self.seen.contains_key(it)));
+        let mut new = Vec::new();
+        for (path, bytes) in &self.seen {
+            match bytes.as_ref().map_err(String::clone).and_then(|bytes| parse(path, bytes)) {
+                Ok(lab) => new.push((path, lab)),
+                Err(mistake) => self.mistakes.push(mistake),
+            }
+        }
+        // The files that had a lab come first, so that a copy cannot take its id.
+        new.sort_by_key(|(path, _)| !self.labs.contains_key(*path));
+        for (path, lab) in new {
+            match self.labs.iter().find(|(other, it)| *other != path && it.id == lab.id) {
+                Some((other, _)) if same_file::is_same_file(other, path).unwrap_or(false) => {}
+                Some((other, _)) => self.mistakes.push(format!(
+                    "{}: the id '{}' is that of {} too; give each lab its own",
+                    path.display(),
+                    lab.id,
+                    other.display()
+                )),
+                None => drop(self.labs.insert(path.clone(), Arc::new(lab))),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::lab::TEMPLATE;
+
+    /// The ids and the mistakes, once an edit has settled.
+    fn settled(files: &mut LabFiles) -> (String, String) {
+        assert_eq!([files.poll(), files.poll(), files.poll()], [false, true, false]);
+        (files.labs().iter().map(|lab| lab.id.clone()).collect(), files.mistakes().concat())
+    }
+
+    #[test]
+    fn a_folder_is_followed_and_no_slip_takes_a_lab_away() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().join("labs");
+        let write = |name, id| fs::write(folder.join(name), TEMPLATE.replace("lab-1", id)).unwrap();
+        fs::create_dir(&folder).unwrap();
+        assert!(LabFiles::open(vec![folder.clone()]).is_err());
+        write("b.toml", "b");
+        write(".b.toml", "hidden");
+        let mut files = LabFiles::open(vec![folder.clone(), folder.join("./b.toml")]).unwrap();
+        files.paths.pop();
+
+        write("a copy.TOML", "b");
+        let (ids, mistakes) = settled(&mut files);
+        assert!(ids == "b" && mistakes.contains("a copy.TOML: the id 'b'"), "{mistakes}");
+        write("a copy.TOML", "a");
+        write("b.toml", "b\"");
+        let (ids, mistakes) = settled(&mut files);
+        assert!(ids == "ab" && mistakes.contains("b.toml: line 5"), "{mistakes}");
+        fs::remove_file(folder.join("b.toml")).unwrap();
+        assert_eq!(settled(&mut files), ("a".to_owned(), String::new()));
+        fs::remove_dir_all(&folder).unwrap();
+        let (ids, mistakes) = settled(&mut files);
+        assert!(ids == "a" && mistakes.contains("cannot read"), "{mistakes}");
+    }
+}

@@ -1,0 +1,182 @@
+//! What is allowed in a lab file, and most likely not meant.
+//!
+//! A warning may reach a log, so it names students by handle alone.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::course::Course;
+use super::definition::Lab;
+use super::roster::describe_sections;
+use super::sections;
+use super::timetable::{Access, Audience, Timetable};
+use crate::model::{Role, Window};
+use crate::store::{self, Account, AttemptCount, Db};
+use crate::text::{counted, listed};
+
+/// Attempts from this long before a lab's first opening belong to another lab.
+const LONG_BEFORE: SignedDuration = SignedDuration::from_hours(24);
+/// So may those of a lab without an opening time, if nobody has begun one for this long.
+const LONG_AGO: SignedDuration = SignedDuration::from_hours(5 * 24);
+const EXAMPLES_SHOWN: usize = 5;
+
+/// What the database knows that bears on the lab files. The default is for one that does not exist.
+#[derive(Default)]
+pub struct Facts {
+    students: Vec<Account>,
+    attempts: Vec<AttemptCount>,
+}
+
+impl Facts {
+    pub fn read(db: &Db) -> store::Result<Self> {
+        let mut students = db.roster()?;
+        students.retain(|account| account.role == Role::Student);
+        Ok(Self { students, attempts: db.attempt_counts()? })
+    }
+
+    pub fn warnings(&self, course: &Course, now: Timestamp) -> Vec<String> {
+        let mut all = Vec::new();
+        for timetable in &course.timetables {
+            let lab = &timetable.lab;
+            let attempts: Vec<_> =
+                self.attempts.iter().filter(|it| it.attempt.lab == lab.id).collect();
+            let mut found = unmatched_attempts(lab, &attempts);
+            found.extend(reused_id(timetable, &attempts, now));
+            // Beside others, a lab that has been held is there for its scores.
+            if attempts.is_empty() || course.timetables.len() == 1 {
+                found.extend(wholly_past(timetable, now));
+            }
+            found.extend(zone_without_summer_time(lab));
+            found.extend(never_open(timetable));
+            if !timetable.lab_access(Audience::Everyone, now).is_over() {
+                found.extend(self.students_left_out(lab));
+                found.extend(self.empty_sections(lab));
+                found.extend(self.nothing_to_stretch(timetable));
+            }
+            all.extend(found.into_iter().map(|warning| format!("{}: {warning}", lab.id)));
+        }
+        all
+    }
+
+    fn students_left_out(&self, lab: &Lab) -> Option<String> {
+        let is_listed = |student: &Account| {
+            lab.section_names().any(|name| sections::is_in(&student.person.sections, Some(name)))
+        };
+        let left_out: Vec<_> = self.students.iter().filter(|it| !is_listed(it)).collect();
+        if lab.sections.is_empty() || left_out.is_empty() {
+            return None;
+        }
+        let examples = left_out.iter().take(EXAMPLES_SHOWN).map(|student| {
+            format!("@{} (in {})", student.handle, describe_sections(&student.person.sections))
+        });
+        Some(format!(
+            "it lists no section of {}, who cannot start it, such as {}. Add the section, or run \
+             `wumpd roster set WHO --section NAME`.",
+            counted(left_out.len(), "student"),
+            listed(examples, "and")
+        ))
+    }
+
+    fn empty_sections(&self, lab: &Lab) -> Option<String> {
+        let is_empty = |name: &&String| {
+            !self.students.iter().any(|it| sections::is_in(&it.person.sections, Some(name)))
+        };
+        let empty: Vec<_> = lab.section_names().filter(is_empty).cloned().collect();
+        (!empty.is_empty() && !self.students.is_empty())
+            .then(|| format!("nobody on the class list is in {}.", describe_sections(&empty)))
+    }
+
+    fn nothing_to_stretch(&self, timetable: &Timetable) -> Option<String> {
+        let has_extra_time = self.students.iter().any(|student| student.time_factor > 1.0);
+        let lacks_opening = windows(timetable).any(|it| it.opens.is_none() && it.closes.is_some());
+        (timetable.lab.is_timed && has_extra_time && lacks_opening).then(|| {
+            "extra time cannot stretch a window that has no opening time. Give it `opens`, or say \
+             timed = false."
+                .to_owned()
+        })
+    }
+}
+
+fn windows(timetable: &Timetable) -> impl Iterator<Item = Window> {
+    timetable.lab.exercises.iter().flat_map(move |exercise| {
+        timetable.slots(exercise).into_iter().map(move |slot| timetable.window(exercise, slot))
+    })
+}
+
+fn unmatched_attempts(lab: &Lab, attempts: &[&AttemptCount]) -> Vec<String> {
+    let warning = |AttemptCount { attempt, game, count, .. }: &AttemptCount| {
+        let name = &attempt.exercise;
+        let advice = match lab.exercise(name) {
+            Some(exercise) if exercise.game.to_string() == *game => return None,
+            Some(exercise) => format!("Its game is now {}.", exercise.game),
+            None => format!("If you renamed it, add was = [\"{name}\"] to it."),
+        };
+        let attempts = counted(count, "attempt");
+        Some(format!(
+            "no exercise matches {attempts} at '{name}' ({game}), earning nothing. {advice}"
+        ))
+    };
+    attempts.iter().copied().filter_map(warning).collect()
+}
+
+fn reused_id(timetable: &Timetable, attempts: &[&AttemptCount], now: Timestamp) -> Option<String> {
+    let first = attempts.iter().map(|it| it.first).min()?;
+    let last = attempts.iter().map(|it| it.last).max()?;
+    // Reopening moves a window, and opening early does too, so both kinds of time count.
+    let in_file = timetable.lab.exercises.iter().flat_map(|exercise| {
+        let slots = timetable.slots(exercise).into_iter();
+        slots.filter_map(|slot| timetable.file_window(exercise, slot))
+    });
+    let is_suspect = match in_file.chain(windows(timetable)).map(|it| it.opens).min()? {
+        Some(opens) => opens.duration_since(first) > LONG_BEFORE,
+        None => {
+            now.duration_since(last) > LONG_AGO
+                && timetable.lab_access(Audience::Everyone, now).is_open()
+        }
+    };
+    is_suspect.then(|| {
+        format!(
+            "this id has attempts from as early as {}, which count for it. If they belong to an \
+             older lab, give this one a new id.",
+            timetable.lab.show_time(first)
+        )
+    })
+}
+
+fn wholly_past(timetable: &Timetable, now: Timestamp) -> Option<String> {
+    let Access::Closed { since } = timetable.lab_access(Audience::Everyone, now) else {
+        return None;
+    };
+    Some(format!("it is wholly in the past: it closed at {}.", timetable.lab.show_time(since)))
+}
+
+/// Whoever writes `EST` means New York's clocks, which are an hour off it for most of the year.
+fn zone_without_summer_time(lab: &Lab) -> Option<String> {
+    let name = lab.time_zone.iana_name()?;
+    let is_no_place =
+        ["EST", "MST"].contains(&name) || name.trim_start_matches("Etc/").starts_with("GMT");
+    is_no_place.then(|| {
+        format!(
+            "the zone {name} has no summer time. If your clocks change, name a city, like \
+             \"America/New_York\"."
+        )
+    })
+}
+
+fn never_open(timetable: &Timetable) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for exercise in &timetable.lab.exercises {
+        let is_shut = |name: &&String| {
+            let length = timetable.file_window(exercise, Some(name)).and_then(Window::length);
+            length.is_some_and(|length| length.is_zero())
+        };
+        let shut: Vec<_> = timetable.lab.section_names().filter(is_shut).cloned().collect();
+        if !shut.is_empty() {
+            warnings.push(format!(
+                "{} is never open for {}, because its own times lie outside the section's.",
+                exercise.name,
+                describe_sections(&shut)
+            ));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,102 @@
+//! Follows the lab files, so that an edit applies with nobody disconnected.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::shared::Server;
+use crate::lab::{Course, Facts, Lab, LabFiles};
+use crate::protocol::ServerEvent;
+use crate::store::{self, Store};
+
+/// An edit is taken in by the second poll that finds it.
+const INTERVAL: Duration = Duration::from_millis(500);
+
+/// It is a task of its own, so that a slow network drive holds up nothing else.
+pub async fn follow(server: Arc<Server>, mut files: LabFiles) {
+    let mut is_due = false;
+    while server.stopping.run_until_cancelled(tokio::time::sleep(INTERVAL)).await.is_some() {
+        let poll = tokio::task::spawn_blocking(move || (files.poll(), files));
+        let Some(Ok((is_edited, polled))) = server.stopping.run_until_cancelled(poll).await else {
+            return;
+        };
+        files = polled;
+        if is_due || is_edited {
+            // The store logs its failure, and the next round tries again.
+            is_due = apply(&server, &files).await.is_err();
+        }
+    }
+}
+
+/// The labs with what staff have changed. What an edit has overtaken is removed from the store.
+pub async fn load(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Course> {
+    let (course, overtaken) = store.report(move |db| Course::load(db, labs)).await?;
+    for timetable in overtaken {
+        store.write(move |db| db.set_schedule(&timetable.lab.id, &timetable.schedule)).await?;
+    }
+    Ok(course)
+}
+
+async fn apply(server: &Server, files: &LabFiles) -> store::Result<()> {
+    let facts = server.store.report(Facts::read).await?;
+    let _one_at_a_time = server.classroom_change.lock().await;
+    let course = load(&server.store, files.labs()).await?;
+    server.world.with(|world, now| {
+        let had_mistakes = !world.classroom.mistakes.is_empty();
+        world.classroom.mistakes = files.mistakes().to_vec();
+        world.classroom.warnings = facts.warnings(&course, now.time);
+        let old = world.change_course(course, None, now);
+        let mut changes = differences(&old, world.classroom.course());
+        if had_mistakes && files.mistakes().is_empty() {
+            changes.push("No lab file has a mistake now.".to_owned());
+        }
+        let warnings = world.classroom.problems();
+        changes.iter().for_each(|change| tracing::info!(change, "lab edited"));
+        warnings.iter().for_each(|warning| tracing::warn!(warning, "check the lab"));
+        if !changes.is_empty() || !warnings.is_empty() {
+            world.inform_staff(ServerEvent::LabsEdited { changes, warnings });
+        }
+    });
+    Ok(())
+}
+
+fn differences(old: &Course, new: &Course) -> Vec<String> {
+    let mut changes = Vec::new();
+    for timetable in &new.timetables {
+        let id = &timetable.lab.id;
+        let Some(before) = old.timetable(id) else {
+            changes.push(format!("The lab {id} is now served."));
+            continue;
+        };
+        if before.lab != timetable.lab {
+            changes.push(format!("The edit of {id} is in force."));
+        }
+        let was_overtaken = before.lab.exercises.iter().any(|exercise| {
+            let Some(renamed) = timetable.lab.exercise(&exercise.name) else { return false };
+            let mut decisions = before.schedule.decisions.get(&exercise.name).into_iter().flatten();
+            decisions.any(|it| timetable.window(renamed, it.section.as_deref()) != it.window)
+        });
+        if was_overtaken {
+            changes.push(format!("Its times replace some that staff had set. See /timetable {id}"));
+        }
+    }
+    let gone = old.labs().filter(|lab| new.timetable(&lab.id).is_none());
+    changes.extend(gone.map(|lab| format!("The lab {} is no longer served.", lab.id)));
+    changes
+}
+
+/// For when the class list has changed. Staff are told of the warnings that are new.
+pub async fn renew_warnings(server: &Server) -> store::Result<()> {
+    if !server.world.with(|world, _| world.classroom.has_lab()) {
+        return Ok(());
+    }
+    let facts = server.store.report(Facts::read).await?;
+    server.world.with(|world, now| {
+        let mut warnings = facts.warnings(world.classroom.course(), now.time);
+        let known = std::mem::replace(&mut world.classroom.warnings, warnings.clone());
+        warnings.retain(|warning| !known.contains(warning));
+        if !warnings.is_empty() {
+            world.inform_staff(ServerEvent::LabsEdited { changes: Vec::new(), warnings });
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The students and the lab that a command or a view is held to.
+
+use crate::lab::sections;
+use crate::lab::timetable::{Audience, Timetable};
+use crate::model::{Code, Identity, Refusal, Role};
+use crate::protocol::Scope;
+use crate::protocol::lab_records::Choices;
+use crate::server::shared::Server;
+
+/// The class list, or one section of it, as it was a moment ago.
+pub struct Students {
+    pub members: Vec<Identity>,
+    /// As the lab files or the class list spell it.
+    pub section: Option<String>,
+    pub all_sections: Vec<String>,
+}
+
+impl Students {
+    /// `section` is as it was typed.
+    pub async fn read(server: &Server, section: Option<&str>) -> Result<Self, Refusal> {
+        let mut roster = server.store.report(|db| db.roster()).await?;
+        roster.retain(|account| account.role == Role::Student);
+        let all_sections = server.world.with(|world, _| {
+            let labs = world.classroom.course().labs();
+            sections::names(labs.flat_map(|lab| lab.section_names()), &roster)
+        });
+        let section = section.map(|typed| sections::find(typed, &all_sections)).transpose();
+        let section = section.map_err(|why| Code::NotFound.because(format!("{why}.")))?;
+        roster.retain(|account| sections::is_in(&account.person.sections, section.as_deref()));
+        Ok(Self {
+            members: roster.into_iter().map(Identity::from).collect(),
+            section,
+            all_sections,
+        })
+    }
+
+    /// The lab that `scope` names or else, if there is any, the one that matters to them most.
+    pub fn lab(
+        &self,
+        server: &Server,
+        scope: &Scope,
+    ) -> Result<(Option<Timetable>, Choices), Refusal> {
+        server.world.with(|world, now| {
+            let course = world.classroom.course();
+            let audience = Audience::of_section(self.section.as_ref());
+            let timetable = match scope.what.as_str() {
+                "" => course.by_relevance(audience, now.time).first().copied(),
+                id => Some(course.find_lab(id)?),
+            };
+            let choices = Choices {
+                lab: timetable.map(|timetable| timetable.lab.id.clone()),
+                labs: course.labs().map(|lab| lab.id.clone()).collect(),
+                section: self.section.clone(),
+                sections: self.all_sections.clone(),
+            };
+            Ok((timetable.cloned(), choices))
+        })
+    }
+}
