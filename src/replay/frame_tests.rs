@@ -36,15 +36,18 @@ fn a_risk_is_explained_by_its_clue_its_chance_and_the_better_move() {
         explanation(&["m 20", "m", "16"]),
         "forced guess. The draft in room 20 meant a pit in 16 or 19: the chance for room 16 was \
          52%. Nothing was left to deduce, but room 12 was a better guess: the chance of a deadly \
-         hazard there was 50%."
+         hazard there was 50%, against 52%."
     );
     assert_eq!(
         explanation(&["s 2 12 13"]),
         "forced guess. The stench in room 13 meant the Wumpus in 12, 14 or 20. The chance of \
          hitting him in 12 was 33%. The arrow's path led back to you in room 13: certain death \
-         unless it hit him first. Nothing was left to deduce, but the shot 's 1 12' stops short \
-         of you."
+         unless it hit him first. Nothing was left to deduce, but 's 1 20' was a better shot: its \
+         chance of hitting was 33%, and of killing you 0%."
     );
+    assert!(explanation(&["m 14"]).ends_with("and no other room was a safer guess."));
+    assert!(explanation(&["s 1 20"]).ends_with("no shot from room 13 was plainly better."));
+    assert!(explanation(&["m 12", "m 3", "m 2"]).contains("Bats can drop you in a pit"));
     let lines = ["m 12", "u", "m 20", "u"];
     assert_eq!(
         explanation(&[&lines[..], &["m 14"]].concat()),

@@ -99,14 +99,9 @@ impl Outlook<'_> {
         if wumpus.count() > ARROW_RANGE {
             return None;
         }
-        let flights = from.exits().into_iter().flat_map(|first| {
-            first.exits().into_iter().flat_map(move |second| {
-                second.exits().into_iter().map(move |third| [first, second, third])
-            })
-        });
         (1..=ARROW_RANGE).find_map(|length| {
             let is_sure = |aim: &[Room; 3]| self.knowledge.is_sure_shot(from, &aim[..length]);
-            let aim = flights.clone().find(is_sure)?;
+            let aim = flights(from).find(is_sure)?;
             Some(Goal::Shoot { aim: aim[..length].to_vec(), wumpus })
         })
     }
@@ -135,6 +130,15 @@ impl Advice {
             (None, Goal::FetchArrow | Goal::Explore { .. }) => String::new(),
         }
     }
+}
+
+/// Every way for an arrow to fly its whole range along the tunnels.
+pub fn flights(from: Room) -> impl Iterator<Item = [Room; 3]> {
+    from.exits().into_iter().flat_map(|first| {
+        first.exits().into_iter().flat_map(move |second| {
+            second.exits().into_iter().map(move |third| [first, second, third])
+        })
+    })
 }
 
 pub fn shot_command(aim: &[Room]) -> String {

@@ -86,31 +86,42 @@ fn check_move(text: &str, here: Room, to: Room, deals: &[Board]) {
     assert_eq!(text.contains("certain death"), deaths_in(to) == deals.len(), "{text}");
     let is_suggested = |room: &Room| text.contains(&format!("room {room} was a better guess"));
     if let Some(better) = Rooms::ALL.iter().find(is_suggested) {
-        assert!(deaths_in(better) <= deaths_in(to), "{text}");
-        assert_chance(text, "deadly hazard there was ", deaths_in(better), deals.len());
+        let hazards_in = |room: Room| {
+            let has_any = |deal: &&Board| hazards.iter().any(|(_, _, holds)| holds(deal, room));
+            deals.iter().filter(has_any).count()
+        };
+        let [there, entered] = if text.contains("deadly hazard") {
+            [better, to].map(deaths_in)
+        } else {
+            [better, to].map(hazards_in)
+        };
+        assert!(there < entered, "{text}");
+        assert_chance(text, "hazard there was ", there, deals.len());
+        assert_chance(text, "against ", entered, deals.len());
     }
 }
 
+/// How many of the deals this shot ends in each way: won, eaten and own-arrow.
+fn endings(aim: &[Room], deals: &[Board]) -> [usize; 3] {
+    let endings: Vec<_> =
+        deals.iter().map(|deal| deal.clone().shoot(aim, &mut Vec::new())).collect();
+    [Outcome::Won, Outcome::Eaten, Outcome::OwnArrow]
+        .map(|outcome| endings.iter().filter(|ending| **ending == Some(outcome)).count())
+}
+
 fn check_shot(text: &str, aim: &[Room], deals: &[Board]) {
-    let mut events = Vec::new();
-    let endings: Vec<_> = deals
-        .iter()
-        .map(|deal| {
-            events.clear();
-            deal.clone().shoot(aim, &mut events)
-        })
-        .collect();
-    let count = |outcome| endings.iter().filter(|ending| **ending == Some(outcome)).count();
-    assert_chance(
-        text.split_once("hitting him").unwrap().1,
-        " was ",
-        count(Outcome::Won),
-        deals.len(),
-    );
-    let deaths = count(Outcome::Eaten) + count(Outcome::OwnArrow);
-    assert_eq!(text.contains("certain death."), deaths == deals.len(), "{text}");
-    if (1..deals.len()).contains(&count(Outcome::Eaten)) {
-        assert_chance(text, "to eat you, was ", count(Outcome::Eaten), deals.len());
+    let [won, eaten, shot_self] = endings(aim, deals);
+    assert_chance(text.split_once("hitting him").unwrap().1, " was ", won, deals.len());
+    assert_eq!(text.contains("certain death."), eaten + shot_self == deals.len(), "{text}");
+    if (1..deals.len()).contains(&eaten) {
+        assert_chance(text, "to eat you, was ", eaten, deals.len());
+    }
+    if let Some((_, rest)) = text.split_once("but 's ") {
+        let rooms = rest.split_once('\'').unwrap().0.split(' ').skip(1);
+        let better: Vec<Room> = rooms.map(|it| Room::new(it.parse().unwrap()).unwrap()).collect();
+        let [won, eaten, shot_self] = endings(&better, deals);
+        assert_chance(text, "its chance of hitting was ", won, deals.len());
+        assert_chance(text, "killing you ", eaten + shot_self, deals.len());
     }
     let places: Rooms = deals.iter().map(|deal| deal.wumpus).collect();
     let named = format!(" in {}. ", listed(places.iter(), "or"));
@@ -160,4 +171,48 @@ fn no_clue_or_chance_contradicts_a_count_of_the_deals() {
         }
     }
     assert!(checked > 100 && certain_deaths > 0, "{checked} {certain_deaths}");
+}
+
+#[test]
+fn chances_still_agree_with_the_deals_once_the_wumpus_has_moved() {
+    let mut checked = 0;
+    for seed in 0..12 {
+        let mut dice = Dice::new(DiceKind::Default, seed);
+        let mut tally = Tally::default();
+        let mut notes = Notes::default();
+        let mut context = TurnContext::new(&mut dice, &mut tally, &mut notes);
+        let (mut game, _) = Wumpus::start(&Options::default(), RulesVersion::LATEST, &mut context);
+        let start = *game.history.current();
+        let [target, ..] = start.player.exits();
+        // Misses, fetches the arrow, and gives the board if nothing else happened.
+        let miss_and_fetch = |mut board: Board| {
+            let is_alive = board.shoot(&[target], &mut Vec::new()).is_none();
+            let senses = board.senses();
+            let hazards = Rooms::from(board.pits) | board.bats.into() | board.wumpus.into();
+            let board = Board { player: target, arrow: None, ..board };
+            (is_alive && !hazards.contains(target)).then(|| (board, [senses, board.senses()]))
+        };
+        let Some((_, sensed)) = miss_and_fetch(start) else { continue };
+        let deals: Vec<Board> = deals_like(start, start.player.into())
+            .into_iter()
+            .filter_map(miss_and_fetch)
+            .filter_map(|(board, senses)| (senses == sensed).then_some(board))
+            .collect();
+        for line in [format!("s 1 {target}"), format!("m {target}")] {
+            game.play(Words::new(&line), &mut context).unwrap();
+        }
+        for to in target.exits() {
+            let text = game.explain(Words::new(&format!("m {to}"))).unwrap();
+            if text != "safe" {
+                check_move(&text, target, to, &deals);
+            }
+            let aim = [to, to.lowest_neighbour()];
+            let text = game.explain(Words::new(&format!("s 2 {to} {}", aim[1]))).unwrap();
+            if text != "safe" {
+                check_shot(&text, &aim, &deals);
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 10, "{checked}");
 }

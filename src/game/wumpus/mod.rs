@@ -11,6 +11,7 @@ mod explanation;
 #[cfg(test)]
 mod explanation_tests;
 mod fair;
+mod guess;
 mod knowledge;
 mod notebook;
 mod odds;
@@ -116,7 +117,10 @@ impl Rules for Wumpus {
             set: |options, is_on| options.fair = is_on,
             is_shown: |options| options.fair && !options.is_contest(),
         }],
-        tip: |_| Some("type d for directions"),
+        tip: |options| {
+            let is_quiz = matches!(options.exercise, Some(ExerciseParameters::Undo { .. }));
+            (!is_quiz).then_some("type d for directions")
+        },
         farewell: "\nExiting Program ...\n",
         uses_dice: true,
     };

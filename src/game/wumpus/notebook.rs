@@ -9,7 +9,6 @@ use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
 use super::event::Event;
 use super::knowledge::{Knowledge, Pairs, Suspects};
-use super::odds::Moved;
 use super::visits::Visits;
 use crate::game::history::History;
 
@@ -37,8 +36,14 @@ struct Upheaval {
     /// The node of the game's history that it belongs to.
     depth: u32,
     change: Change,
-    /// What has moved since the deal, with this change.
-    moved: Moved,
+}
+
+/// One way in which the Wumpus could have come to be in a room.
+#[derive(Clone, Copy)]
+pub struct Trail {
+    /// The room that he was dealt, or none if the player has set the board.
+    pub dealt: Rooms,
+    pub now: Room,
 }
 
 #[derive(Clone)]
@@ -51,8 +56,7 @@ enum Change {
 
 impl Notebook {
     pub fn open(room: Room, senses: Senses) -> Self {
-        let upheavals =
-            History::new(Upheaval { depth: 0, change: Change::Deal, moved: Moved::default() });
+        let upheavals = History::new(Upheaval { depth: 0, change: Change::Deal });
         let pages = Arc::new(Pages { knowledge: Knowledge::dealt(room), upheavals });
         let mut notebook =
             Self { pages, familiar: room.into(), settled_since: 0, visits: Visits::default() };
@@ -64,8 +68,33 @@ impl Notebook {
         &self.pages.knowledge
     }
 
-    pub fn moved(&self) -> Moved {
-        self.pages.upheavals.current().moved
+    pub fn are_bats_as_dealt(&self) -> bool {
+        let moves_bats =
+            |it: &Upheaval| matches!(it.change, Change::BatsLeft(..) | Change::BoardSet(_));
+        !self.pages.upheavals.iter().any(moves_bats)
+    }
+
+    /// Every trail that fits what is known. Several rooms can have the same lowest neighbour, so
+    /// once he has moved, some of his places have more trails than others, and are more likely.
+    pub fn wumpus_trails(&self) -> Vec<Trail> {
+        let places = self.knowledge().wumpus.places;
+        let mut places_before_moves = Vec::new();
+        for upheaval in self.pages.upheavals.iter() {
+            match upheaval.change {
+                Change::WumpusMoved(before) => places_before_moves.push(before.places),
+                Change::BoardSet(_) => {
+                    return places.iter().map(|now| Trail { dealt: Rooms::NONE, now }).collect();
+                }
+                Change::Deal | Change::BatsLeft(..) => {}
+            }
+        }
+        let follow = |dealt: Room| {
+            let now = places_before_moves.iter().rev().try_fold(dealt, |room, possible| {
+                possible.contains(room).then(|| room.lowest_neighbour())
+            })?;
+            places.contains(now).then_some(Trail { dealt: dealt.into(), now })
+        };
+        Rooms::ALL.iter().filter_map(follow).collect()
     }
 
     pub fn is_familiar(&self, room: Room) -> bool {
@@ -143,14 +172,7 @@ impl Notebook {
 
 impl Pages {
     fn note_upheaval(&mut self, depth: u32, change: Change) {
-        let before = self.upheavals.current().moved;
-        let moved = match change {
-            Change::Deal => before,
-            Change::WumpusMoved(_) => Moved { wumpus: true, ..before },
-            Change::BatsLeft(..) => Moved { bats: true, ..before },
-            Change::BoardSet(_) => Moved { wumpus: true, bats: true },
-        };
-        self.upheavals.push(Upheaval { depth, change, moved });
+        self.upheavals.push(Upheaval { depth, change });
     }
 
     fn read_turn(&mut self, depth: u32, events: &[Event]) {

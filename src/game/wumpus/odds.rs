@@ -1,15 +1,9 @@
 //! How likely each room is to hold each hazard, by counting the caves that fit what is known.
 
+use super::board::Board;
 use super::cave::{ROOMS, Room, Rooms};
-use super::knowledge::Knowledge;
-
-/// Which hazards have left the rooms that they were dealt. Those that have not are in different
-/// rooms from the pits and from each other.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Moved {
-    pub wumpus: bool,
-    pub bats: bool,
-}
+use super::notebook::{Notebook, Trail};
+use crate::game::outcome::Outcome;
 
 /// For each room, how many of the caves have something there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,25 +40,38 @@ impl Counts {
 
 impl Odds {
     /// This visits up to a quarter of a million caves, so it is for replays, and not for play.
-    pub fn count(knowledge: &Knowledge, moved: Moved) -> Self {
+    pub fn count(notebook: &Notebook) -> Self {
+        let knowledge = notebook.knowledge();
         let bat_pairs: Vec<[Room; 2]> = knowledge.bats.places.iter().collect();
+        let trails = notebook.wumpus_trails();
+        let are_bats_as_dealt = notebook.are_bats_as_dealt();
         let mut odds = Self::default();
         for pits in knowledge.pits.places.iter().map(Rooms::from) {
-            for wumpus in knowledge.wumpus.places.iter() {
-                if !moved.wumpus && pits.contains(wumpus) {
+            for &Trail { dealt, now } in &trails {
+                // The deal gives each hazard a room of its own.
+                if dealt.meets(pits) {
                     continue;
                 }
-                let closed_to_bats = match moved {
-                    Moved { bats: true, .. } => Rooms::NONE,
-                    Moved { bats: false, wumpus: true } => pits,
-                    Moved { bats: false, wumpus: false } => pits | wumpus.into(),
-                };
-                let is_open =
-                    |pair: &&[Room; 2]| pair.iter().all(|room| !closed_to_bats.contains(*room));
-                odds.add(pits, wumpus, bat_pairs.iter().filter(is_open));
+                let closed_to_bats = if are_bats_as_dealt { pits | dealt } else { Rooms::NONE };
+                let is_open = |pair: &&[Room; 2]| !closed_to_bats.meets(Rooms::from(**pair));
+                odds.add(pits, now, bat_pairs.iter().filter(is_open));
             }
         }
         odds
+    }
+
+    /// A count as a whole percentage. Only a certainty is 100, and only an impossibility 0.
+    pub fn percent(&self, count: u32) -> u32 {
+        let rounded = (100.0 * f64::from(count) / f64::from(self.caves)).round() as u32;
+        if 0 < count && count < self.caves { rounded.clamp(1, 99) } else { rounded }
+    }
+
+    /// In how many caves this shot by the player of `board` has this ending.
+    pub fn shot_ends_as(&self, outcome: Outcome, board: &Board, aim: &[Room]) -> u32 {
+        let ends_so = |&wumpus: &Room| {
+            Board { wumpus, ..*board }.shoot(aim, &mut Vec::new()) == Some(outcome)
+        };
+        self.wumpus.rooms().iter().filter(ends_so).map(|room| self.wumpus.of(room)).sum()
     }
 
     /// Counts one cave for each pair of rooms that the bats could be in.

@@ -115,12 +115,13 @@ fn the_odds_allow_for_the_true_board_however_the_hazards_have_moved() {
             }
             if turn % 8 == 7 {
                 let board = hunt.game.history.current();
-                let moved = hunt.game.notebook.moved();
-                let odds = odds::Odds::count(hunt.game.notebook.knowledge(), moved);
+                let notebook = &hunt.game.notebook;
+                let odds = odds::Odds::count(notebook);
                 assert!(odds.wumpus.of(board.wumpus) > 0);
                 assert!(Rooms::from(board.pits).is_within(odds.pits.rooms()));
                 assert!(Rooms::from(board.bats).is_within(odds.bats.rooms()));
-                moved_kinds.push((moved.wumpus, moved.bats));
+                let trail = notebook.wumpus_trails()[0];
+                moved_kinds.push((trail.dealt.contains(trail.now), notebook.are_bats_as_dealt()));
             }
         }
     }
