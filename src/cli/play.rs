@@ -59,14 +59,22 @@ pub fn run(args: Args) -> Result<()> {
                     Ok(history) => format!("{history}\n{}", session.prompt()),
                     Err(refusal) => format!("{refusal}\n{}", session.prompt()),
                 },
+                other if other.starts_with('/') => format!(
+                    "Without a server, the only commands with a slash are /help, /history and \
+                     /quit, each alone on its line.\n{}",
+                    session.prompt()
+                ),
                 _ => {
-                    let step = session.apply(&line);
-                    session.output(&step)
+                    let response = session.apply(&line);
+                    session.output(&response)
                 }
             },
             Some(Input::Unreadable(refusal)) => format!("{refusal}\n{}", session.prompt()),
             Some(Input::End | Input::Foreign(_)) => break,
-            _ => continue,
+            Some(
+                Input::Negotiation(_) | Input::Interrupt(_) | Input::AreYouThere | Input::Noise,
+            )
+            | None => continue,
         };
         out.write_all(text.as_bytes())?;
     }

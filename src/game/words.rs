@@ -74,7 +74,7 @@ pub fn wrong(word: &str, expected: &str) -> Refusal {
 
 /// Refuses a line whose first word is none of a game's commands.
 pub fn unknown(word: &str, commands: &[&str], advice: &str) -> Refusal {
-    let guess = suggestion(word, commands.iter().copied().chain(["undo", "help"]));
+    let guess = suggestion(word, commands.iter().copied().chain(["undo", "help", "/history"]));
     Code::UnknownCommand
         .because(format!("{} is not a command here.{guess}\n{advice}", quoted(word)))
 }

@@ -60,6 +60,8 @@ fn local_play_ends_quietly_with_its_input_and_names_mistakes() {
     assert_eq!(place.run(&["play", "walk", "seed=3"]), place.run(&["play", "WALK", "seed=3"]));
     assert_has(place.fail(&["play", "wumpas"]), "Did you mean 'wumpus'?");
     assert_has(place.fail(&["play", "walk", "seed=x"]), "'x' is not a seed");
+    let mistyped = place.feed(&["play", "walk", "step"], "/histroy\n").stdout;
+    assert_has(String::from_utf8(mistyped).unwrap(), "are /help, /history and /quit");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::game::words::{Words, number, wrong};
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::cave::{Room, Rooms};
 use crate::game::{GameEvent, HistoryView, Missing, wumpus};
-use crate::model::Refusal;
+use crate::model::{Code, Refusal};
 
 pub const HELP: &str = "\
 Hunt the Wumpus keeps its states in a linked list, which starts with one node,
@@ -206,10 +206,7 @@ impl Markable for UndoQuestion {
     /// The room earns half the marks. The two counts earn the rest, but nothing by themselves,
     /// since they are small enough to guess.
     fn mark(&self, words: Words, _: RulesVersion) -> Result<Reading, Refusal> {
-        // A student may label the numbers, as the question does.
-        let labels = ["room", "move", "length", "node", "nodes"];
-        let line: Vec<&str> = words.filter(|word| !labels.contains(word)).collect();
-        let line = line.join(" ");
+        let line = without_labels(words)?;
         let mut words = Words::new(&line);
         let word = words.next().unwrap_or_default();
         let room = number(word).and_then(Room::new).ok_or_else(|| {
@@ -268,6 +265,33 @@ impl Markable for UndoQuestion {
         };
         format!("{}\n", drawn(&list))
     }
+}
+
+/// A student may label the numbers, as in `room 8, at move 2, with 2 nodes` or `room=8`. A label
+/// in the wrong place is refused, or `move 2 room 8` would be marked as room 2.
+fn without_labels(words: Words) -> Result<String, Refusal> {
+    let line = words.rest().trim_end_matches('.').replace(['=', ':'], " ");
+    let mut numbers = Vec::new();
+    for word in Words::new(&line) {
+        let is_in_place = match word {
+            "room" => numbers.is_empty(),
+            "move" => numbers.len() == 1,
+            "length" => numbers.len() == 2,
+            "node" | "nodes" => numbers.len() >= 2,
+            "at" | "with" | "and" => true,
+            number => {
+                numbers.push(number);
+                true
+            }
+        };
+        if !is_in_place {
+            return Err(Code::BadArgument.because(format!(
+                "'{word}' is out of place. Give the room, then the move number, then the length, \
+                 like: {EXAMPLE}"
+            )));
+        }
+    }
+    Ok(numbers.join(" "))
 }
 
 fn count(word: &str, what: &str) -> Result<u8, Refusal> {

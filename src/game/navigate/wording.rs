@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::event::{Event, Node, View};
 use super::grid::{Direction, Grid, Marker, MoveCheck, Orientation, SIDE, Square};
-use crate::text::listed;
+use crate::text::{counted, listed};
 
 pub const HELP: &str = "\
 The grid is 10 by 10, numbered 1 to 100 in rows from the north-west corner.
@@ -43,7 +43,7 @@ impl Display for Node {
         if let Some(Marker { square, facing }) = self.marker {
             write!(f, "{square} {facing}, ")?;
         }
-        write!(f, "{} blocked", self.blocked.blocked().count())
+        write!(f, "{} blocked", counted(self.blocked.blocked().count(), "square"))
     }
 }
 

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::{any_play, exercise, say, seeded, seen, start};
 use crate::game::Game;
 use crate::game::options::ExerciseParameters;
-use crate::session::Session;
+use crate::model::SessionId;
+use crate::session::{Session, first_line};
 
 /// What the list's head must be, going by what the player is shown.
 fn expected_head(session: &Session) -> Value {
@@ -83,7 +84,10 @@ fn the_list_is_drawn_newest_first_and_a_long_one_is_shortened() {
 
     let mut session = start("navigate");
     say(&mut session, &["7 0", "55 south left"]);
-    assert_eq!(drawn(&session), "head -> [2: 56 east, 1 blocked] -> [1: 1 blocked] -> null");
+    assert_eq!(
+        drawn(&session),
+        "head -> [2: 56 east, 1 square blocked] -> [1: 1 square blocked] -> null"
+    );
     let mut session = start("walk step");
     say(&mut session, &["up"]);
     assert_eq!(drawn(&session), "head -> [2: (0,1)] -> [1: (0,0)] -> null");
@@ -145,4 +149,30 @@ fn a_half_answered_question_can_be_printed_whole() {
         format!("{question}So far you have typed: room 8 2\nEnter the length of the list: ")
     );
     assert_eq!(seen(&quiz)["awaiting"], json!({ "what": "length", "typed": "room 8 2" }));
+}
+
+#[test]
+fn labels_may_stand_in_an_answer_but_not_in_another_order() {
+    let quiz = exercise(Game::Wumpus, 1, ExerciseParameters::Undo { questions: 3 });
+    let answered = |line| quiz.clone().apply(line).answered().map(|it| it.given.to_string());
+    for line in ["Room 8, at move 2, with 3 nodes.", "room=8 move=2 length=3", "room: 8 move2 3"] {
+        assert_eq!(answered(line).as_deref(), Some("room 8, move 2, length 3"), "{line}");
+    }
+    for line in ["move 2 room 8 length 3", "room 8 length 3 move 2", "8, 3 nodes, move 2"] {
+        assert!(say(&mut quiz.clone(), &[line]).contains("is out of place"), "{line}");
+        assert_eq!(answered(line), None);
+    }
+}
+
+#[test]
+fn the_undo_quiz_does_not_offer_the_games_directions() {
+    let quiz = exercise(Game::Wumpus, 1, ExerciseParameters::Undo { questions: 3 });
+    let first_line = |session: &Session| first_line(SessionId(1), session.setup());
+    assert!(!first_line(&quiz).contains("type d"));
+    assert!(first_line(&start("wumpus")).contains("type d"));
+}
+
+#[test]
+fn history_without_its_slash_is_pointed_to_the_command() {
+    assert!(say(&mut start("wumpus"), &["History"]).contains("Did you mean '/history'?"));
 }
