@@ -11,7 +11,7 @@ mod frame_tests;
 pub mod import;
 mod log_events;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod timeline;
 
 use std::fmt;

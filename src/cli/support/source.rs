@@ -85,7 +85,8 @@ impl Source {
     }
 
     /// Hands the session to `show`, and then reports whatever was wrong with it or its file. If
-    /// there are several to choose from, it lists them and fails.
+    /// there are several to choose from, it lists them and fails, so that no script takes the list
+    /// for a transcript or an export.
     pub fn with_recording(
         self,
         folder: &Folder,

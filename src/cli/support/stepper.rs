@@ -147,10 +147,15 @@ impl Stepper {
         let first = frame.number.saturating_sub(rows);
         let earlier = self.timeline.frames_from(first).take(frame.number - first);
         let earlier: String = earlier.map(|frame| frame.transcript(true)).collect();
-        let transcript = earlier + &frame.transcript(true);
+        let current = frame.transcript(true);
+        let transcript = earlier + &current;
         let tail = |columns, rows: usize| {
-            let mut lines = wrapped(&transcript, columns);
-            lines.split_off(lines.len().saturating_sub(rows))
+            let lines = wrapped(&transcript, columns);
+            // An explanation or a solution is read from its start, so it is the end that is cut.
+            let is_lesson = frame.verdict().is_some() || frame.response.answered().is_some();
+            let own = if is_lesson { wrapped(&current, columns).len() } else { 0 };
+            let start = lines.len().saturating_sub(rows.max(own));
+            lines.into_iter().skip(start).take(rows).collect::<Vec<_>>()
         };
         if columns < left + NARROWEST_TRANSCRIPT {
             let below = tail(columns, rows.saturating_sub(drawing.len()));
@@ -174,7 +179,7 @@ fn list(frame: &Frame, columns: usize, rows: usize) -> Vec<String> {
     list.fitted(columns).lines().take(most_rows).map(String::from).collect()
 }
 
-/// Breaks lines at spaces.
+/// Breaks lines at spaces, and inside a word that is wider than a line.
 fn wrapped(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.lines() {
@@ -185,9 +190,33 @@ fn wrapped(text: &str, columns: usize) -> Vec<String> {
             {
                 lines.push(std::mem::take(&mut current).trim_end().to_owned());
             }
-            current += word;
+            for character in word.chars() {
+                if character != ' ' && current.chars().count() >= columns {
+                    lines.push(std::mem::take(&mut current));
+                }
+                current.push(character);
+            }
         }
         lines.push(current);
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::tests::play;
+
+    #[test]
+    fn no_part_of_a_long_word_is_lost() {
+        assert_eq!(wrapped("go (Left=1,Back=2) on", 8), ["go", "(Left=1,", "Back=2)", "on"]);
+    }
+
+    #[test]
+    fn an_explanation_that_does_not_fit_is_shown_from_its_start() {
+        let timeline = Timeline::new(play("wumpus seed=1 dice=c", &["s 2 12 13"]).0);
+        let stepper = Stepper { at: Cursor::whole(1), timeline, is_playing: false, jump: None };
+        let body = stepper.body(&stepper.timeline.frame(1), 80, 12).join("\n");
+        assert!(body.contains("[forced guess."), "{body}");
+    }
 }

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::text_log::{TextEvent, is_cut_heading};
@@ -57,6 +58,9 @@ impl RecordReader {
         } else if let Some(line) = object["MESSAGE"].as_str() {
             // This is how `journalctl -o json` wraps a line.
             self.fact(line)
+        } else if let Ok(bytes) = Vec::<u8>::deserialize(&object["MESSAGE"]) {
+            // And this is how it wraps one with colours.
+            self.fact(&String::from_utf8_lossy(&bytes))
         } else {
             log_events::fact(object)
         }
@@ -71,7 +75,9 @@ fn json_start(text: &str) -> Option<usize> {
 /// Other output is passed over, unless it is plainly a piece of ours.
 fn check_other_output(line: &str) -> Result<(), &'static str> {
     let last_field = line.rsplit([' ', ',']).next().unwrap_or_default();
-    let is_tail = (last_field.starts_with("digest=") && line.contains('"'))
+    let is_our_digest = |it: &str| it.len() == 8 && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_tail = (last_field.strip_prefix("digest=").is_some_and(is_our_digest)
+        && line.contains('"'))
         || (last_field.starts_with(r#""digest":"#) && line.ends_with('}'));
     if is_tail {
         Err("its start is cut off")

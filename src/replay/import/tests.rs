@@ -150,6 +150,7 @@ fn prefixes_and_other_output_make_no_difference() {
     let other_output = [
         "wumpd is listening on 127.0.0.1:2323. To play:",
         "-- Boot 5f2a --",
+        r#"pulled image="wumpd" digest=sha256:5f2a"#,
         "{",
         "fn main() { println!(\"line\"); }",
         "}",
@@ -160,13 +161,14 @@ fn prefixes_and_other_output_make_no_difference() {
         &"long ".repeat(20_000),
     ]
     .join("\n");
-    let dressings: [&dyn Fn(&str) -> String; 7] = [
+    let dressings: [&dyn Fn(&str) -> String; 8] = [
         &|line| format!("Sep 14 10:00:00 host wumpd[812]: {line}"),
         &|line| format!("2030-09-14T10:00:00.123456+02:00 host wumpd[812]: {line}"),
         &|line| format!("2030-09-14T10:00:00.123456789Z {line}"),
         &|line| format!("\x1b[36mwumpd-1  | \x1b[0m{line}\x1b[K\r"),
         &|line| format!("\0\0^C{line}"),
         &|line| serde_json::json!({"_PID": "812", "MESSAGE": line}).to_string(),
+        &|line| serde_json::json!({"MESSAGE": line.as_bytes()}).to_string(),
         &|line| format!("{other_output}\n{line}"),
     ];
     for form in FORMS {
