@@ -22,6 +22,10 @@ pub enum Error {
     Binary { line: usize },
     #[error("line {line} is not valid {encoding}; save the file as UTF-8")]
     Malformed { line: usize, encoding: &'static str },
+    #[error(
+        "line {utf8} is UTF-8, but line {other} is not; retype one, and save the file as UTF-8"
+    )]
+    Mixed { utf8: usize, other: usize },
     #[error("the text cannot be written in the file's own encoding, {0}; save the file as UTF-8")]
     Unwritable(&'static str),
 }
@@ -66,6 +70,9 @@ pub fn decode(bytes: &[u8], named: Option<&'static Encoding>) -> Result<(String,
         return Err(Error::Malformed { line, encoding: encoding.name() });
     }
     let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+    if named.is_none() && !has_byte_order_mark {
+        refuse_mixture(bytes, encoding)?;
+    }
     Ok((text.into_owned(), Saved { encoding, has_byte_order_mark }))
 }
 
@@ -74,6 +81,21 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.feed(bytes, true);
     // A few names are little to go by: without this hint of a Western site, `Irène` is `Irčne`.
     detector.guess(Some(b"edu"), Utf8Detection::Allow)
+}
+
+/// One stray byte makes the detector rule out UTF-8, and its guess would garble every good line.
+fn refuse_mixture(bytes: &[u8], guessed: &'static Encoding) -> Result<(), Error> {
+    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = (1..).zip(bytes.split(|byte| *byte == line_end));
+    let (utf8, other): (Vec<_>, Vec<_>) = lines
+        .filter(|(_, line)| !line.is_ascii())
+        .partition(|(_, line)| str::from_utf8(line).is_ok());
+    // In a Chinese or Japanese encoding, a short name is now and then valid UTF-8 by chance.
+    let is_chance = !guessed.is_single_byte() && utf8.len() < other.len();
+    match (utf8.first(), other.first()) {
+        (Some(&(utf8, _)), Some(&(other, _))) if !is_chance => Err(Error::Mixed { utf8, other }),
+        _ => Ok(()),
+    }
 }
 
 #[cfg(test)]
@@ -106,6 +128,21 @@ mod tests {
         assert_eq!(decode(b"A\0d\0a\0", Some(UTF_16LE)).unwrap().0, "Ada");
         let error = decode(b"N\xc3\xba\xc3\xb1ez\nZo\xeb\n", Some(UTF_8)).unwrap_err();
         assert_eq!(error, Error::Malformed { line: 2, encoding: "UTF-8" });
+    }
+
+    #[test]
+    fn a_guess_that_would_garble_good_lines_is_refused() {
+        for (good, bad) in [("José Núñez", &b"Zo\xeb Wei\xdf"[..]), ("林小雨", b"\xe5\x91,")]
+        {
+            for line_end in ["\n", "\r"] {
+                let bytes = [format!("Name{line_end}{good}{line_end}").as_bytes(), bad].concat();
+                assert_eq!(decode(&bytes, None), Err(Error::Mixed { utf8: 2, other: 3 }));
+                assert!(decode(&bytes, Some(WINDOWS_1252)).is_ok());
+            }
+        }
+        let (by_chance, ..) = GBK.encode("姓名\n林小雨\n陈思远\n谢伟\n");
+        assert!(str::from_utf8(&GBK.encode("谢伟").0).is_ok());
+        assert_eq!(decode(&by_chance, None).unwrap().1.encoding, GBK);
     }
 
     #[test]
