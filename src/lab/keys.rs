@@ -14,9 +14,15 @@ pub fn without_hash(value: &str) -> &str {
     value.strip_prefix('#').unwrap_or(value)
 }
 
+/// Splits `Ada Quill <ada@example.edu>`, as a mail program copies it.
+pub fn name_and_address(text: &str) -> Option<(&str, &str)> {
+    let (name, address) = text.trim_end_matches([',', ';']).strip_suffix('>')?.rsplit_once('<')?;
+    address.contains('@').then_some((name.trim_end(), address))
+}
+
 /// Spreadsheets drop a number's leading zeros and add `.0`, so neither tells students apart.
 pub fn key(value: &str) -> Option<String> {
-    let value = without_hash(value);
+    let value = name_and_address(value).map_or(without_hash(value), |(_, address)| address);
     let digits = value.strip_suffix(".0").unwrap_or(value);
     let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
     let key = if is_number { digits.trim_start_matches('0') } else { value };

@@ -59,6 +59,13 @@ impl Name {
         (!words.is_empty()).then_some(Self(words))
     }
 
+    /// The first word and the last, which is how most lists give `Ada M. Quill`.
+    pub fn without_middle(text: &str) -> Option<Self> {
+        let words = words(text);
+        let [first, .., last] = &words[..] else { return None };
+        Self::new(&format!("{first} {last}"))
+    }
+
     pub fn is_part_of(&self, whole: &Self) -> bool {
         self.fits_in(whole, |ours, theirs| ours == theirs)
     }
@@ -85,6 +92,15 @@ impl Name {
             partner.map(|index| free.swap_remove(index)).is_some()
         })
     }
+}
+
+/// Whether neither name has the other's first word, or its initial: `Maria Ruiz` and `Mario Ruiz`.
+pub fn first_names_differ(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(words);
+    let is_unknown_to = |ours: &[String], theirs: &[String]| {
+        ours.first().is_some_and(|first| !is_initial(first) && !theirs.contains(first))
+    };
+    is_unknown_to(&one, &other) && is_unknown_to(&other, &one)
 }
 
 fn is_initial(word: &str) -> bool {

@@ -11,13 +11,16 @@ pub struct Profile<'a> {
     pub keys: Keys,
     /// `None` where an id or an address stands in for a missing name.
     pub name: Option<Name>,
+    /// The same without its middle names. `None` also for a name of one word.
+    pub short_name: Option<Name>,
 }
 
 impl<'a> Profile<'a> {
     pub fn of(person: &'a Person) -> Self {
         let stand_ins = [&person.email, &person.login, &person.student_id];
         let name = if stand_ins.contains(&&person.name) { None } else { Name::new(&person.name) };
-        Self { person, keys: Keys::of(person), name }
+        let short_name = name.as_ref().and_then(|_| Name::without_middle(&person.name));
+        Self { person, keys: Keys::of(person), name, short_name }
     }
 
     /// `None` if either has no name.

@@ -44,6 +44,7 @@ pub const LAST_NAME: Terms = Terms(
 pub const ID: Terms = Terms(
     "sisuserid studentsisid sisid studentid idnumber sid studentnumber studentno orgdefinedid \
      matriculationnumber matrikelnummer matrikelnr matrnr idnummer numerodidentification \
+     studentidnumber studentnr bannerid emplid netudiant noetudiant \
      numeroetudiant numerodetudiant matricule numerodeid numerodeidentificacion matricula 学号 \
      id userid",
 );
@@ -71,10 +72,12 @@ pub const KIND_OF_SECTION: Terms = Terms(
     "lecture lectures lec lab labs section tutorial recitation discussion seminar group online \
      monday tuesday wednesday thursday friday morning afternoon evening",
 );
-pub const ROLE: Terms = Terms("role roles rolename courserole rolle rollen rol");
+pub const ROLE: Terms = Terms(
+    "role roles rolename courserole userrole usertype enrollmenttype enrolmenttype rolle rollen rol",
+);
 pub const STATUS: Terms = Terms(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
-     enrollment enrolment status statut estado",
+     enrollment enrolment anmeldestatus teilnahmestatus status statut estado",
 );
 
 // What marks a row that is no student.
@@ -92,10 +95,13 @@ pub const STAFF_ROLE: Terms = Terms(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
      marker designer builder observer manager admin administrator coordinator teacherenrollment \
      taenrollment trainer dozent dozentin lehrer enseignant enseignante tuteur profesor profesora \
-     docente",
+     docente professeur lehrende lehrkraft reader observerenrollment designerenrollment",
 );
 /// Labels of the row that holds each column's maximum.
-pub const MAXIMUM_ROW: Terms = Terms("pointspossible points maxpoints maximumpoints outof");
+pub const MAXIMUM_ROW: Terms = Terms(
+    "pointspossible possiblepoints totalpossible points maxpoints maximumpoints outof \
+     maximalpunktzahl bareme",
+);
 /// Labels of the other rows that platforms and spreadsheets add.
 pub const SUMMARY_ROW: Terms = Terms(
     "manualposting muted date classaverage average averages overallaverage groupaverage mean \
@@ -105,8 +111,12 @@ pub const SUMMARY_ROW: Terms = Terms(
      合计 总计",
 );
 /// In a longer label, such as `Class total`. None of these is anyone's name.
-pub const SUMMARY_WORD: Terms =
-    Terms("total totals average median stddev stdev deviation summe durchschnitt moyenne promedio");
+pub const SUMMARY_WORD: Terms = Terms(
+    "total totals average median stddev stdev deviation highest lowest students records generated \
+     exported printed downloaded summe durchschnitt moyenne promedio",
+);
+/// Labels that are names too. They count as labels where a list has ids, and their row has none.
+pub const SUMMARY_OR_NAME: Terms = Terms("max min avg");
 /// In a line above a typed list.
 pub const HEADING: Terms = Terms(
     "list class roster lab course section export exported report name names student students \
@@ -126,7 +136,8 @@ pub const MOODLE_ACTIVITY: Terms = Terms(
 );
 /// What Moodle puts after a title, in brackets.
 pub const MOODLE_POINTS: Terms = Terms("real punkte brut");
-pub const MOODLE_PERCENTAGE: Terms = Terms("percentage prozent prozentwert pourcentage porcentaje");
+pub const MOODLE_PERCENTAGE: Terms =
+    Terms("percentage prozent prozentwert prozentsatz pourcentage porcentaje");
 pub const MOODLE_TEXT: Terms =
     Terms("feedback letter note notenstufe lettre letra retroalimentacion comentarios");
 pub const MOODLE_LAST_COLUMN: Terms = Terms(

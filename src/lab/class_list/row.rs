@@ -2,10 +2,10 @@
 
 use super::columns::Columns;
 use super::sections::{MAX_SECTIONS, sections_in};
-use crate::lab::keys::{Keys, key, without_hash};
+use crate::lab::keys::{Keys, key, name_and_address, without_hash};
 use crate::lab::names::squeezed;
 use crate::lab::sheet::{self, Row, unguarded};
-use crate::lab::vocabulary as terms;
+use crate::lab::vocabulary::{self as terms, SUMMARY_OR_NAME};
 use crate::store::Person;
 use crate::text::quoted;
 
@@ -81,14 +81,21 @@ fn person(row: &Row, columns: &Columns) -> Person {
         let text = without_hash(unguarded(row.text(column)));
         if squeezed(text).is_empty() || terms::NO_VALUE.has(text) { "" } else { text }
     };
-    let [student_id, login, email] =
+    let [student_id, login, mut email] =
         [columns.id, columns.login, columns.email].map(|it| it.map_or("", value).to_owned());
+    let mut parts: Vec<_> = columns.name.iter().map(|it| unguarded(row.text(*it))).collect();
+    if let [whole] = &mut parts[..]
+        && email.is_empty()
+        && let Some((name, address)) = name_and_address(whole)
+    {
+        *whole = name;
+        email = address.to_owned();
+    }
     let extra_ids = columns.extra_ids.iter().map(|column| value(*column));
     let keys = Keys {
         main: [&student_id, &login, &email].into_iter().filter_map(|it| key(it)).collect(),
         extra: extra_ids.filter(|it| !is_scientific_notation(it)).filter_map(key).collect(),
     };
-    let parts: Vec<_> = columns.name.iter().map(|column| unguarded(row.text(*column))).collect();
     let name = match parts[..] {
         _ if squeezed(&parts.concat()).is_empty() => String::new(),
         [whole] => in_reading_order(whole),
@@ -111,6 +118,8 @@ fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reaso
         Some(Reason::RepeatedHeader)
     } else if let Some(reason) = label_of(row, person) {
         Some(reason)
+    } else if columns.id.is_some() && person.keys.is_empty() && SUMMARY_OR_NAME.has(&person.name) {
+        Some(Reason::Summary)
     } else if is_test_student(person, columns) {
         Some(Reason::TestStudent)
     } else if let Some(status) = cells(&columns.statuses).into_iter().find(is_withdrawn) {

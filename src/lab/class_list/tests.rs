@@ -76,6 +76,9 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Student,Lab1,Type\nAda Quill,3,Student\nWei Tan,4,Student\n",
         "Name,me@example.edu\nAda Quill,1\nWei Tan,2\n",
         "Name,ID\nAda Quill,1\nWei Tan,2\nClass total,\nStd Dev,\n,Average score\n,N=12\n",
+        "ID,Name,Lab\n1,Ada Quill,\n2,Wei Tan,\n,Max,9\n,Lowest mark,1\n,2 students,\n,Printed on 3 May,\n",
+        "Name,User Role\nAda Quill,Student\nWei Tan,Student\nPetra Vance,Reader\n",
+        "Ada Quill <a@x>\nWei Tan <w@x>\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
@@ -114,6 +117,13 @@ fn what_is_ambiguous_is_refused_with_its_place() {
 }
 
 #[test]
+fn max_is_a_student_unless_he_alone_lacks_an_id() {
+    for text in ["Ada Quill\nMax\n", "ID,Name\n1,Ada Quill\n2,Max\n"] {
+        assert_eq!(names(&parse(text).unwrap()), ["Ada Quill", "Max"]);
+    }
+}
+
+#[test]
 fn a_list_of_ids_alone_gives_ids() {
     assert_eq!(parse("7001001\n7001002\n").unwrap().students[1].person.student_id, "7001002");
 }
@@ -147,6 +157,7 @@ fn an_email_column_is_found_by_its_contents_unless_it_is_someone_elses() {
     for (text, expected) in [
         ("name,Kontakt\nAda,a@x\nWei,w@x\n", "a@x"),
         ("name,Advisor,Kontakt\nAda,p@x,a@x\nWei,q@x,w@x\n", "a@x"),
+        ("Ada Quill <a@x>\nWei Tan <w@x>\n", "a@x"),
         ("name,Kontakt\nAda,p@x\nWei,p@x\n", ""),
     ] {
         assert_eq!(parse(text).unwrap().students[0].person.email, expected, "{text}");
@@ -169,7 +180,7 @@ fn every_row_is_the_header_a_student_or_skipped_for_a_reason() {
             "Skipped row 7 ('Omar Haddad'): the status is 'Drop - Web'.",
             "Skipped row 8 ('Petra Vance'): the role is 'Teaching Assistant'.",
             "Skipped row 9 ('2 students'): a total or a label.",
-            "Skipped row 10 ('Printed on 3 May'): no name.",
+            "Skipped row 10 ('Printed on 3 May'): a total or a label.",
             "Skipped row 11 ('5'): no name.",
             "Taken as students, though they have no id: row 12, End of report.",
         ]

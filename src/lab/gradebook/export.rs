@@ -26,7 +26,9 @@ impl<'a> Export<'a> {
             list.layout.header.as_ref().ok_or("it has no header row; add one, like: name,id")?;
         let rows = sheet::rows(&list.text, list.layout.separator).collect();
         let titles: Vec<_> = header.cells.iter().map(|cell| Title::read(&cell.text)).collect();
-        Ok(Self { list, header, rows, platform: Platform::of(header, &titles), titles })
+        let platform = Platform::of(header, &titles);
+        let titles = header.cells.iter().map(|cell| Title::read_in(&cell.text, platform)).collect();
+        Ok(Self { list, header, rows, platform, titles })
     }
 
     fn row(&self, number: usize) -> Option<&Row> {
@@ -99,6 +101,12 @@ impl<'a> Export<'a> {
         self.list.skipped.iter().find(|it| it.reason == Reason::Maximum).map(|it| it.row)
     }
 
+    /// A sheet made by hand often has its maxima over the titles.
+    fn maximum_row_above_header(&self) -> Option<usize> {
+        let mut above = self.list.skipped.iter().filter(|it| it.reason == Reason::AboveTheList);
+        above.find(|it| terms::MAXIMUM_ROW.has(&it.label)).map(|it| it.row)
+    }
+
     /// Whether the platform works this column out, or keeps it for itself.
     fn is_own_column(&self, column: usize) -> bool {
         let title = self.header.text(column);
@@ -122,6 +130,7 @@ impl<'a> Export<'a> {
     /// Wherever the file says it, and as it is written there.
     fn written_maximum(&self, column: usize) -> Option<&str> {
         let in_own_row = self.maximum_row().map(|row| self.cell(row, column));
+        let above_header = self.maximum_row_above_header().map(|row| self.cell(row, column));
         // Moodle's worksheet and Gradescope repeat it beside each grade.
         let next_title = self.header.text(column + 1);
         let is_beside =
@@ -129,7 +138,10 @@ impl<'a> Export<'a> {
         let beside = if is_beside { self.students_cells(column + 1).next() } else { None };
         let is_canvas = self.platform == Platform::Canvas;
         let in_title = if is_canvas { None } else { self.titles[column].maximum.as_deref() };
-        [in_own_row, beside, in_title].into_iter().flatten().find(|text| number(text).is_some())
+        [in_own_row, above_header, beside, in_title]
+            .into_iter()
+            .flatten()
+            .find(|text| number(text).is_some())
     }
 
     /// Whether a column of Moodle's export is one that an import has yet to make.
@@ -138,11 +150,19 @@ impl<'a> Export<'a> {
     }
 
     pub fn maximum(&self, column: usize) -> Option<f64> {
+        let is_percentage = |cell: &str| cell.ends_with('%') && number(cell).is_some();
+        if self.students_cells(column).any(is_percentage) {
+            return Some(100.0);
+        }
         match self.holds(column) {
             Holds::Percentages => Some(100.0),
             Holds::Points | Holds::Text if self.is_new_to_moodle(column) => Some(MOODLE_MAXIMUM),
             Holds::Points | Holds::Text => number(self.written_maximum(column)?),
         }
+    }
+
+    pub fn highest_grade(&self, column: usize) -> Option<f64> {
+        self.students_cells(column).filter_map(number).reduce(f64::max)
     }
 
     /// The mark of the column to fill, or else of the other grades. Without any, it is a point.

@@ -13,7 +13,8 @@ use std::collections::HashSet;
 
 use super::class_list::{ClassList, Listed};
 use super::matching::match_students;
-use super::profile::describe;
+use super::names::Likeness;
+use super::profile::{Profile, describe};
 use super::round_points;
 use crate::model::{PlayerId, Role};
 use crate::store::Account;
@@ -60,6 +61,7 @@ pub fn fill(
                 filling.report.push(format!("No grade: {}, has been dropped.", student.describe()));
             }
             Some(account) => {
+                filling.report.extend(other_name(student, account));
                 if let Some(total) = grade_of(account.id) {
                     filling.enter(student, total, request.when_filled);
                 }
@@ -84,6 +86,13 @@ pub fn fill(
             .push(format!("No match: {} is not in the export ({grade}).", describe(student)));
     }
     filling.finish(unmatched)
+}
+
+/// The matcher found them believable, but only the instructor knows a new name from a relative's.
+fn other_name(student: &Listed, account: &Account) -> Option<String> {
+    let likeness = Profile::of(&student.person).likeness(&Profile::of(&account.person))?;
+    (likeness != Likeness::Same)
+        .then(|| format!("Taken as one person: {}, and {}.", student.describe(), describe(account)))
 }
 
 /// The column as it is being filled, with a count of what happened to the grades.

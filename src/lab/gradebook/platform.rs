@@ -57,6 +57,20 @@ impl Title {
         decorated.unwrap_or_else(|| Self::new(&text, Platform::Plain, None))
     }
 
+    /// In another platform's file, the number in `Lab 1 (2029)` is the teacher's own. So is a year
+    /// in a plain sheet, though other numbers may be left over from a Canvas export.
+    pub fn read_in(text: &str, file: Platform) -> Self {
+        let title = Self::read(text);
+        let text = comparable(text);
+        let is_year = |(_, id): (&str, &str)| id.len() == 4 && id.starts_with("20");
+        let may_be_canvas = file == Platform::Canvas
+            || (file == Platform::Plain && !bracketed(&text, '(', ')').is_some_and(is_year));
+        if title.platform == Platform::Canvas && !may_be_canvas {
+            return Self::new(&text, Platform::Plain, None);
+        }
+        title
+    }
+
     fn new(name: &str, platform: Platform, maximum: Option<&str>) -> Self {
         let maximum = maximum.map(str::to_owned);
         Self { name: name.trim().to_owned(), holds: Holds::Points, maximum, platform }
@@ -90,7 +104,9 @@ fn blackboard(text: &str) -> Option<Title> {
     let title = numbered.map_or(text, |(title, _)| title.trim_end());
     match bracketed(title, '[', ']') {
         Some((name, details)) if numbered.is_some() || details.starts_with("total pts") => {
-            Some(Title::new(name, Platform::Blackboard, first_number(details)))
+            let is_percentage = details.ends_with(" percentage");
+            let holds = if is_percentage { Holds::Percentages } else { Holds::Points };
+            Some(Title { holds, ..Title::new(name, Platform::Blackboard, first_number(details)) })
         }
         Some(_) | None => numbered.map(|_| Title::new(title, Platform::Blackboard, None)),
     }

@@ -11,6 +11,8 @@ use crate::lab::sheet::{defused, tidy};
 use crate::text::listed;
 
 const MAX_TITLE_CHARS: usize = 255;
+/// Bonus points may take a grade this far past the maximum. More than that is another scale.
+const MAX_BONUS_FACTOR: f64 = 1.5;
 
 pub struct Target {
     /// So far it holds only what a new column needs above its grades.
@@ -22,6 +24,7 @@ pub struct Target {
     pub factor: f64,
     pub remarks: Vec<String>,
     maximum: Option<f64>,
+    highest_grade: Option<f64>,
 }
 
 impl Target {
@@ -44,7 +47,7 @@ impl Target {
 
     fn existing(export: &Export, column: usize) -> Self {
         let mut remarks = Vec::new();
-        if export.holds(column) == Holds::Percentages {
+        if export.platform == Platform::Moodle && export.holds(column) == Holds::Percentages {
             remarks.push(
                 "Moodle imports every number as points. Unless the item is out of 100, export its \
                  real grades and fill those."
@@ -58,6 +61,7 @@ impl Target {
             factor: 1.0,
             remarks,
             maximum: export.maximum(column),
+            highest_grade: export.highest_grade(column),
         }
     }
 
@@ -101,6 +105,7 @@ impl Target {
             factor: 1.0,
             remarks,
             maximum: Some(maximum),
+            highest_grade: None,
         }
     }
 
@@ -133,9 +138,18 @@ impl Target {
                      give the column the lab's maximum, {lab}, and leave out --scale"
                 ));
             }
-            (None, None) => self.remarks.push(format!(
-                "The file does not say what {label} is out of. The grades are out of {lab}."
-            )),
+            (None, None) => match self.highest_grade {
+                Some(highest) if highest > MAX_BONUS_FACTOR * lab => {
+                    return Err(format!(
+                        "the lab is out of {lab}, but the column {label} holds a grade of \
+                         {highest}; give the lab the column's points, or add --no-scale to write \
+                         the grades as they are"
+                    ));
+                }
+                Some(_) | None => self.remarks.push(format!(
+                    "The file does not say what {label} is out of. The grades are out of {lab}."
+                )),
+            },
         }
         Ok(())
     }

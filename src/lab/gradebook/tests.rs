@@ -69,6 +69,7 @@ fn a_near_miss_is_refused_by_name_unless_a_column_is_asked_for() {
         "Lab01",
         "Labs #1",
         "Lab 1.5",
+        "Lab 1 (2029)",
         "Lab 1 Text Grade <Text>",
     ] {
         let error = cells_under(title, &request("Lab 1")).unwrap_err();
@@ -98,6 +99,7 @@ fn another_maximum_is_refused_wherever_the_file_says_it() {
         "Name,Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>\nAda,",
         "Name,Lab 1 [20]\nAda,",
         "Name,Lab 1 (20 pts)\nAda,",
+        "Out of,20\nName,Lab 1\nAda,",
         "Name,Lab 1\nDate,1 Sep\nPoints,20\nAda,",
     ] {
         let error = filled(export, &request("Lab 1")).unwrap_err();
@@ -115,6 +117,33 @@ fn another_maximum_is_refused_wherever_the_file_says_it() {
         filled("Name,Lab 1\nAda,", &with(Scaling::ToTheColumn)).unwrap_err().contains("not say")
     );
     assert!(filled("Name,Lab 1 [0]\nAda,", &with(Scaling::ToTheColumn)).is_err());
+}
+
+#[test]
+fn grades_on_another_scale_are_not_mixed_with_the_labs() {
+    let as_they_are = Request { scaling: Some(Scaling::AsTheyAre), ..request("Lab") };
+    for (export, expected) in [
+        ("Name,Quiz: Lab (Real)\nAda,\nWei,85.00", "holds a grade of 85"),
+        ("Name,Lab\nAda,\nWei,5%", "out of 100"),
+        ("Name,Lab [Total Pts: 10 Percentage] |17\nAda,", "out of 100"),
+    ] {
+        let error = filled(export, &request("Lab")).unwrap_err();
+        assert!(error.contains(expected) && error.contains("--no-scale"), "{error}");
+        assert_eq!(filled(export, &as_they_are), Ok(export.replace("Ada,", "Ada,7.5")));
+    }
+    assert!(filled("Name,Lab\nAda,\nWei,11", &request("Lab")).is_ok());
+}
+
+#[test]
+fn a_grade_that_goes_to_another_name_is_pointed_out() {
+    let parse = |text: &str| ClassList::parse(text.as_bytes(), &Hints::default()).unwrap();
+    let ada = parse("Name,Email\nAda Quill,a@x").students.remove(0).person;
+    let roster = [Account::for_test(PlayerId(1), ada)];
+    for (name, is_pointed_out) in [("Noa Brown", true), ("QUILL ada", false)] {
+        let export = parse(&format!("Name,Email\n{name},a@x"));
+        let report = fill(&export, &request("Lab"), &roster, |_| Some(7.5)).unwrap().report;
+        assert_eq!(report.iter().any(|it| it.starts_with("Taken as one person")), is_pointed_out);
+    }
 }
 
 #[test]

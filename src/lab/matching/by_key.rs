@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::pairing::{Finding, MatchBy, Pairing, prefer};
-use crate::lab::names::{Likeness, Name, words};
+use crate::lab::names::{Likeness, Name, first_names_differ, words};
 use crate::lab::profile::Profile;
 
 pub fn pair(pairing: &mut Pairing) {
@@ -116,11 +116,13 @@ impl<'a> NameChanges<'a> {
         if self.loose_on_roster.contains(new) || self.loose_in_file.contains(old) {
             return false;
         }
-        if likeness == Likeness::Close {
-            return true;
-        }
         if row.shares_login_or_email(stored) {
-            return !row.id_differs(stored);
+            return likeness == Likeness::Close || !row.id_differs(stored);
+        }
+        if likeness == Likeness::Close {
+            // A place in a list cannot tell a slip for Maria from her brother Mario.
+            return !(row.has_short_id()
+                && first_names_differ(&row.person.name, &stored.person.name));
         }
         let keeps_first_name =
             words(&row.person.name).first() == words(&stored.person.name).first();

@@ -1,4 +1,4 @@
-//! The second round: the rows and accounts that share no id, login or e-mail address.
+//! The later rounds: the rows and accounts that share no id, login or e-mail address.
 
 use std::collections::HashMap;
 
@@ -37,6 +37,42 @@ pub fn pair(pairing: &mut Pairing) {
         settled => settled.clone(),
     };
     pairing.findings = pairing.rows.iter().zip(&pairing.findings).map(find).collect();
+}
+
+/// The last round, since one list has `Ada M. Quill` where another has `Ada Quill`. That may also be
+/// two people, so only `--match name` makes them one.
+pub fn pair_without_middle_names(pairing: &mut Pairing) {
+    let mut free: HashMap<&Name, Vec<usize>> = HashMap::new();
+    for (account, (stored, is_claimed)) in pairing.stored.iter().zip(pairing.claimed()).enumerate()
+    {
+        if !is_claimed && let Some(name) = &stored.short_name {
+            free.entry(name).or_default().push(account);
+        }
+    }
+    let find = |(row, finding): (&Profile, &Finding)| match (
+        finding,
+        row.short_name.as_ref().and_then(|name| free.get(name)),
+    ) {
+        (Finding::Nobody, Some(accounts)) => by_short_name(pairing, accounts, row),
+        _ => finding.clone(),
+    };
+    pairing.findings = pairing.rows.iter().zip(&pairing.findings).map(find).collect();
+}
+
+fn by_short_name(pairing: &Pairing, accounts: &[usize], row: &Profile) -> Finding {
+    let mut alike: Vec<_> = accounts.iter().copied().take(MAX_CANDIDATES).collect();
+    alike.retain(|account| row.likeness(&pairing.stored[*account]) >= Some(Likeness::Close));
+    prefer(&mut alike, |account| !contradicts(pairing.by, row, &pairing.stored[account]));
+    prefer(&mut alike, |account| !pairing.is_dropped(account));
+    let Some(&account) = alike.first() else { return Finding::Nobody };
+    match pairing.by {
+        Some(MatchBy::Name) => pairing.only(&alike),
+        None if !contradicts(None, row, &pairing.stored[account]) => Finding::Doubt(format!(
+            "has nearly the name of {}, and no id or address says whether they are one person",
+            pairing.describe(account)
+        )),
+        None | Some(MatchBy::Id | MatchBy::Email) => Finding::Namesake(account),
+    }
 }
 
 /// One file's only id may be another's second, as Canvas's own number is.

@@ -24,5 +24,6 @@ pub fn match_students<'a>(
     let mut pairing = Pairing::new(students, roster, by);
     by_key::pair(&mut pairing);
     by_name::pair(&mut pairing);
+    by_name::pair_without_middle_names(&mut pairing);
     pairing.finish()
 }

@@ -28,7 +28,7 @@ pub struct Matches<'a> {
 pub enum Finding {
     Nobody,
     Account(usize),
-    /// Nobody, though this account is free and has the same name.
+    /// Nobody, though this account is free and has the same name, middle names aside.
     Namesake(usize),
     /// The rest of a sentence that starts with the row.
     Doubt(String),
@@ -114,7 +114,8 @@ impl<'a> Pairing<'a> {
                 }
                 Finding::Namesake(other) => {
                     let other = self.describe(*other);
-                    let pair = format!("{row}, has the name of {other}, but another id or address");
+                    let pair =
+                        format!("{row}, has the name of {other}, but not their id or address");
                     match is_renumbered {
                         true => doubts.push(pair),
                         false => matches.remarks.push(format!("Taken as two people: {pair}.")),

@@ -41,6 +41,9 @@ const REGISTRAR: &str =
 fn a_key_counts_if_the_name_or_another_key_bears_it_out() {
     for (roster, file, expected) in [
         (SERIAL, "id,name\n1,Ada M. Quill\n2,JORG WEISS\n", vec![1, 2]),
+        (SERIAL, "id,name\n1,Ada Quil\n2,J. Weiß\n", vec![1, 2]),
+        (SERIAL, "name\nAda M. Quill\nAda Quill\n", vec![0, 1]),
+        (REGISTRAR, "id,name\n70002,Rob Weiß\n", vec![2]),
         (SERIAL, "name\nLena Weiß\nWei Tan\n", vec![3, 0]),
         (SERIAL, "id,name\n1,Ada Quill\n9,Lena Weiß\n", vec![1, 0]),
         (REGISTRAR, "id,name\n70001,Ada Brown\n", vec![1]),
@@ -60,7 +63,16 @@ fn what_is_in_doubt_is_refused_until_the_instructor_says_what_to_trust() {
     use MatchBy::{Email, Id, Name};
     let swapped = "id,name\n1,Ada Quill\n2,Lena Weiß\n3,Jörg Weiß\n";
     let names_sorted_alone = "id,name,email\n70001,Lena Weiß,a@x\n70003,Ada Quill,l@x\n";
+    let twins = "id,name\n1,Maria Ruiz\n2,Mario Ruiz\n";
+    let with_initials = "id,name\n70001,Ada M. Quill\n70002,Wei Tan\n";
+    let by_login = "id,name\naquill,Ada Quill\nwtan,Wei Tan\n";
     for (roster, file, by, expected) in [
+        (twins, "id,name\n1,Mario J. Ruiz\n2,Maria L. Ruiz\n", Name, vec![2, 1]),
+        ("id,name\n1,Daniel Lee\n", "id,name\n1,Daniela Lee\n", Id, vec![1]),
+        (with_initials, by_login, Name, vec![1, 2]),
+        (with_initials, by_login, Id, vec![0, 0]),
+        ("Ada Quill\nWei Tan\n", with_initials, Name, vec![1, 2]),
+        ("Ada Quill\nWei Tan\n", with_initials, Id, vec![0, 2]),
         (SERIAL, swapped, Name, vec![1, 3, 2]),
         (SERIAL, swapped, Id, vec![1, 2, 3]),
         (SERIAL, "id,name\n1,Ada Brown\n2,Jörg Weiß\n", Name, vec![0, 2]),
@@ -106,6 +118,8 @@ fn the_keys_that_format_1_stored_still_match() {
     };
     store(1, "Ada Quill", "#00417", &["#00417", "#aquill"]);
     store(2, "Wei Tan", "70002", &["70002", "canvas:502"]);
+    store(3, "Lena Weiß <l@x>", "", &["lena weiß <l@x>"]);
+    assert_eq!(matched(&db, "Lena Weiß <l@x>\n", Some(MatchBy::Email)), Ok(vec![3]));
     for file in [
         "OrgDefinedId,Name\n#00417,Ada Quill\n#70002,Wei Tan\n",
         "Student ID,Name\naquill,Ada Quill\n502,Wei Tan\n",
