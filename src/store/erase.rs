@@ -3,12 +3,29 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::{Db, Result};
+use super::{Db, Error, Folder, Result};
 use crate::model::{PlayerId, SessionId};
 
 /// Emptying the WAL holds up a server's commits while it waits for readers, so each try is short.
 const CHECKPOINT_WAIT_MS: u64 = 25;
 const CHECKPOINT_TRIES: u32 = 200;
+/// A larger database may take longer to write afresh than a server's commits can wait.
+const MAX_BYTES_TO_WIPE_WHILE_SERVING: u64 = 100 << 20;
+
+impl Folder {
+    /// Whether [`Db::wipe_unused_space`] could make a running server refuse its players' moves.
+    pub fn would_wiping_stall_a_server(&self) -> Result<bool> {
+        let size = self.beside_database("").metadata().map_or(0, |file| file.len());
+        if size <= MAX_BYTES_TO_WIPE_WHILE_SERVING {
+            return Ok(false);
+        }
+        match self.lock() {
+            Ok(_) => Ok(false),
+            Err(Error::InUse(_)) => Ok(true),
+            Err(error) => Err(error),
+        }
+    }
+}
 
 impl Db {
     /// Deletes players with all their data, and returns how many sessions they had. Old copies

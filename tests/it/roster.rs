@@ -60,6 +60,35 @@ fn reset_and_remove_take_effect_on_a_running_server() {
     assert!(!stored.contains("Quill") && !stored.contains("a-line-to-erase"));
 }
 
+#[test]
+fn removal_from_a_large_database_waits_for_the_server_to_stop() {
+    let place = Place::new();
+    place.enrol(&["Ada Quill"]);
+    let server = place.serve(&[]);
+    // SQLite ignores what lies past its last page.
+    let database = std::fs::File::options().write(true).open(place.path("wumpd-data/wumpd.db"));
+    let database = database.unwrap();
+    database.set_len(101 << 20).unwrap();
+    assert_has(place.fail(&["roster", "remove", "Ada Quill"]), "Stop the server first");
+    server.stop();
+    database.set_len(101 << 20).unwrap();
+    assert_has(place.run(&["roster", "remove", "Ada Quill"]), "Removed Ada Quill");
+}
+
+#[test]
+fn a_return_a_namesake_and_a_new_address_are_pointed_out() {
+    let place = Place::new();
+    let report = |args: &str| String::from_utf8(place.feed(&words(args), "").stderr).unwrap();
+    place.enrol(&["Ada Quill", "--id", "1"]);
+    place.run(&["roster", "drop", "1"]);
+    assert_has(report("roster add Ada Quill"), "Back, with their old work: Ada Quill (id 1");
+    assert_has(report("roster add Ada Quill --id 2"), "Taken as two people: Ada Quill (id 2");
+    place.write("list.csv", "id,name,email\n1,Ada Quill,a@x\n");
+    assert!(!report("roster import list.csv").contains("Address changed"));
+    place.write("list.csv", "id,name,email\n1,Ada Quill,b@x\n");
+    assert_has(report("roster import list.csv"), "had a@x, and now has b@x");
+}
+
 fn stored_bytes(place: &Place) -> String {
     place.read("wumpd-data/wumpd.db") + &place.read("wumpd-data/wumpd.db-wal")
 }

@@ -63,12 +63,8 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
             print(roster::list_csv(&folder.open()?.roster()?, details.wanted()))
         }
         Command::Add { name, id, staff, codes } => {
-            let db = folder.create()?;
             let role = if staff { Role::Staff } else { Role::Student };
-            let id = id.unwrap_or_default();
-            codes.issue(&db, || Ok(vec![roster::add(&db, &name.join(" "), &id, role)?]))?;
-            note(format!("Data folder: {}", folder.path().display()));
-            Ok(())
+            add(folder, &name.join(" "), &id.unwrap_or_default(), role, &codes)
         }
         Command::Reset { who, all, codes } => {
             let db = folder.open()?;
@@ -86,6 +82,20 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
         Command::Drop { who } => drop_from_class(&folder.open()?, &who),
         Command::Remove(args) => remove::run(args, folder),
     }
+}
+
+fn add(folder: &Folder, name: &str, id: &str, role: Role, codes: &CodeArgs) -> Result<()> {
+    let db = folder.create()?;
+    let mut remarks = Vec::new();
+    codes.issue(&db, || {
+        let before = db.roster_with_dropped()?;
+        let (account, code) = roster::add(&db, name, id, role)?;
+        remarks = roster::remarks_on_adding(&account, &before);
+        Ok(vec![(account, code)])
+    })?;
+    note(format!("Data folder: {}", folder.path().display()));
+    remarks.iter().for_each(note);
+    Ok(())
 }
 
 fn drop_from_class(db: &Db, who: &[String]) -> Result<()> {

@@ -35,6 +35,12 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         let account = roster::find(&db, &args.who.join(" "), false)?;
         (vec![account.id], roster::describe(&account))
     };
+    ensure!(
+        !folder.would_wiping_stall_a_server()?,
+        "nothing was removed: the database is so large that erasing would hold up the running \
+         server's players. Stop the server first. Until then, `wumpd roster drop` ends someone's \
+         access at once"
+    );
     if io::stdin().is_terminal() && !args.yes && !players.is_empty() {
         let question = format!("Erase {who} for good, with every session and grade? [y/N] ");
         ensure!(

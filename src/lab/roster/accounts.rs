@@ -74,6 +74,18 @@ pub fn add(db: &Db, name: &str, id: &str, role: Role) -> Result<Issued, Error> {
     }
 }
 
+/// Says if `added` took over earlier work, or has a namesake, since either may be a mistake.
+pub fn remarks_on_adding(added: &Account, roster_before: &[Account]) -> Vec<String> {
+    if roster_before.iter().any(|account| account.id == added.id) {
+        return vec![format!("Back, with their old work: {}.", describe(added))];
+    }
+    let name = Name::new(&added.person.name);
+    let namesakes = roster_before.iter().filter(|it| Name::new(&it.person.name) == name);
+    namesakes
+        .map(|other| format!("Taken as two people: {} and {}.", describe(added), describe(other)))
+        .collect()
+}
+
 fn bring_back(db: &Db, mut account: Account, typed: Person) -> Result<Issued, Error> {
     if account.person.student_id.is_empty() {
         account.person.student_id = typed.student_id;

@@ -161,6 +161,14 @@ impl Import {
             };
             self.report.push(format!("Id changed: {} now has {id}.", describe(account)));
         }
+        if !old.email.is_empty() && key(&person.email) != key(&old.email) {
+            self.report.push(format!(
+                "Address changed: {} had {}, and now has {}.",
+                describe(account),
+                old.email,
+                if person.email.is_empty() { "none" } else { &person.email }
+            ));
+        }
         if person != *old {
             self.changed.push((account.id, person));
         }
