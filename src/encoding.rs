@@ -23,9 +23,9 @@ pub enum Error {
     #[error("line {line} is not valid {encoding}; save the file as UTF-8")]
     Malformed { line: usize, encoding: &'static str },
     #[error(
-        "line {utf8} is UTF-8, but line {other} is not; retype one, and save the file as UTF-8"
+        "line {line} is not UTF-8, though other text is; retype it, and save the file as UTF-8"
     )]
-    Mixed { utf8: usize, other: usize },
+    Mixed { line: usize },
     #[error("the text cannot be written in the file's own encoding, {0}; save the file as UTF-8")]
     Unwritable(&'static str),
 }
@@ -83,18 +83,24 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.guess(Some(b"edu"), Utf8Detection::Allow)
 }
 
-/// One stray byte makes the detector rule out UTF-8, and its guess would garble every good line.
+/// One stray byte makes the detector rule out UTF-8, and its guess would garble every good name.
 fn refuse_mixture(bytes: &[u8], guessed: &'static Encoding) -> Result<(), Error> {
     let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-    let lines = (1..).zip(bytes.split(|byte| *byte == line_end));
-    let (utf8, other): (Vec<_>, Vec<_>) = lines
-        .filter(|(_, line)| !line.is_ascii())
-        .partition(|(_, line)| str::from_utf8(line).is_ok());
+    let mut good_words = 0;
+    let mut lines_of_bad_words = Vec::new();
+    for (number, line) in (1..).zip(bytes.split(|byte| *byte == line_end)) {
+        for word in line.split(|byte| b" \t,;".contains(byte)).filter(|word| !word.is_ascii()) {
+            match str::from_utf8(word) {
+                Ok(_) => good_words += 1,
+                Err(_) => lines_of_bad_words.push(number),
+            }
+        }
+    }
     // In a Chinese or Japanese encoding, a short name is now and then valid UTF-8 by chance.
-    let is_chance = !guessed.is_single_byte() && utf8.len() < other.len();
-    match (utf8.first(), other.first()) {
-        (Some(&(utf8, _)), Some(&(other, _))) if !is_chance => Err(Error::Mixed { utf8, other }),
-        _ => Ok(()),
+    let is_chance = !guessed.is_single_byte() && good_words < lines_of_bad_words.len();
+    match lines_of_bad_words.first() {
+        Some(&line) if good_words > 0 && !is_chance => Err(Error::Mixed { line }),
+        Some(_) | None => Ok(()),
     }
 }
 
@@ -131,15 +137,16 @@ mod tests {
     }
 
     #[test]
-    fn a_guess_that_would_garble_good_lines_is_refused() {
+    fn a_guess_that_would_garble_good_names_is_refused() {
         for (good, bad) in [("José Núñez", &b"Zo\xeb Wei\xdf"[..]), ("林小雨", b"\xe5\x91,")]
         {
             for line_end in ["\n", "\r"] {
                 let bytes = [format!("Name{line_end}{good}{line_end}").as_bytes(), bad].concat();
-                assert_eq!(decode(&bytes, None), Err(Error::Mixed { utf8: 2, other: 3 }));
+                assert_eq!(decode(&bytes, None), Err(Error::Mixed { line: 3 }));
                 assert!(decode(&bytes, Some(WINDOWS_1252)).is_ok());
             }
         }
+        assert_eq!(decode(b"Jos\xc3\xa9 Ru\xffz", None), Err(Error::Mixed { line: 1 }));
         let (by_chance, ..) = GBK.encode("姓名\n林小雨\n陈思远\n谢伟\n");
         assert!(str::from_utf8(&GBK.encode("谢伟").0).is_ok());
         assert_eq!(decode(&by_chance, None).unwrap().1.encoding, GBK);

@@ -73,7 +73,8 @@ pub const KIND_OF_SECTION: Terms = Terms(
      monday tuesday wednesday thursday friday morning afternoon evening",
 );
 pub const ROLE: Terms = Terms(
-    "role roles rolename courserole userrole usertype enrollmenttype enrolmenttype rolle rollen rol",
+    "role roles rolename courserole userrole type usertype enrollmenttype enrolmenttype \
+     rolle rollen rol",
 );
 pub const STATUS: Terms = Terms(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
@@ -86,10 +87,14 @@ pub const WITHDRAWN: Terms = Terms(
     "withdrawn withdrew withdraw withdrawal dropped drop cancelled canceled deleted inactive \
      suspended unenrolled notenrolled deregistered waitlist waitlisted waitinglist abgemeldet \
      exmatrikuliert storniert warteliste desinscrit desinscrite abandon suspendu baja retirado \
-     retirada suspendido",
+     retirada suspendido gesperrt inaktiv",
 );
 /// The same as registrars abbreviate it. These count only as a whole cell.
 pub const WITHDRAWN_CODE: Terms = Terms("w wd wl dd dw");
+/// Statuses that mention the waiting list, but are those of a student who has left it for the class.
+pub const ADMITTED: Terms = Terms("enrolledfromwaitlist registeredfromwaitlist addedfromwaitlist");
+/// Under a title from [`WITHDRAWN`], such as Moodle's `Suspended`.
+pub const YES: Terms = Terms("yes y true x ja oui si");
 pub const STUDENT_ROLE: Terms = Terms("student learner teilnehmer etudiant estudiante");
 pub const STAFF_ROLE: Terms = Terms(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
@@ -100,7 +105,7 @@ pub const STAFF_ROLE: Terms = Terms(
 /// Labels of the row that holds each column's maximum.
 pub const MAXIMUM_ROW: Terms = Terms(
     "pointspossible possiblepoints totalpossible points maxpoints maximumpoints outof \
-     maximalpunktzahl bareme",
+     moglichepunkte maximalpunktzahl pointspossibles bareme puntosposibles",
 );
 /// Labels of the other rows that platforms and spreadsheets add.
 pub const SUMMARY_ROW: Terms = Terms(
@@ -147,6 +152,10 @@ pub const MOODLE_LAST_COLUMN: Terms = Terms(
 /// Moodle's grading worksheet has one grade, and its maximum in the next column.
 pub const WORKSHEET_MAXIMUM: Terms =
     Terms("maximumgrade bestwertung notemaximale calificacionmaxima");
+/// The end of the title of a column that repeats the maximum of the one before it.
+pub const MAXIMUM_BESIDE: Terms = Terms("maxpoints max maximum outof");
+/// Above the students, these label the maximum. Below them, they may be the best grade.
+pub const MAXIMUM_OR_BEST: Terms = Terms("max maximum");
 /// In a title's brackets, beside the maximum: `Lab 1 (out of 10)`.
 pub const AROUND_A_MAXIMUM: Terms =
     Terms("pt pts point points marks punkte puntos max maximum out of von sur de");

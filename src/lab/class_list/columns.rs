@@ -19,6 +19,8 @@ pub struct Columns {
     pub section: Option<usize>,
     pub roles: Vec<usize>,
     pub statuses: Vec<usize>,
+    /// Those with a title like `Dropped`, over a yes or a no.
+    pub withdrawn_flags: Vec<usize>,
     /// Empty if the file has no header.
     pub titles: Vec<String>,
 }
@@ -69,6 +71,7 @@ impl Columns {
             },
             roles: titles.all(terms::ROLE),
             statuses: titles.all(terms::STATUS),
+            withdrawn_flags: titles.all(terms::WITHDRAWN),
             titles: header.cells.iter().map(|cell| cell.text.clone()).collect(),
         };
         if columns.email.is_none() {

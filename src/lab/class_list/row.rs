@@ -108,12 +108,9 @@ fn person(row: &Row, columns: &Columns) -> Person {
 }
 
 fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reason> {
-    let cells = |columns: &[usize]| columns.iter().map(|it| row.text(*it)).collect::<Vec<_>>();
     let is_staff = |role: &&str| {
         terms::STAFF_ROLE.has_a_word_of(role) && !terms::STUDENT_ROLE.has_a_word_of(role)
     };
-    let is_withdrawn =
-        |status: &&str| terms::WITHDRAWN.has_a_word_of(status) || terms::WITHDRAWN_CODE.has(status);
     if columns.is_header(row) {
         Some(Reason::RepeatedHeader)
     } else if let Some(reason) = label_of(row, person) {
@@ -122,13 +119,24 @@ fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reaso
         Some(Reason::Summary)
     } else if is_test_student(person, columns) {
         Some(Reason::TestStudent)
-    } else if let Some(status) = cells(&columns.statuses).into_iter().find(is_withdrawn) {
-        Some(Reason::Withdrawn(quoted(status)))
-    } else if let Some(role) = cells(&columns.roles).into_iter().find(is_staff) {
+    } else if let Some(status) = withdrawal(row, columns) {
+        Some(Reason::Withdrawn(status))
+    } else if let Some(role) = columns.roles.iter().map(|it| row.text(*it)).find(is_staff) {
         Some(Reason::Staff(quoted(role)))
     } else {
         is_nobody(person).then_some(Reason::NoName)
     }
+}
+
+/// The status, in quotes, by which a student is not in the class.
+fn withdrawal(row: &Row, columns: &Columns) -> Option<String> {
+    let is_withdrawn = |status: &&str| {
+        let has_such_a_word = terms::WITHDRAWN.has_a_word_of(status);
+        (has_such_a_word && !terms::ADMITTED.has(status)) || terms::WITHDRAWN_CODE.has(status)
+    };
+    let status = columns.statuses.iter().map(|it| row.text(*it)).find(is_withdrawn);
+    let flag = columns.withdrawn_flags.iter().find(|it| terms::YES.has(row.text(**it)));
+    status.map(quoted).or(flag.map(|column| columns.label(*column)))
 }
 
 /// A label stands in place of the name, or else at the start of a row that has no name.

@@ -79,6 +79,8 @@ fn typed_lists_and_other_platforms_are_understood() {
         "ID,Name,Lab\n1,Ada Quill,\n2,Wei Tan,\n,Max,9\n,Lowest mark,1\n,2 students,\n,Printed on 3 May,\n",
         "Name,User Role\nAda Quill,Student\nWei Tan,Student\nPetra Vance,Reader\n",
         "Ada Quill <a@x>\nWei Tan <w@x>\n",
+        "Name,Suspended\nAda Quill,\nWei Tan,No\nOmar Haddad,Yes\n",
+        "Name,Status\nAda Quill,Enrolled from wait list\nWei Tan,\nOmar Haddad,Waitlist\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
         "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",

@@ -4,7 +4,7 @@ use super::numbers::{DecimalMark, is_blank, number};
 use super::platform::{
     BRIGHTSPACE_LAST_COLUMN, Holds, MOODLE_MAXIMUM, Platform, Title, comparable,
 };
-use crate::lab::class_list::{ClassList, Reason};
+use crate::lab::class_list::{ClassList, Listed, Reason, Skipped};
 use crate::lab::names::{squeezed, words};
 use crate::lab::sheet::{self, Row};
 use crate::lab::vocabulary as terms;
@@ -98,7 +98,15 @@ impl<'a> Export<'a> {
 
     /// The line of Canvas's `Points Possible`, or its like.
     pub fn maximum_row(&self) -> Option<usize> {
-        self.list.skipped.iter().find(|it| it.reason == Reason::Maximum).map(|it| it.row)
+        let labelled = self.list.skipped.iter().find(|it| it.reason == Reason::Maximum);
+        let mut on_top = self.rows_below_titles();
+        labelled.or(on_top.find(|it| terms::MAXIMUM_OR_BEST.has(&it.label))).map(|it| it.row)
+    }
+
+    /// Those between the header and the first student, which describe the columns.
+    fn rows_below_titles(&self) -> impl Iterator<Item = &Skipped> {
+        let between = self.header.number..self.list.students.first().map_or(0, Listed::row);
+        self.list.skipped.iter().filter(move |it| between.contains(&it.row))
     }
 
     /// A sheet made by hand often has its maxima over the titles.
@@ -133,8 +141,8 @@ impl<'a> Export<'a> {
         let above_header = self.maximum_row_above_header().map(|row| self.cell(row, column));
         // Moodle's worksheet and Gradescope repeat it beside each grade.
         let next_title = self.header.text(column + 1);
-        let is_beside =
-            terms::WORKSHEET_MAXIMUM.has(next_title) || squeezed(next_title).ends_with("maxpoints");
+        let is_beside = terms::WORKSHEET_MAXIMUM.has(next_title)
+            || terms::MAXIMUM_BESIDE.iter().any(|end| squeezed(next_title).ends_with(end));
         let beside = if is_beside { self.students_cells(column + 1).next() } else { None };
         let is_canvas = self.platform == Platform::Canvas;
         let in_title = if is_canvas { None } else { self.titles[column].maximum.as_deref() };
@@ -161,8 +169,10 @@ impl<'a> Export<'a> {
         }
     }
 
+    /// This includes a maximum whose row has no label that we know.
     pub fn highest_grade(&self, column: usize) -> Option<f64> {
-        self.students_cells(column).filter_map(number).reduce(f64::max)
+        let on_top = self.rows_below_titles().map(|it| self.cell(it.row, column));
+        self.students_cells(column).chain(on_top).filter_map(number).reduce(f64::max)
     }
 
     /// The mark of the column to fill, or else of the other grades. Without any, it is a point.

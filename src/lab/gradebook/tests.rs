@@ -99,6 +99,7 @@ fn another_maximum_is_refused_wherever_the_file_says_it() {
         "Name,Lab 1 Points Grade <Numeric MaxPoints:20 Weight:10>\nAda,",
         "Name,Lab 1 [20]\nAda,",
         "Name,Lab 1 (20 pts)\nAda,",
+        "Name,Lab 1\nMaximum,20\nAda,",
         "Out of,20\nName,Lab 1\nAda,",
         "Name,Lab 1\nDate,1 Sep\nPoints,20\nAda,",
     ] {
@@ -124,6 +125,7 @@ fn grades_on_another_scale_are_not_mixed_with_the_labs() {
     let as_they_are = Request { scaling: Some(Scaling::AsTheyAre), ..request("Lab") };
     for (export, expected) in [
         ("Name,Quiz: Lab (Real)\nAda,\nWei,85.00", "holds a grade of 85"),
+        ("Name,Lab\n,100\nAda,", "holds a grade of 100"),
         ("Name,Lab\nAda,\nWei,5%", "out of 100"),
         ("Name,Lab [Total Pts: 10 Percentage] |17\nAda,", "out of 100"),
     ] {
@@ -131,7 +133,8 @@ fn grades_on_another_scale_are_not_mixed_with_the_labs() {
         assert!(error.contains(expected) && error.contains("--no-scale"), "{error}");
         assert_eq!(filled(export, &as_they_are), Ok(export.replace("Ada,", "Ada,7.5")));
     }
-    assert!(filled("Name,Lab\nAda,\nWei,11", &request("Lab")).is_ok());
+    assert!(filled("Name,Lab\nAda,\nWei,11\nTotal,90\nMaximum,11", &request("Lab")).is_ok());
+    assert!(filled("Name,Lab,Lab Max\nAda,,20", &request("Lab")).unwrap_err().contains("of 20"));
 }
 
 #[test]
