@@ -6,6 +6,7 @@ mod grades;
 mod play;
 mod prune;
 mod replay;
+mod restore;
 mod roster;
 mod serve;
 mod sessions;
@@ -61,6 +62,8 @@ enum Command {
     Verify(verify::Args),
     /// Copy the database, even while the server runs
     Backup(backup::Args),
+    /// Put a backup in place of the database, and set the old files aside
+    Restore(restore::Args),
     /// Remove old sessions
     Prune(prune::Args),
     /// Keep the class list
@@ -114,6 +117,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
         Command::Export(args) => export::run(args, folder),
         Command::Verify(args) => verify::run(args, folder),
         Command::Backup(args) => backup::run(args, folder),
+        Command::Restore(args) => restore::run(args, folder),
         Command::Prune(args) => prune::run(args, folder),
         Command::Roster(command) => roster::run(command, folder),
         Command::Lab(LabCommand::Init) => print(crate::lab::TEMPLATE),
