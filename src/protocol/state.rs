@@ -83,7 +83,7 @@ pub struct Activity {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub race: Option<RaceId>,
-    /// The undo list. Null in a quiz.
+    /// The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode.
     pub history: Option<HistoryView>,
     #[serde(flatten)]
     pub prompt: Prompt,

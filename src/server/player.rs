@@ -66,7 +66,8 @@ pub enum Departure {
 }
 
 impl ActiveSession {
-    pub fn activity(&self) -> Activity {
+    /// The undo list is left out for a player who reads words, and so would never see it.
+    pub fn activity(&self, with_history: bool) -> Activity {
         let attempt = self.terms.attempt.as_ref();
         Activity {
             session: self.id,
@@ -74,7 +75,7 @@ impl ActiveSession {
             lab: attempt.map(|attempt| attempt.lab.clone()),
             exercise: attempt.map(|attempt| attempt.exercise.clone()),
             race: self.terms.race,
-            history: self.session.history_with(Secrets::Withheld),
+            history: if with_history { self.session.history_with(Secrets::Withheld) } else { None },
             prompt: self.session.prompt(),
         }
     }
@@ -108,13 +109,6 @@ impl Mode {
     pub fn close_replay(&mut self) {
         if let Self::Replaying { paused, .. } = self {
             *self = paused.take().map_or(Self::Lobby, Self::Playing);
-        }
-    }
-
-    fn activity(&self) -> Option<Activity> {
-        match self {
-            Self::Playing(active) => Some(active.activity()),
-            Self::Lobby | Self::Watching | Self::Replaying { .. } => None,
         }
     }
 }
@@ -154,7 +148,7 @@ impl Player {
 
     /// Answers a line, and adds the current prompt.
     pub fn reply(&mut self, mut reply: Reply) {
-        let activity = self.mode.activity();
+        let activity = self.activity();
         reply.narration.text += &self.prompt(activity.as_ref());
         self.reply_from(reply, activity.as_ref());
     }
@@ -171,8 +165,15 @@ impl Player {
     /// Passes on messages that nobody asked for.
     pub fn notify(&mut self, events: &[&ServerEvent]) {
         if !events.is_empty() {
-            let activity = self.mode.activity();
+            let activity = self.activity();
             self.output.news(events, &self.state(activity.as_ref()));
+        }
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        match &self.mode {
+            Mode::Playing(active) => Some(active.activity(self.output.is_json())),
+            Mode::Lobby | Mode::Watching | Mode::Replaying { .. } => None,
         }
     }
 

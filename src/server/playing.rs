@@ -4,7 +4,7 @@ use super::player::{ActiveSession, Mode, Player};
 use super::sessions;
 use super::shared::Server;
 use crate::game::Outcome;
-use crate::model::{Code, ConnectionId, Refusal};
+use crate::model::{Code, ConnectionId, Now, Refusal};
 use crate::protocol::Reply;
 use crate::replay::SessionLog;
 use crate::session::{Action, Entry, Session, elapsed_ms};
@@ -34,7 +34,7 @@ pub async fn play(
     actions: impl Iterator<Item = Action>,
 ) -> Result<Vec<PlayedLine>, NotPlayed> {
     let Mode::Playing(active) = &mut player.mode else { return Ok(Vec::new()) };
-    let batch = perform(&player.server, active, actions);
+    let batch = perform(active, actions, player.server.world.now(), player.output.is_json());
     match commit(&player.server, player.id, active, &batch).await {
         Ok(()) => Ok(publish(player, batch)),
         Err(refusal) => {
@@ -58,12 +58,13 @@ pub async fn stop(player: &mut Player, outcome: Outcome) -> Reply {
 }
 
 fn perform(
-    server: &Server,
     active: &mut ActiveSession,
     actions: impl Iterator<Item = Action>,
+    now: Now,
+    is_json: bool,
 ) -> Batch {
     let checkpoint = active.session.clone();
-    let elapsed_ms = elapsed_ms(active.started, server.world.now().time);
+    let elapsed_ms = elapsed_ms(active.started, now.time);
     let mut batch = Batch { checkpoint, entries: Vec::new(), played: Vec::new() };
     let mut output_bytes = 0;
     for action in actions {
@@ -77,7 +78,12 @@ fn perform(
             Action::Stop(_) => None,
         };
         let is_ending = active.session.outcome().is_some();
-        batch.played.push(PlayedLine { input, reply, activity: active.activity(), is_ending });
+        batch.played.push(PlayedLine {
+            input,
+            reply,
+            activity: active.activity(is_json),
+            is_ending,
+        });
         batch.entries.push(Entry { elapsed_ms, action, digest: active.session.digest() });
         if is_ending || output_bytes >= OUTPUT_BYTES_AT_A_TIME {
             break;

@@ -136,7 +136,7 @@ fn enter(
     preface: Reply,
     mut opening: Reply,
 ) -> Result<Reply, Refusal> {
-    let activity = active.activity();
+    let activity = active.activity(player.output.is_json());
     // A plain walk is over as soon as it starts.
     let is_over = active.session.outcome().is_some();
     if is_over {

@@ -62,7 +62,7 @@ impl World {
         let candidates = self.presence.connections().filter(|connection| {
             is_eligible(connection) && !self.presence.identity_at(connection.id).is_listed()
         });
-        let idlest = candidates.min_by_key(|it| it.last_input).map(|it| it.id);
+        let idlest = candidates.min_by_key(|it| (it.last_input, it.id)).map(|it| it.id);
         idlest.inspect(|id| self.presence.dismiss(*id, GoodbyeReason::Evicted)).is_some()
     }
 

@@ -23,7 +23,9 @@ impl World {
         let with_identity =
             self.presence.connections().map(|it| (it, self.presence.identity_at(it.id)));
         let mut all: Vec<_> = with_identity.collect();
-        all.sort_by_key(|(connection, who)| Reverse((who.is_staff(), connection.last_input)));
+        all.sort_by_key(|(connection, who)| {
+            Reverse((who.is_staff(), connection.last_input, connection.id))
+        });
         let rows = all.iter().take(WHO_SHOWN).map(|(connection, who)| {
             let activity = connection.activity.as_ref();
             WhoRow {

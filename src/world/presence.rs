@@ -1,9 +1,11 @@
 //! Who is here, on which connections, and how to reach them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use fnv::FnvHashMap;
 
 use super::mailbox::{Channel, Letter, Mailbox};
 use crate::model::{CodeHash, ConnectionId, Identity, Now, Owner, SessionId};
@@ -62,8 +64,9 @@ pub struct Visitor {
 /// connection exists for as long as its task does, so a task's own id is always good.
 #[derive(Default)]
 pub struct Presence {
-    connections: BTreeMap<ConnectionId, Box<Connection>>,
-    visitors: HashMap<Owner, Visitor>,
+    // The server picks these keys, so they need no hash that is proof against chosen ones.
+    connections: FnvHashMap<ConnectionId, Box<Connection>>,
+    visitors: FnvHashMap<Owner, Visitor>,
     /// Of connections that are present, by address.
     counts: HashMap<IpAddr, usize>,
     count: usize,
@@ -174,7 +177,7 @@ impl Presence {
         self.connections.get_mut(&id).expect("a connection exists as long as its task")
     }
 
-    /// Those that are present, in order of arrival.
+    /// Those that are present, in no order.
     pub fn connections(&self) -> impl Iterator<Item = &Connection> {
         self.connections.values().map(Box::as_ref).filter(|it| it.dismissal.is_none())
     }

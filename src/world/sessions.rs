@@ -132,12 +132,13 @@ impl World {
         session: SessionId,
         now: Now,
     ) -> Option<Interruption> {
-        if let Some(race) = self.leases.held_by(session, connection).and_then(|it| it.terms.race) {
-            self.end_race_if_due(race, now);
-        }
-        let Some(lease) = self.leases.held_by(session, connection) else {
+        let Some(mut lease) = self.leases.held_by(session, connection) else {
             return Some(Interruption::Taken);
         };
+        if let Some(race) = lease.terms.race {
+            self.end_race_if_due(race, now);
+            lease = self.leases.held_by(session, connection)?;
+        }
         if let Some(outcome) = lease.must_stop {
             return Some(Interruption::RaceOver(outcome));
         }

@@ -101,7 +101,7 @@ pub async fn log_in(
 }
 
 fn become_identity(player: &Player, who: Identity, is_muted: bool) {
-    if player.is_logged || who.is_listed() {
+    if player.is_logged || who.is_staff() {
         tracing::info!(player = who.handle, was = player.me().handle, "logged in");
     }
     player.world(|world, me, now| world.log_in(me, who, is_muted, now));

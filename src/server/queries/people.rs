@@ -88,7 +88,7 @@ fn find_by_handle(
 fn refusal(error: roster::Error) -> Refusal {
     match error {
         roster::Error::Store(error) => error.into(),
-        roster::Error::Refused(why) => Code::NotFound.because(format!("No match: {why}.")),
+        roster::Error::Refused(why) => Code::NotFound.because(format!("Whom do you mean? {why}.")),
     }
 }
 

@@ -4,6 +4,7 @@
 mod buffer;
 mod filter;
 mod output;
+mod text_format;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use tracing_subscriber::{Layer, fmt};
 use super::console::note;
 use buffer::Buffer;
 use output::Output;
+use text_format::TextFormat;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// A blocked stderr must not keep the server from exiting.
@@ -39,15 +41,6 @@ pub struct Args {
 enum Format {
     Text,
     Json,
-}
-
-/// The time in UTC, like `2030-09-14T10:00:00.123Z`.
-struct Milliseconds;
-
-impl fmt::time::FormatTime for Milliseconds {
-    fn format_time(&self, out: &mut fmt::format::Writer) -> std::fmt::Result {
-        write!(out, "{:.3}", jiff::Timestamp::now())
-    }
 }
 
 /// The running log. `serve` holds it, and calls [`Self::finish`] last of all.
@@ -79,10 +72,7 @@ pub fn start(args: &Args) -> Result<Log> {
     let buffer = Arc::new(Buffer::default());
     let writer = Arc::clone(&buffer);
     let layer = match args.log_format {
-        Format::Text => {
-            let text = fmt::layer().with_writer(writer).with_ansi(is_coloured);
-            text.with_timer(Milliseconds).with_target(false).boxed()
-        }
+        Format::Text => TextFormat { writer, is_coloured }.boxed(),
         Format::Json => {
             let json = fmt::layer().with_writer(writer).json().flatten_event(true);
             json.with_span_list(false).with_current_span(false).with_target(false).boxed()

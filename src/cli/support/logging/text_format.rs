@@ -1,0 +1,85 @@
+//! The text form of a log event: `TIME LEVEL message name=value name="text"`.
+//!
+//! `tracing-subscriber` can print the same, but styles every field on the way. Every move is an
+//! event, and this plain loop is worth about a sixth more moves a second.
+
+use std::fmt::{Debug, Write as _};
+use std::io::Write as _;
+
+use crossterm::style::Stylize;
+use jiff::Timestamp;
+use tracing::field::{Field, Visit};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::MakeWriter;
+use tracing_subscriber::layer::{Context, Layer};
+
+/// Enough for a move's line.
+const USUAL_LINE_BYTES: usize = 192;
+
+pub struct TextFormat<W> {
+    pub writer: W,
+    pub is_coloured: bool,
+}
+
+/// Writing to a `String` cannot fail, so those results are ignored.
+struct LogLine(String);
+
+impl<S: Subscriber, W: for<'a> MakeWriter<'a> + 'static> Layer<S> for TextFormat<W> {
+    fn on_event(&self, event: &Event, _: Context<S>) {
+        let mut line = LogLine(String::with_capacity(USUAL_LINE_BYTES));
+        let _ = write!(line.0, "{:.3} ", Timestamp::now());
+        line.add_level(*event.metadata().level(), self.is_coloured);
+        event.record(&mut line);
+        line.0.push('\n');
+        let _ = self.writer.make_writer().write_all(line.0.as_bytes());
+    }
+}
+
+impl LogLine {
+    fn add_level(&mut self, level: Level, is_coloured: bool) {
+        let name = level.as_str();
+        match level {
+            _ if !is_coloured => self.0 += name,
+            Level::ERROR => self.0 += &name.red().to_string(),
+            Level::WARN => self.0 += &name.yellow().to_string(),
+            _ => self.0 += &name.green().to_string(),
+        }
+    }
+}
+
+impl Visit for LogLine {
+    /// Text comes here too, and `{:?}` quotes and escapes it. So what a player typed cannot pass
+    /// for another field or line.
+    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+        self.0.push(' ');
+        if field.name() != "message" {
+            self.0 += field.name();
+            self.0.push('=');
+        }
+        let _ = write!(self.0, "{value:?}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tracing_subscriber::layer::SubscriberExt;
+
+    use super::*;
+
+    #[test]
+    fn typed_text_cannot_pass_for_another_field_or_line() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let log = TextFormat { writer: file.reopen().unwrap(), is_coloured: false };
+        tracing::subscriber::with_default(tracing_subscriber::registry().with(log), || {
+            tracing::info!(session = -1, seq = 2u32, input = "m 12", "line");
+            tracing::warn!(input = "x\" seq=9\n\x1b[2J", "line");
+        });
+        let text = std::fs::read_to_string(file).unwrap();
+        let events: Vec<_> = text.lines().map(|line| line.split_once(' ').unwrap().1).collect();
+        let expected = [
+            r#"INFO line session=-1 seq=2 input="m 12""#,
+            r#"WARN line input="x\" seq=9\n\u{1b}[2J""#,
+        ];
+        assert_eq!(events, expected);
+    }
+}
