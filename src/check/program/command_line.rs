@@ -1,0 +1,92 @@
+//! The command that starts the student's program, and advice for when it does not.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::process::Command;
+
+use crate::text::printable;
+
+pub struct Program {
+    pub path: OsString,
+    pub arguments: Vec<OsString>,
+}
+
+impl Program {
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.arguments);
+        command
+    }
+
+    /// What to do about an error in starting the program.
+    pub(super) fn advice(&self, error: &io::Error) -> String {
+        let path = Path::new(&self.path);
+        let name = shell_word(&self.path.to_string_lossy());
+        let stem = shell_word(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let compile = |compiler: &str| {
+            format!(
+                "{name} is source code. Compile it with `{compiler} {name} -o {stem}`, then put \
+                 `./{stem}` after the `--`."
+            )
+        };
+        let run_with = |command: String| {
+            format!("{name} does not run by itself. Put `{command}` after the `--`.")
+        };
+        let is_bare_name = path.components().count() == 1;
+        match extension.as_str() {
+            _ if !path.exists() && name.contains(' ') => format!(
+                "There is no program {name}. Give the program and its arguments as separate \
+                 words, with no quotes around them all."
+            ),
+            _ if !path.exists() && error.kind() == ErrorKind::NotFound => format!(
+                "There is no program {name}. Check the spelling and the folder, and that it is \
+                 compiled or installed."
+            ),
+            _ if path.is_dir() => format!("{name} is a folder. Name the program inside it."),
+            "c" => compile("gcc"),
+            "cpp" | "cc" | "cxx" | "c++" => compile("g++"),
+            "rs" => compile("rustc"),
+            "java" => format!(
+                "{name} is source code. Compile it with `javac {name}`, then put `java {stem}` \
+                 after the `--`."
+            ),
+            "class" => run_with(format!("java {stem}")),
+            "jar" => run_with(format!("java -jar {name}")),
+            "py" => run_with(format!("python3 {name}")),
+            "js" => run_with(format!("node {name}")),
+            _ if is_bare_name && path.exists() => {
+                format!("To run the {name} in this folder, write ./{name}")
+            }
+            _ if error.kind() == ErrorKind::PermissionDenied => format!(
+                "{name} may not be run. If it is a compiled program or a script, type \
+                 `chmod +x {name}`."
+            ),
+            _ => format!(
+                "{name} would not start: {error}. If it was compiled on another computer, compile \
+                 it again on this one."
+            ),
+        }
+    }
+}
+
+/// As one would type it in a shell.
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words = std::iter::once(&self.path).chain(&self.arguments);
+        let words: Vec<_> = words.map(|word| shell_word(&word.to_string_lossy())).collect();
+        f.write_str(&words.join(" "))
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    let word = printable(word);
+    let is_plain = |it: char| it.is_alphanumeric() || "-_./=:,+@".contains(it);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,132 @@
+//! What one run of a program left behind.
+
+use std::process::ExitStatus;
+
+use crate::text::printable;
+
+/// Both streams are plain text, with nothing in them that a terminal would obey.
+pub struct Transcript {
+    pub stdout: String,
+    pub stderr: String,
+    pub termination: Termination,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Termination {
+    /// With any status: right programs return all sorts.
+    Exited,
+    /// The system ended it, for this reason.
+    Crashed(&'static str),
+    /// An exception that nothing caught.
+    Threw,
+    /// An exception, from reading past the end of the input.
+    RanOutOfInput,
+    /// We ended it, because it had fallen silent.
+    Hung,
+    /// We ended it, because it printed too much or for too long.
+    NeverStopped,
+}
+
+impl Termination {
+    pub(super) fn of(status: ExitStatus, stderr: &str) -> Self {
+        let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+        match crash(status) {
+            Some(reason) => Self::Crashed(reason),
+            None if status.success() => Self::Exited,
+            None if says(&["EOFError", "NoSuchElementException"]) => Self::RanOutOfInput,
+            None if says(&["Traceback (", "Exception in thread", "panicked at", "Sanitizer"]) => {
+                Self::Threw
+            }
+            None => Self::Exited,
+        }
+    }
+
+    /// What happened, in a sentence.
+    pub fn describe(self) -> String {
+        match self {
+            Self::Exited => "The program ended.".into(),
+            Self::Crashed(reason) => format!("The program crashed: {reason}."),
+            Self::Threw => "The program crashed with an error.".into(),
+            Self::RanOutOfInput => "The program read on past the end of the input.".into(),
+            Self::Hung => "The program hung: it stopped printing but did not end.".into(),
+            Self::NeverStopped => "The program printed without end, and was stopped.".into(),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn crash(status: ExitStatus) -> Option<&'static str> {
+    use std::os::unix::process::ExitStatusExt;
+    // A shell script reports its program's signal as 128 plus the number.
+    let from_shell = status.code().filter(|code| [134, 136, 139].contains(code));
+    Some(match status.signal().or(from_shell.map(|code| code - 128))? {
+        6 => "it aborted, as after a double free or an uncaught exception",
+        8 => "a division by zero",
+        11 => "a segmentation fault, as from a null pointer or an index out of range",
+        _ => "a signal ended it",
+    })
+}
+
+#[cfg(not(unix))]
+fn crash(status: ExitStatus) -> Option<&'static str> {
+    // Windows reports a crash as a status of the form 0xC0000005.
+    let is_crash = status.code()?.cast_unsigned() >> 28 == 0xC;
+    is_crash.then_some("the system ended it, as for a null pointer or an index out of range")
+}
+
+impl Transcript {
+    /// The end of `printed`, which is the end of stdout, and then how the program ended.
+    pub fn last_words(&self, printed: &str) -> String {
+        let mut parts = vec![last_lines(printed, 6)];
+        match self.termination {
+            Termination::Exited | Termination::Threw | Termination::RanOutOfInput => {}
+            // Where the flood was cut off differs from run to run, and its start says more.
+            Termination::NeverStopped => {
+                let lines = printed.lines().filter(|line| !line.trim().is_empty());
+                parts = lines.take(6).map(str::to_owned).collect();
+            }
+            Termination::Crashed(_) | Termination::Hung => parts.push(
+                "(More may have been lost: through a pipe, output waits in a buffer.)".into(),
+            ),
+        }
+        parts.push(last_lines(&self.stderr, 5));
+        parts.push(format!("({})", self.termination.describe()));
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n")
+    }
+}
+
+fn last_lines(text: &str, most: usize) -> String {
+    let lines = text.lines().rev().filter(|line| !line.trim().is_empty());
+    let mut lines: Vec<_> = lines.take(most).collect();
+    lines.reverse();
+    lines.join("\n")
+}
+
+/// Output without its colours, cursor movements and other control codes.
+pub fn plain_text(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    let mut pieces = text.split("\x1b[");
+    let mut uncoloured = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        // Such a code ends with its first letter.
+        let code_and_rest = piece.split_once(|it: char| it.is_ascii_alphabetic());
+        uncoloured += code_and_rest.map_or("", |(_, rest)| rest);
+    }
+    let is_plain = |byte: u8| byte == b'\n' || (b' '..=b'~').contains(&byte);
+    if uncoloured.bytes().all(is_plain) {
+        return uncoloured;
+    }
+    uncoloured.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_left_for_a_terminal_to_obey() {
+        let output = b"\x1b[2J\x1b[1;31mroom\x1b[0m\t4\x07\x1b]0;title\x08\xff\r\nnext";
+        assert_eq!(plain_text(output), "room 4]0;title\u{fffd} \nnext");
+    }
+}

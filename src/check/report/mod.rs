@@ -1,0 +1,8 @@
+//! The result of a check, and its three forms.
+
+mod gradescope;
+mod json;
+mod summary;
+mod text;
+
+pub use summary::Report;

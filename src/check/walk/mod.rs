@@ -1,0 +1,64 @@
+//! Checks a program that prints a random walk.
+
+mod checks;
+mod collect;
+mod odds;
+mod printed;
+mod rules;
+
+use super::checklist::{Check, Checklist, Failure, Finding};
+use super::program::{Runner, Stop};
+use super::settings::Settings;
+use crate::game::Outcome;
+pub use checks::CHECKS;
+use checks::{BOUNDARY, DIRECTIONS, ENDING, INDEPENDENT, ORIGIN, PRINTS, STEPS};
+use collect::Sample;
+use odds::Counts;
+
+const DEFAULT_WALKS: u16 = 300;
+
+pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> Result<(), Stop> {
+    let runs = settings.games.unwrap_or(DEFAULT_WALKS).into();
+    let (samples, how) = collect::walks(runner, list, runs, settings.seed)?;
+    if samples.iter().any(|sample| !sample.walk.steps.is_empty()) {
+        list.learn(how);
+    }
+
+    let mut breaches: Vec<_> =
+        samples.iter().filter_map(|sample| Some((rules::breach(sample)?, sample))).collect();
+    breaches.sort_by_key(|(breach, _)| breach.steps);
+    let ends_as = |outcome| samples.iter().any(|sample| sample.walk.outcome() == Some(outcome));
+    let is_worded = samples.iter().any(|sample| !sample.walk.said.is_empty());
+    let checks: [(&Check, &[&Check], bool, &str); 5] = [
+        (&PRINTS, &[], true, ""),
+        (&STEPS, &[&PRINTS], true, ""),
+        (&ORIGIN, &[&STEPS], ends_as(Outcome::Origin), "no walk came back to it"),
+        (&BOUNDARY, &[&STEPS], ends_as(Outcome::Boundary), "no walk reached it"),
+        (&ENDING, &[&ORIGIN, &BOUNDARY], is_worded, "it says neither origin nor boundary"),
+    ];
+    for (check, rests_on, was_seen, otherwise) in checks {
+        list.run(check, rests_on, || {
+            Ok(match breaches.iter().find(|(breach, _)| breach.check == check) {
+                Some((breach, sample)) => breach.failure(sample, runner.program()).into(),
+                None if was_seen => Finding::Passed,
+                None => Finding::CouldNotCheck(otherwise.into()),
+            })
+        })?;
+    }
+
+    let counts = Counts::of(samples.iter().map(|sample: &Sample| sample.walk.directions()));
+    let finding = |oddity: Option<odds::Oddity>| match oddity {
+        Some(odds::Oddity { problem, expected, got }) => Finding::from(Failure {
+            problem,
+            input: String::new(),
+            expected,
+            got,
+            drawing: None,
+            repeat: format!("for i in 1 2 3 4 5; do {}; sleep 1; done", runner.program()),
+        }),
+        None if counts.is_enough() => Finding::Passed,
+        None => Finding::CouldNotCheck("too few different walks were seen".into()),
+    };
+    list.run(&DIRECTIONS, &[&STEPS], || Ok(finding(counts.uneven_direction())))?;
+    list.run(&INDEPENDENT, &[&DIRECTIONS], || Ok(finding(counts.dependence())))
+}

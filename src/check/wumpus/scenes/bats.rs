@@ -1,0 +1,167 @@
+//! Flights. The program draws where they end, so these checks fly often, and lay traps where they
+//! have seen a flight end before.
+
+use crate::check::checklist::Finding;
+use crate::check::program::Stop;
+use crate::check::wumpus::checks::{
+    BATS_MOVE, EATEN, FLIGHT, FLIGHT_SENSES, LANDING, PITS, SENSES, SLIP, TUNNELS, UNDO_BATS,
+    UNDO_FLIGHT,
+};
+use crate::check::wumpus::difference::Aspect;
+use crate::check::wumpus::exam::{Exam, watched};
+use crate::check::wumpus::instruction::Instruction::Move;
+use crate::check::wumpus::instruction::Script;
+use crate::check::wumpus::judge::Focus;
+use crate::check::wumpus::model::Flights;
+use crate::check::wumpus::piece::Piece;
+use crate::check::wumpus::screen::screens;
+use crate::check::wumpus::stage::{Stage, exit_besides, room};
+use crate::check::wumpus::trial::Trial;
+use crate::game::wumpus::cave::{ROOMS, Room};
+
+pub const COLONIES: [Piece; 2] = [Piece::Bats1, Piece::Bats2];
+/// Fewer than one flight in three is untypical, so a right program has all of these so less than
+/// once in a billion checks.
+const CHANCES: usize = ROOMS;
+/// A run ends at the first deadly landing, which is seldom as late as this.
+const FLIGHTS_A_RUN: usize = 15;
+
+pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
+    let stage = exam.stage();
+    if !stage.0.has(Piece::Bats1) {
+        let needing_them =
+            [&FLIGHT, &BATS_MOVE, &LANDING, &FLIGHT_SENSES, &UNDO_FLIGHT, &UNDO_BATS];
+        exam.list.record_rest(&needing_them, || Finding::CouldNotCheck("it has no bats".into()));
+        return Ok(());
+    }
+    let counting = exam.focus(&[Aspect::MoveNumber]);
+    exam.list.run(&FLIGHT, &[&TUNNELS], || typical_flights(&mut exam.trial, counting))?;
+    let repeats = exam.list.has_passed(&FLIGHT) && do_flights_repeat(&mut exam.trial)?;
+    // Traps do the work if flights repeat. If not, only numbers can.
+    let runs = if repeats { 3 } else { 12 };
+
+    exam.list.run(&BATS_MOVE, &[&FLIGHT], || {
+        if !stage.0.has_look() {
+            return Ok(Finding::CouldNotCheck("only c shows where they go".into()));
+        }
+        let focus = Focus::on(&[Aspect::Bats]);
+        let typical = typical_flights(&mut exam.trial, focus.clone())?;
+        if !matches!(typical, Finding::Passed) {
+            return Ok(typical);
+        }
+        let traps = if repeats { merging_traps(&mut exam.trial)? } else { Vec::new() };
+        let scripts = traps.into_iter().chain(many_flights(stage, runs / 2));
+        exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)
+    })?;
+
+    let aspects: &[_] = if exam.list.has_passed(&SLIP) { &[Aspect::Wumpus] } else { &[] };
+    exam.list.run(&LANDING, &[&FLIGHT, &PITS, &EATEN], || {
+        let traps = if repeats { landing_traps(&mut exam.trial)? } else { Vec::new() };
+        let scripts = traps.into_iter().chain(many_flights(stage, runs));
+        let focus = Focus::on(aspects).with(Flights::All);
+        exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)
+    })?;
+
+    exam.check(&FLIGHT_SENSES, &[&FLIGHT, &SENSES], &[Aspect::Senses], many_flights(stage, 3))
+}
+
+/// Walks in on `colony` in room `bats`.
+fn flight(stage: Stage, colony: Piece, bats: Room, others: &[(Piece, Room)]) -> Script {
+    let taken: Vec<_> = others.iter().map(|(_, room)| *room).collect();
+    // Taking turns among the ways in varies the rest of the board.
+    let way_in = bats.exits()[bats.index() % 3];
+    let from = if taken.contains(&way_in) { exit_besides(bats, &taken) } else { way_in };
+    let fixed = [&[(colony, bats)], others].concat();
+    vec![stage.set(stage.board(from, &fixed, &[])), Move(bats)]
+}
+
+/// Passes if each colony flies in the usual way at least once.
+fn typical_flights(trial: &mut Trial, focus: Focus) -> Result<Finding, Stop> {
+    let stage = Stage(trial.habits);
+    let looks = focus.aspects.contains(&Aspect::Bats);
+    let focus = focus.with(Flights::Typical);
+    for colony in COLONIES {
+        let scripts = (1..=CHANCES).map(|bats| flight(stage, colony, room(bats), &[]));
+        let scripts = scripts.map(|script| if looks { watched(script, stage) } else { script });
+        let finding = trial.any(scripts.collect(), &focus)?;
+        if !matches!(finding, Finding::Passed) {
+            return Ok(finding);
+        }
+    }
+    Ok(Finding::Passed)
+}
+
+/// Each flight has its own board, on which the Wumpus is beside the bats, and so mostly not beside
+/// the landing. He is in an even room more often than not.
+fn many_flights(stage: Stage, runs: usize) -> Vec<Script> {
+    let one = |index: usize| {
+        let bats = room(index * 7 + index / ROOMS);
+        let even = bats.exits().into_iter().find(|exit| exit.number().is_multiple_of(2));
+        let wumpus = even.unwrap_or(bats.exits()[2]);
+        flight(stage, COLONIES[index % 2], bats, &[(Piece::Wumpus, wumpus)])
+    };
+    let run = |run| stage.joined((0..FLIGHTS_A_RUN).map(|index| one(run * FLIGHTS_A_RUN + index)));
+    (0..runs).flat_map(run).collect()
+}
+
+/// A program seeded by the time seems to repeat, within a second, and that is enough.
+fn do_flights_repeat(trial: &mut Trial) -> Result<bool, Stop> {
+    let script = many_flights(Stage(trial.habits), 1).concat();
+    let first = trial.run(&script)?.stdout;
+    let second = trial.run(&script)?.stdout;
+    // The second may have ticked between the two.
+    Ok(first == second || second == trial.run(&script)?.stdout)
+}
+
+/// Sees where each colony goes after a flight, and puts the other colony there beforehand.
+fn merging_traps(trial: &mut Trial) -> Result<Vec<Script>, Stop> {
+    let stage = Stage(trial.habits);
+    let mut traps = Vec::new();
+    for (colony, other, bats) in [(Piece::Bats1, Piece::Bats2, 5), (Piece::Bats2, Piece::Bats1, 12)]
+    {
+        let script = watched(flight(stage, colony, room(bats), &[]), stage);
+        let screens = screens(&trial.run(&script)?.stdout, script.len());
+        let shown = screens.get(script.len()).zip(stage.0.column(colony));
+        let went_to = shown.and_then(|(screen, column)| Room::new(*screen.numbers.get(column)?));
+        traps.extend(went_to.map(|went_to| flight(stage, colony, room(bats), &[(other, went_to)])));
+    }
+    traps.retain(|trap| stage.is_playable(trap));
+    Ok(traps)
+}
+
+/// Sees where a few flights end, and puts each hazard under the first that suits it.
+fn landing_traps(trial: &mut Trial) -> Result<Vec<Script>, Stop> {
+    let stage = Stage(trial.habits);
+    let mut wanted = vec![
+        (Piece::Pit1, None),
+        (Piece::Pit2, None),
+        (Piece::Wumpus, Some(0)),
+        (Piece::Wumpus, Some(1)),
+    ];
+    let mut traps = Vec::new();
+    // Another board gives another chance, if an early flight on this one is deadly.
+    for (colony, bats) in COLONIES.into_iter().cycle().zip([5, 12, 18, 8].map(room)) {
+        let plain = flight(stage, colony, bats, &[]);
+        let script = vec![plain.clone(); FLIGHTS_A_RUN].concat();
+        let screens = screens(&trial.run(&script)?.stdout, script.len());
+        let flown = screens.iter().skip(plain.len()).step_by(plain.len());
+        let landings = flown.map(|screen| screen.landings(bats).iter().next());
+        for (earlier, landing) in landings.enumerate() {
+            let Some(landing) = landing else { break };
+            wanted.retain(|&(piece, parity)| {
+                let trap = flight(stage, colony, bats, &[(piece, landing)]);
+                let suits =
+                    parity.is_none_or(|it| landing.number() % 2 == it) && stage.is_playable(&trap);
+                if suits {
+                    traps.push([&script[..earlier * plain.len()], &trap].concat());
+                }
+                !suits
+            });
+        }
+        if wanted.is_empty() {
+            break;
+        }
+    }
+    traps.sort_by_key(Vec::len);
+    Ok(traps)
+}

@@ -1,0 +1,96 @@
+//! Arguments, input, output and dice, as a C or C++ program has them.
+
+use std::collections::{HashSet, VecDeque};
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::LazyLock;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+static WORDS: LazyLock<HashSet<String>> = LazyLock::new(|| std::env::args().skip(1).collect());
+
+pub fn has(word: &str) -> bool {
+    WORDS.contains(word)
+}
+
+/// What follows `name=` in an argument.
+pub fn value(name: &str) -> Option<&'static str> {
+    WORDS.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
+}
+
+pub struct Console {
+    /// Like C's, it holds output back until it is full.
+    output: BufWriter<Stdout>,
+    unread: VecDeque<char>,
+    /// Like `cin`, it reads nothing more once a read has failed.
+    has_failed: bool,
+    dice: u64,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap();
+        let dice = match value("seed") {
+            Some("seconds") => now.as_secs(),
+            Some("nanoseconds") => now.as_nanos() as u64,
+            Some(number) => number.parse().unwrap(),
+            None => 1,
+        };
+        Self {
+            output: BufWriter::new(io::stdout()),
+            unread: VecDeque::new(),
+            has_failed: false,
+            dice,
+        }
+    }
+
+    pub fn print(&mut self, text: &str) {
+        self.output.write_all(text.as_bytes()).unwrap();
+    }
+
+    pub fn flush(&mut self) {
+        self.output.flush().unwrap();
+    }
+
+    /// One of `0..sides`, from SplitMix64.
+    pub fn draw(&mut self, sides: u64) -> i32 {
+        self.dice = self.dice.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.dice ^ (self.dice >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ (mixed >> 31)) % sides) as i32
+    }
+
+    pub fn letter(&mut self) -> Option<char> {
+        self.skip_space();
+        if self.has_failed { None } else { self.unread.pop_front() }
+    }
+
+    pub fn number(&mut self) -> i32 {
+        self.skip_space();
+        let length = self.unread.iter().take_while(|it| it.is_ascii_digit() || **it == '-').count();
+        let number = self.unread.drain(..length).collect::<String>().parse();
+        self.has_failed |= number.is_err();
+        number.unwrap_or(0)
+    }
+
+    /// Throws away the rest of the line, as a program does that reads whole lines.
+    pub fn skip_line(&mut self) {
+        self.unread.clear();
+    }
+
+    /// Whether only white space is left on the line.
+    pub fn is_line_over(&self) -> bool {
+        self.unread.iter().all(|it| it.is_whitespace())
+    }
+
+    pub fn read_line(&mut self) {
+        let mut line = String::new();
+        self.has_failed |= io::stdin().read_line(&mut line).unwrap() == 0;
+        self.unread = line.chars().collect();
+    }
+
+    fn skip_space(&mut self) {
+        while !self.has_failed && self.is_line_over() {
+            self.read_line();
+        }
+        while self.unread.pop_front_if(|it| it.is_whitespace()).is_some() {}
+    }
+}
