@@ -135,11 +135,13 @@ impl<'a, 'b> GridTrial<'a, 'b> {
     fn failure(&mut self, parts: Vec<InputPart>, wrong: WrongAnswer) -> Failure {
         let blocks = wrong.grid.blocked().map(InputPart::Block);
         let alone = blocks.chain([InputPart::Ask(wrong.due.query)]).collect();
-        let was_answered = wrong.said.is_some();
+        // A missing answer must stay missing for the same reason.
+        let symptom = |wrong: &WrongAnswer| wrong.said.is_none().then_some(wrong.run.termination);
+        let first_symptom = symptom(&wrong);
         let mut shrinker = Shrinker::new(parts, wrong, self.runner);
         let fails = &mut |parts: &[InputPart]| {
             let run = self.runner.run_within(&self.dialogue.feed(parts), HASTE).ok()?;
-            self.wrong_answer(parts, run).filter(|wrong| wrong.said.is_some() == was_answered)
+            self.wrong_answer(parts, run).filter(|wrong| symptom(wrong) == first_symptom)
         };
         shrinker.attempt(alone, fails);
         shrinker.leave_out_parts(fails);

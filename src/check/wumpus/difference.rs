@@ -2,7 +2,7 @@
 
 use super::habits::Habits;
 use super::instruction::Instruction;
-use super::model::{Effect, Possibility, is_shared};
+use super::model::{Effect, Possibility, hazards_in};
 use super::piece::Piece;
 use super::screen::Screen;
 use crate::game::wumpus::board::Board;
@@ -31,12 +31,26 @@ pub struct Comparison<'a> {
     pub screen: &'a Screen,
     pub instruction: &'a Instruction,
     pub habits: &'a Habits,
-    pub aspects: &'a [Aspect],
+    aspects: &'a [Aspect],
     /// Where the program's own deal put the player.
-    pub first_room: Option<i64>,
+    first_room: Option<i64>,
+    /// Whether the Wumpus, a pit and bats are told of, in each reading of the screen.
+    pub told: Vec<[bool; 3]>,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    pub fn new(
+        screen: &'a Screen,
+        instruction: &'a Instruction,
+        habits: &'a Habits,
+        aspects: &'a [Aspect],
+        first_room: Option<i64>,
+    ) -> Self {
+        let senses_in = |words: &String| habits.senses.each_ref().map(|it| words.contains(it));
+        let told = screen.sense_words.iter().map(senses_in).collect();
+        Self { screen, instruction, habits, aspects, first_room, told }
+    }
+
     /// The first aspect in which the screen does not fit `expected`.
     pub fn difference(&self, expected: &Possibility) -> Option<Aspect> {
         let should_end = matches!(expected.effect, Effect::Ended(_));
@@ -61,11 +75,6 @@ impl Comparison<'_> {
 
     pub fn expected_room(&self, expected: &Possibility) -> Option<i64> {
         expected.board().map(|board| board.player.number().into()).or(self.first_room)
-    }
-
-    /// Whether the Wumpus, a pit and bats are told of in `words`.
-    pub fn senses_in(&self, words: &str) -> [bool; 3] {
-        self.habits.senses.each_ref().map(|sentence| words.contains(sentence))
     }
 
     fn fits(&self, aspect: Aspect, expected: &Possibility) -> bool {
@@ -103,11 +112,17 @@ impl Comparison<'_> {
     }
 
     fn tells_senses(&self, board: &Board) -> bool {
-        let is_open = board.player.exits().iter().any(|room| is_shared(board, *room, self.habits));
-        let readings = &self.screen.sense_words;
-        is_open
-            || readings.is_empty()
-            || readings.iter().any(|words| self.senses_in(words) == senses(board, self.habits))
+        let due = senses(board, self.habits);
+        let next_door = board.player.exits().map(|room| hazards_in(board, room, self.habits));
+        let is_right = |told: [bool; 3]| {
+            // Of hazards that share a room, a program may tell of only one.
+            let is_masked = |sense: usize| {
+                let is_told_of = |room: &[bool; 3]| (0..3).any(|other| room[other] && told[other]);
+                next_door.iter().filter(|room| room[sense]).all(is_told_of)
+            };
+            (0..3).all(|sense| told[sense] == due[sense] || (due[sense] && is_masked(sense)))
+        };
+        self.told.is_empty() || self.told.iter().copied().any(is_right)
     }
 }
 

@@ -68,8 +68,7 @@ pub fn failure(
         repeat: runner.repeat(&feed, run.termination),
     };
     if let (Some(instruction), Some(expected)) = (script.get(fault.at), fault.closest.first()) {
-        let first_room = fault.first_room;
-        let comparison = Comparison { screen, instruction, habits, aspects: &[], first_room };
+        let comparison = Comparison::new(screen, instruction, habits, &[], fault.first_room);
         // `c` only shows what the instruction before it did.
         let cause = script[..=fault.at].iter().rposition(|it| *it != Instruction::Look);
         let cause = cause.unwrap_or(fault.at);
@@ -121,7 +120,7 @@ fn problem(comparison: &Comparison, fault: &Fault, expected: &Possibility) -> St
         Aspect::Pits => misplaced("the pits", &[Piece::Pit1, Piece::Pit2]),
         Aspect::Arrow => misplaced("the arrow", &[Piece::Arrow]),
         Aspect::Senses => {
-            let told = screen.sense_words.first().map(|words| comparison.senses_in(words));
+            let told = comparison.told.first().copied();
             let due = expected.board().map(|board| senses(&board, comparison.habits));
             let pairs = told.into_iter().flatten().zip(due.into_iter().flatten());
             let names = pairs.zip(["the stench", "the draft", "the rustling"]);

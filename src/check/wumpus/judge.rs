@@ -85,8 +85,7 @@ pub fn judge(
             break;
         };
         trail.extend(possibilities.first().cloned());
-        let aspects = &focus.aspects;
-        let comparison = Comparison { screen: &screen, instruction, habits, aspects, first_room };
+        let comparison = Comparison::new(&screen, instruction, habits, &focus.aspects, first_room);
         let Some(futures) = futures(&possibilities, &comparison, focus.flights) else {
             return Judgement::OpenAt(at);
         };

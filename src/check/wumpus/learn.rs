@@ -22,9 +22,9 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub fn opening(runner: &mut Runner) -> Result<(Habits, Transcript), Stop> {
     let handout = Habits::default();
     let first = runner.run(&handout.feed(&[]))?;
-    if !is_right(&[], &first, &handout, &[])
-        && (first.termination != Termination::Hung || !first.stdout.is_empty())
-    {
+    // A program that spins at the end of its input may have printed nothing yet.
+    let may_be_waiting = first.stdout.is_empty() || first.stdout.to_lowercase().contains("enter");
+    if may_be_waiting && !is_right(&[], &first, &handout, &[]) {
         let guesses = [
             Habits { case: LetterCase::Upper, ..handout.clone() },
             Habits { waits_for_enter: true, ..handout.clone() },

@@ -27,7 +27,7 @@ use super::settings::Settings;
 pub use checks::CHECKS;
 use checks::{EXIT, GENERATED, PROMPT, UNDO_CHECKS};
 use exam::Exam;
-use judge::Focus;
+
 use trial::Trial;
 
 const DEFAULT_GAMES: u16 = 20;
@@ -60,6 +60,6 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
         let mut dice = settings.dice();
         let games = 0..settings.games.unwrap_or(DEFAULT_GAMES);
         let games = games.map(|_| generate::game(&habits, settings.skips_undo, &mut dice));
-        exam.trial.every(games, &Focus::everything())
+        exam.trial.games(games)
     })
 }

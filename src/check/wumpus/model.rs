@@ -154,11 +154,15 @@ impl Possibility {
     }
 }
 
-/// Whether hazards of two kinds are in `room`. Programs meet and sense them in any order.
-pub fn is_shared(board: &Board, room: Room, habits: &Habits) -> bool {
-    let has_bats = habits.has(Piece::Bats1) && board.bats.contains(&room);
-    let kinds = [board.wumpus == room, board.pits.contains(&room), has_bats];
-    kinds.into_iter().filter(|is_there| *is_there).count() > 1
+/// Whether the Wumpus, a pit and bats are in `room`.
+pub fn hazards_in(board: &Board, room: Room, habits: &Habits) -> [bool; 3] {
+    let has_bats = board.bats.contains(&room) && habits.has(Piece::Bats1);
+    [board.wumpus == room, board.pits.contains(&room), has_bats]
+}
+
+/// Programs meet hazards that share a room in any order.
+fn is_shared(board: &Board, room: Room, habits: &Habits) -> bool {
+    hazards_in(board, room, habits).into_iter().filter(|is_there| *is_there).count() > 1
 }
 
 /// Enters `room` on foot or from the air, taking no notice of bats there.
@@ -225,8 +229,10 @@ fn colonies_after(from: Room, other: Room, landing: Room, flights: Flights) -> V
     if flights == Flights::Typical {
         return (!Rooms::from([from, other, landing])).iter().map(|room| [room, other]).collect();
     }
-    let pairs = Rooms::ALL.iter().flat_map(|low| Rooms::ALL.iter().map(move |high| [low, high]));
-    pairs.filter(|[low, high]| low.number() < high.number()).collect()
+    let rooms: Vec<_> = Rooms::ALL.iter().collect();
+    let with_higher =
+        |low: &Room| rooms[low.index() + 1..].iter().map(|high| [*low, *high]).collect::<Vec<_>>();
+    rooms.iter().flat_map(with_higher).collect()
 }
 
 fn shoot(before: Board, aim: &[Room], habits: &Habits) -> Option<Vec<(Board, Effect)>> {

@@ -13,6 +13,10 @@ use crate::check::shrink::{HASTE, Shrinker};
 /// How often to try a flight again, in case the program draws other numbers in each run.
 const FLIGHT_RETRIES: usize = 100;
 
+/// No program is known to give out within this many commands.
+const SHORT_RUN: usize = 60;
+
+/// Plays scripts with one program, whose habits are known.
 pub struct Trial<'a, 'b> {
     pub runner: &'a mut Runner<'b>,
     pub habits: &'a Habits,
@@ -25,28 +29,54 @@ impl Trial<'_, '_> {
         self.runner.run(&self.habits.feed(script))
     }
 
-    /// Fails if any script does.
+    /// Fails if any scene of any script does. A long run of scenes that goes wrong is tried in
+    /// halves: if both are right, the length was at fault, and that has its own check.
     pub fn every(
         &mut self,
         scripts: impl IntoIterator<Item = Script>,
         focus: &Focus,
     ) -> Result<Finding, Stop> {
         let mut has_evidence = false;
-        for script in scripts {
-            let run = self.run(&script)?;
-            match judge(&script, &run, self.habits, focus) {
-                Judgement::Right => has_evidence = true,
+        let mut halves: Vec<Script> = Vec::new();
+        let mut scripts = scripts.into_iter();
+        while let Some(mut script) = halves.pop().or_else(|| scripts.next()) {
+            let middle = middle_scene(&script);
+            // A hang here only leads to the halves, so it need not be waited out.
+            let run = match middle {
+                Some(_) => self.runner.run_within(&self.habits.feed(&script), HASTE)?,
+                None => self.run(&script)?,
+            };
+            match (judge(&script, &run, self.habits, focus), middle) {
+                (Judgement::Right, _) => has_evidence = true,
                 // A second `r` shows that one whole scene went before.
-                Judgement::OpenAt(at) => {
+                (Judgement::OpenAt(at), _) => {
                     has_evidence |= script[..at].iter().filter(|it| is_set(it)).count() > 1;
                 }
-                Judgement::Wrong(fault) => return Ok(self.failure(script, (run, fault), focus)),
+                (Judgement::Wrong(_), Some(middle)) => {
+                    halves.push(script.split_off(middle));
+                    halves.push(script);
+                }
+                (Judgement::Wrong(fault), None) => {
+                    return Ok(self.failure(script, (run, fault), focus));
+                }
             }
         }
         if has_evidence {
             return Ok(Finding::Passed);
         }
         Ok(Finding::CouldNotCheck("nothing that the program shows would settle it".into()))
+    }
+
+    /// Fails if any game does, however long it is.
+    pub fn games(&mut self, games: impl Iterator<Item = Script>) -> Result<Finding, Stop> {
+        let focus = Focus::everything();
+        for game in games {
+            let run = self.run(&game)?;
+            if let Judgement::Wrong(fault) = judge(&game, &run, self.habits, &focus) {
+                return Ok(self.failure(game, (run, fault), &focus));
+            }
+        }
+        Ok(Finding::Passed)
     }
 
     /// Fails only if all the scripts do, for a fault that a right program may show by chance.
@@ -72,6 +102,7 @@ impl Trial<'_, '_> {
 
     fn failure(&mut self, mut script: Script, proof: Proof, focus: &Focus) -> Finding {
         let aspect = proof.1.aspect;
+        let termination = proof.0.termination;
         // A crash loses buffered output, so it may have come later than it seems to.
         if aspect != Aspect::Conduct {
             script.truncate(proof.1.at + 1);
@@ -80,7 +111,11 @@ impl Trial<'_, '_> {
         let last_set = shrinker.input.iter().rposition(is_set).unwrap_or(0);
         let last_scene = shrinker.input[last_set..].to_vec();
         let has_flight = has_flight(&last_scene, self.habits);
-        let fails = &mut |script: &[Instruction]| self.fault(script, aspect, focus);
+        let fails = &mut |script: &[Instruction]| {
+            // In haste, a slow crash looks like a hang.
+            self.fault(script, aspect, focus)
+                .filter(|(run, _)| aspect != Aspect::Conduct || run.termination == termination)
+        };
         for _ in 0..if has_flight { FLIGHT_RETRIES } else { 1 } {
             shrinker.attempt(last_scene.clone(), fails);
         }
@@ -119,6 +154,12 @@ impl Trial<'_, '_> {
 
 fn is_set(instruction: &Instruction) -> bool {
     matches!(instruction, Instruction::Set(_))
+}
+
+/// Where to cut a long run of several scenes in two.
+fn middle_scene(script: &[Instruction]) -> Option<usize> {
+    let starts: Vec<_> = (1..script.len()).filter(|index| is_set(&script[*index])).collect();
+    if script.len() > SHORT_RUN { starts.get(starts.len() / 2).copied() } else { None }
 }
 
 fn has_flight(script: &[Instruction], habits: &Habits) -> bool {

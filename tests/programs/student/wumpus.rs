@@ -208,6 +208,10 @@ impl Game<'_> {
         if has("undo-forgets-arrow") || has("undo-forgets-flag") {
             self.now.has_arrow = old.has_arrow;
         }
+        if has("undo-drops-arrow-in-room-13") && old.player == 13 && self.now.player == 20 {
+            self.now.arrow = 13;
+            self.now.has_arrow = false;
+        }
         if has("nodes-lack-pits") {
             self.now.pits = old.pits;
         }

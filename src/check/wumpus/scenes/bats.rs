@@ -51,7 +51,8 @@ pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
         }
         let traps = if repeats { merging_traps(&mut exam.trial)? } else { Vec::new() };
         let scripts = traps.into_iter().chain(many_flights(stage, runs / 2));
-        exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)
+        let merging = exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)?;
+        Ok(if matches!(merging, Finding::Failed(_)) { merging } else { typical })
     })?;
 
     let aspects: &[_] = if exam.list.has_passed(&SLIP) { &[Aspect::Wumpus] } else { &[] };
@@ -71,7 +72,12 @@ fn flight(stage: Stage, colony: Piece, bats: Room, others: &[(Piece, Room)]) -> 
     // Taking turns among the ways in varies the rest of the board.
     let way_in = bats.exits()[bats.index() % 3];
     let from = if taken.contains(&way_in) { exit_besides(bats, &taken) } else { way_in };
-    let fixed = [&[(colony, bats)], others].concat();
+    let mut fixed = [&[(colony, bats)], others].concat();
+    // A draft at the start shows if the senses are not worked out again after the flight.
+    let beside = exit_besides(from, &[&[bats], &taken[..]].concat());
+    if others.iter().all(|(piece, _)| *piece != Piece::Pit1) {
+        fixed.push((Piece::Pit1, beside));
+    }
     vec![stage.set(stage.board(from, &fixed, &[])), Move(bats)]
 }
 

@@ -67,18 +67,18 @@ fn check_hits_and_misses(exam: &mut Exam) -> Result<(), Stop> {
 
 fn check_arrow(exam: &mut Exam) -> Result<(), Stop> {
     let stage = exam.stage();
-    // After a miss he goes from room 9 to room 8.
-    let board = stage.board(room(1), &[(Piece::Wumpus, room(9))], &rooms(&[4, 6]));
+    // After a miss he goes from room 11 to room 10.
+    let board = stage.board(room(1), &[(Piece::Wumpus, room(11))], &rooms(&[6, 7]));
     let knows_his_way = exam.list.has_passed(&WUMPUS_MOVES);
     let miss_then = |rest: &[Instruction]| stage.armed(board, &[&[aim(&[5])], rest].concat());
     let on_floor =
-        Set(stage.board(room(1), &[(Piece::Wumpus, room(8)), (Piece::Arrow, room(5))], &[]));
+        Set(stage.board(room(1), &[(Piece::Wumpus, room(10)), (Piece::Arrow, room(5))], &[]));
 
-    let mut empty_handed = vec![vec![on_floor.clone(), aim(&[8])]];
-    empty_handed.push(miss_then(&[if knows_his_way { aim(&[8]) } else { aim(&[8, 9]) }]));
+    let second_shot = if knows_his_way { aim(&[2, 10]) } else { aim(&[2, 10, 11]) };
+    let empty_handed = vec![vec![on_floor.clone(), aim(&[2, 10])], miss_then(&[second_shot])];
     exam.check(&NO_ARROW, &[&MISS], &[], empty_handed)?;
 
-    let fetch = [Move(room(5)), Move(room(1)), aim(&[8])];
+    let fetch = [Move(room(5)), Move(room(1)), aim(&[2, 10])];
     let mut fetches = vec![[&[on_floor], &fetch[..]].concat()];
     if knows_his_way && !stage.0.resets_arrow {
         fetches.push(miss_then(&fetch));
@@ -92,7 +92,9 @@ fn check_arrow(exam: &mut Exam) -> Result<(), Stop> {
     }
     if knows_his_way && exam.list.has_passed(&PICK_UP) {
         falls.push(miss_then(&fetch));
-        let far = [aim(&[5, 6]), Move(room(5)), Move(room(6)), aim(&[7, 8])];
+        // It goes round by 8 and 7, so as not to find an arrow that fell short.
+        let round = [8, 7, 6, 7, 8].map(|number| Move(room(number)));
+        let far = [&[aim(&[5, 6])], &round[..], &[aim(&[9, 10])]].concat();
         falls.push(stage.armed(board, &far));
     }
     // Without `c`, only fetching the arrow shows where it fell.

@@ -4,12 +4,12 @@
 use super::bats::COLONIES;
 use super::moves::{LONG_GAME_MOVES, long_game};
 use super::shots::aim;
-use crate::check::checklist::Check;
+
 use crate::check::program::Stop;
 use crate::check::wumpus::checks::{
-    ARROW_FALLS, FLIGHT, LONG_GAME, MISS, NO_ARROW, PATH, PICK_UP, REFUSED, SLIP, TUNNELS,
-    UNDO_ARROW, UNDO_AT_START, UNDO_BATS, UNDO_FLIGHT, UNDO_LONG_GAME, UNDO_MOVE, UNDO_NO_TURN,
-    UNDO_SENSES, UNDO_SET, UNDO_SHOT, UNDO_WUMPUS, WUMPUS_MOVES,
+    ARROW_FALLS, FLIGHT, FLIGHT_SENSES, LONG_GAME, MISS, NO_ARROW, PATH, PICK_UP, REFUSED, SLIP,
+    TUNNELS, UNDO_ARROW, UNDO_AT_START, UNDO_BATS, UNDO_FLIGHT, UNDO_LONG_GAME, UNDO_MOVE,
+    UNDO_NO_TURN, UNDO_SENSES, UNDO_SET, UNDO_SHOT, UNDO_WUMPUS, WUMPUS_MOVES, WUMPUS_SENSES,
 };
 use crate::check::wumpus::difference::Aspect::{self, MoveNumber};
 use crate::check::wumpus::exam::Exam;
@@ -47,7 +47,7 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
     exam.check(&UNDO_NO_TURN, &[&UNDO_MOVE, &REFUSED], &[MoveNumber], stage.joined(scripts))?;
 
     if stage.0.has(Piece::Arrow) {
-        let shot = stage.walked_in(near_wumpus(stage), &[aim(&[5]), Undo]);
+        let shot = stage.walked_in(far_from_wumpus(stage), &[aim(&[5]), Undo]);
         exam.check(&UNDO_SHOT, &[&UNDO_MOVE, &MISS], &[MoveNumber], vec![shot])?;
     }
     if stage.0.has(Piece::Bats1) {
@@ -59,14 +59,14 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
 fn check_pieces(exam: &mut Exam) -> Result<(), Stop> {
     let stage = exam.stage();
     // Without `c`, the senses show what was restored.
-    let seen: &[&Check] = if stage.0.has_look() { &[] } else { &[&UNDO_SENSES] };
+    let blind = |senses| if stage.0.has_look() { Vec::new() } else { vec![&UNDO_SENSES, senses] };
 
     let odd_room = stage.board(room(8), &[(Piece::Wumpus, room(7))], &[]);
     let mut scripts = vec![stage.walked_in(odd_room, &[Move(room(7)), Undo])];
-    if exam.list.has_passed(&UNDO_SHOT) {
-        scripts.push(stage.walked_in(near_wumpus(stage), &[aim(&[5]), Undo]));
+    if exam.list.has_passed(&UNDO_SHOT) && exam.list.has_passed(&WUMPUS_MOVES) {
+        scripts.push(stage.walked_in(odd_room, &[aim(&[9]), Undo]));
     }
-    let rests_on = [&[&UNDO_MOVE, &SLIP], seen].concat();
+    let rests_on = [vec![&UNDO_MOVE, &SLIP], blind(&WUMPUS_SENSES)].concat();
     exam.check(&UNDO_WUMPUS, &rests_on, &[Aspect::Wumpus], scripts)?;
 
     if stage.0.has(Piece::Arrow) {
@@ -74,7 +74,8 @@ fn check_pieces(exam: &mut Exam) -> Result<(), Stop> {
         exam.check(&UNDO_ARROW, &[&UNDO_SHOT], aspects, arrow_scripts(exam))?;
     }
     if stage.0.has(Piece::Bats1) {
-        exam.check(&UNDO_BATS, &[&[&UNDO_FLIGHT], seen].concat(), &[Aspect::Bats], flights(stage))?;
+        let rests_on = [vec![&UNDO_FLIGHT], blind(&FLIGHT_SENSES)].concat();
+        exam.check(&UNDO_BATS, &rests_on, &[Aspect::Bats], flights(stage))?;
     }
     Ok(())
 }
@@ -83,17 +84,17 @@ fn check_pieces(exam: &mut Exam) -> Result<(), Stop> {
 fn arrow_scripts(exam: &Exam) -> Vec<Script> {
     let stage = exam.stage();
     let passed = |check| exam.list.has_passed(check);
-    let board = near_wumpus(stage);
+    let board = far_from_wumpus(stage);
     let mut scripts = vec![stage.walked_in(board, &[aim(&[5]), Undo])];
-    // The shot passes through room 8, so it can hit him even if he was not put back.
-    if passed(&UNDO_WUMPUS) || (passed(&PATH) && passed(&WUMPUS_MOVES)) {
-        scripts.push(stage.walked_in(board, &[aim(&[5]), Undo, aim(&[8, 9])]));
+    // The shot passes through room 10, so it can hit him even if he was not put back.
+    if passed(&WUMPUS_MOVES) && (passed(&UNDO_WUMPUS) || passed(&PATH)) {
+        scripts.push(stage.walked_in(board, &[aim(&[5]), Undo, aim(&[2, 10, 11])]));
     }
     if passed(&PICK_UP) && passed(&NO_ARROW) {
         let on_floor = Board { arrow: Some(room(5)), ..board };
-        scripts.push(stage.walked_in(on_floor, &[Move(room(5)), Undo, aim(&[8, 9])]));
+        scripts.push(stage.walked_in(on_floor, &[Move(room(5)), Undo, aim(&[2, 10, 11])]));
         if passed(&WUMPUS_MOVES) && passed(&ARROW_FALLS) && !stage.0.resets_arrow {
-            scripts.push(stage.walked_in(board, &[aim(&[5]), Move(room(5)), Undo, aim(&[8])]));
+            scripts.push(stage.walked_in(board, &[aim(&[5]), Move(room(5)), Undo, aim(&[2, 10])]));
         }
     }
     scripts
@@ -131,9 +132,9 @@ fn check_set(exam: &mut Exam) -> Result<(), Stop> {
     exam.check(&UNDO_SET, &[&UNDO_AT_START], &aspects, scripts)
 }
 
-/// The player is in room 1 and the Wumpus in 9. After a miss he can be smelt, in 8.
-fn near_wumpus(stage: Stage) -> Board {
-    stage.board(room(1), &[(Piece::Wumpus, room(9))], &[])
+/// The player is in room 1. After a miss, the Wumpus goes from room 11 to room 10.
+fn far_from_wumpus(stage: Stage) -> Board {
+    stage.board(room(1), &[(Piece::Wumpus, room(11))], &[])
 }
 
 /// Several runs, since a deadly landing ends one early.

@@ -1,0 +1,49 @@
+use super::student::*;
+use crate::support::*;
+
+#[test]
+fn right_programs_pass() {
+    check_command("navigate", &[WUMPD, "play", "navigate"], "--games 1").assert_passes(&[]);
+    for habits in ["banner", "own-words", "own-prompt banner", "one-number-a-line own-words"] {
+        check("navigate", habits, "--games 1").assert_passes(&[]);
+    }
+}
+
+#[test]
+fn each_bug_is_found_once_under_its_concept_with_one_query() {
+    for (bug, name) in [
+        ("answers-swapped", "free squares"),
+        ("keeps-last-block", "into a blocked square"),
+        ("blocks-off-by-one", "into a blocked square"),
+        ("clockwise", "orientations"),
+        ("swaps-left-and-right", "left and right"),
+        ("no-back", "back"),
+        ("stuck-when-blocked", "out of a blocked square"),
+        ("no-north", "north edge"),
+        ("no-south", "south edge"),
+        ("wraps-west", "west edge"),
+        ("wraps-east", "east edge"),
+        ("wraps-west wraps-east", "wrap-around"),
+        ("square-0", "corners"),
+        ("no-square-100", "corners"),
+        ("edges-by-facing", "all 1,600 queries on each grid"),
+    ] {
+        let checked = check("navigate", bug, "");
+        let input = text(checked.only_failure(name), "input");
+        assert!(words(input).len() <= 7, "{bug}: {input}");
+    }
+}
+
+#[test]
+fn a_program_that_wants_three_numbers_before_it_leaves_is_caught() {
+    let checked = check("navigate", "reads-three-first", "--games 1");
+    assert_has(text(checked.only_failure("leaving with 0"), "problem"), "still waiting");
+}
+
+#[test]
+fn a_crash_is_traced_to_its_query_though_the_output_is_lost() {
+    let checked = check("navigate", "going-south crash", "");
+    let failure = checked.only_failure("south edge");
+    assert_eq!(words(text(failure, "input"))[2..], ["2", "0", "0"]);
+    assert_has(text(failure, "problem"), "crashed");
+}
