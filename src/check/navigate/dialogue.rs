@@ -94,8 +94,8 @@ impl Dialogue {
         let indices = (0..terms.len()).filter(move |index| terms[*index].is_any(&self.vocabulary));
         indices.map(move |index| {
             // As in "not legal", "not a legal move" and "isn't legal".
-            let before = &terms[index.saturating_sub(2)..index];
-            let is_denied = before.iter().any(|term| term.is_any(&["not", "t"]));
+            let before = terms[..index].iter().rfind(|term| !term.is("a"));
+            let is_denied = before.is_some_and(|term| term.is_any(&["not", "t"]));
             (terms[index].start, terms[index].is(self.vocabulary[0]) != is_denied)
         })
     }

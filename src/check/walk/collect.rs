@@ -67,8 +67,6 @@ pub fn walks(
         && collector.gather(40, |runner, run| sample_at(runner, &library, seed, run))?
     {
         ", with faketime telling it another time in each."
-    } else if collector.is_done() {
-        "."
     } else if collector.gather_each_second()? {
         ", one a second. With faketime installed, a program seeded by the time gives many more."
     } else {
@@ -86,22 +84,23 @@ impl Collector<'_, '_> {
         trial_runs: usize,
         run: impl Fn(&mut Runner, usize) -> Result<Option<Sample>, Stop>,
     ) -> Result<bool, Stop> {
-        let mut index = 0;
+        self.start_again();
         while !self.is_done() {
-            if index == trial_runs && self.samples.len() < TRIAL_WALKS {
+            let Some(sample) = run(self.runner, self.runs)? else { return Ok(false) };
+            self.keep(sample);
+            let is_trial_over = self.runs == trial_runs.min(self.most_runs);
+            if is_trial_over && self.samples.len() < TRIAL_WALKS && !self.has_seen_a_breakdown() {
                 return Ok(false);
             }
-            let Some(sample) = run(self.runner, index)? else { return Ok(false) };
-            self.keep(sample);
-            index += 1;
         }
-        Ok(index > 0)
+        Ok(true)
     }
 
     /// Returns `false` early if the time makes no difference.
     fn gather_each_second(&mut self) -> Result<bool, Stop> {
-        for seconds in 0.. {
-            if self.is_done() || (seconds == 4 && self.samples.len() == 1) {
+        self.start_again();
+        while !self.is_done() {
+            if self.runs == 4 && self.samples.len() == 1 {
                 break;
             }
             let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -125,26 +124,39 @@ impl Collector<'_, '_> {
         self.list.show_progress(&counted(self.samples.len(), "different walk"));
     }
 
-    /// After a crash, a hang or no walk at all, there is enough to report.
+    /// Only the last way of running counts, so that with `faketime` the report repeats exactly.
+    fn start_again(&mut self) {
+        self.samples.clear();
+        self.runs = 0;
+    }
+
     fn is_done(&self) -> bool {
-        let is_broken = |sample: &Sample| !sample.has_ended_well() || sample.walk.steps.is_empty();
-        self.runs >= self.most_runs
-            || Instant::now() > self.deadline
-            || self.samples.last().is_some_and(is_broken)
+        let is_late = self.runs > 0 && Instant::now() > self.deadline;
+        self.runs >= self.most_runs || is_late || self.has_seen_a_breakdown()
+    }
+
+    /// After a crash, a hang or no walk at all, there is enough to report.
+    fn has_seen_a_breakdown(&self) -> bool {
+        self.samples.last().is_some_and(|it| !it.has_ended_well() || it.walk.steps.is_empty())
     }
 }
 
 fn sample(runner: &mut Runner, faked: Option<(&str, String)>) -> Result<Sample, Stop> {
     let mut feed = Feed::new(Vec::new(), |_, _| true);
     if let Some((library, time)) = &faked {
-        feed.environment = vec![("LD_PRELOAD", (*library).to_owned()), ("FAKETIME", time.clone())];
+        feed.environment = vec![
+            ("LD_PRELOAD", (*library).to_owned()),
+            ("FAKETIME", time.clone()),
+            ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
+        ];
     }
     let run = runner.run(&feed)?;
     let walk = PrintedWalk::read(&run.stdout);
     Ok(Sample { run, walk, clock: faked.map(|(_, time)| time) })
 }
 
-/// `None` if the program will not run with the library, as one built with a sanitizer will not.
+/// `None` if the library upsets the program: one built with a sanitizer will not start with it, and
+/// some runtimes hang.
 fn sample_at(
     runner: &mut Runner,
     library: &str,
@@ -155,7 +167,9 @@ fn sample_at(
     let second = 1_000_000_000 + (seed % 10_000) as i64 * 100_000 + run as i64 * 7;
     let time = jiff::Timestamp::from_second(second).unwrap_or_default().strftime("@%F %T");
     let sample = sample(runner, Some((library, time.to_string())))?;
-    Ok((run > 0 || !sample.walk.steps.is_empty()).then_some(sample))
+    let is_upset =
+        sample.run.termination == Termination::Hung || sample.walk.steps.is_empty() && run == 0;
+    Ok((!is_upset).then_some(sample))
 }
 
 /// The library by which `faketime` changes the clock. Loading it ourselves keeps the program's own

@@ -7,7 +7,7 @@
 use super::printed::STEPS;
 use crate::game::walk::robot::{Position, Step};
 
-const ODDS: f64 = 1e-9;
+const ODDS: f64 = 1e-7;
 const FAIR_SHARE: f64 = 0.25;
 
 #[derive(Default)]
@@ -79,8 +79,8 @@ fn oddity(rows: &[(String, u32)], total: u32) -> Option<Oddity> {
     let fair = total / 4;
     (chance(*count, total) < ODDS).then(|| Oddity {
         problem: format!(
-            "\"{name}\" came {count} times in {total} steps. Fair dice do that less than once in a \
-             billion tries."
+            "\"{name}\" came {count} times in {total} steps. Fair dice do that less than once in ten \
+             million tries."
         ),
         expected: rows.iter().map(|(name, _)| format!("{name}: about {fair}\n")).collect(),
         got: rows.iter().map(|(name, count)| format!("{name}: {count}\n")).collect(),

@@ -96,11 +96,17 @@ fn problem(comparison: &Comparison, fault: &Fault, expected: &Possibility) -> St
         let shown = listed(pieces.iter().filter_map(|piece| comparison.shown(*piece)), "and");
         match place(pieces, &fault.closest) {
             Some(place) => format!("{name} should be {place}, but c shows {shown}"),
-            None => format!("c shows {name} in {shown}, which does not follow from the turn"),
+            None => format!("c shows {name} in {shown}, which the rule does not allow"),
         }
     };
     match fault.aspect {
-        Aspect::Ending if screen.is_prompted => "the game should end, but it goes on".into(),
+        Aspect::Ending if screen.is_prompted => match (comparison.instruction, expected.board()) {
+            (Instruction::Move(room), Some(board)) if board.player != *room => format!(
+                "the bats drop you in room {}, so the game should end, but it goes on",
+                board.player
+            ),
+            _ => "the game should end, but it goes on".into(),
+        },
         Aspect::Conduct | Aspect::Prompts | Aspect::Ending => {
             "the game should go on, but the program ends".into()
         }
@@ -189,7 +195,7 @@ fn drawing(script: &[Instruction], fault: &Fault, cause: usize, habits: &Habits)
     let after = |index: usize| fault.trail.get(index + 1).or(fault.closest.first());
     if let Some(undo) = script[..=fault.at].iter().rposition(|it| *it == Instruction::Undo) {
         let restored = after(undo)?;
-        let pieces = KEY.iter().filter(|(_, pieces)| habits.has(pieces[0]));
+        let pieces = KEY.iter().filter(|(name, pieces)| habits.has(pieces[0]) && *name != "Pits");
         let pieces: Vec<_> = pieces
             .filter_map(|(name, pieces)| {
                 Some(format!("{name} {}", place(pieces, std::slice::from_ref(restored))?))

@@ -10,7 +10,7 @@ use crate::game::wumpus::board::{ARROW_RANGE, Board};
 use crate::game::wumpus::cave::{Room, Rooms};
 
 /// How many instructions are thought of for a game. Those that do not suit are passed over.
-const IDEAS: usize = 70;
+const IDEAS: usize = 110;
 
 pub fn game(habits: &Habits, skips_undo: bool, dice: &mut Dice) -> Script {
     let mut script = Vec::new();

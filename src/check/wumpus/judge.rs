@@ -124,17 +124,13 @@ fn futures(
     if is_turn && possibilities.len() > MOST_BEFORE_A_TURN {
         return None;
     }
-    // Bats that settled in the player's room may fly them off after any command.
-    if let Some(player) = comparison.shown(Piece::Player)
-        && [Piece::Bats1, Piece::Bats2].iter().any(|it| comparison.shown(*it) == Some(player))
-        && possibilities.iter().any(|it| it.effect == Effect::Flown)
-        && flights != Flights::Typical
-    {
+    if flights != Flights::Typical && possibilities.iter().any(|it| flies_twice(it, comparison)) {
         return None;
     }
-    let landings = match instruction {
-        Instruction::Move(room) => screen.landings(*room),
-        _ => Rooms::NONE,
+    let landings = if let Instruction::Move(room) = instruction {
+        screen.landings(*room)
+    } else {
+        Rooms::NONE
     };
     // These overwrite the newest node, so possibilities that differed only there become one.
     let merges = matches!(instruction, Instruction::Set(_) | Instruction::Undo);
@@ -147,6 +143,22 @@ fn futures(
         }
     }
     Some(futures)
+}
+
+/// Bats may settle where they drop the player, and some programs then fly again.
+fn flies_twice(before: &Possibility, comparison: &Comparison) -> bool {
+    let screen = comparison.screen;
+    if let (Instruction::Move(room), Some(board)) = (comparison.instruction, before.board()) {
+        // The first flight ended at the Wumpus or the arrow, and may have moved them.
+        let stopovers = screen.rooms_named & !screen.landings(*room) & !Rooms::from(*room);
+        let movable: Rooms = board.arrow.into_iter().chain([board.wumpus]).collect();
+        return board.bats.contains(room) && stopovers.meets(movable);
+    }
+    // The second flight may come after any command, even this `c`.
+    let player = comparison.shown(Piece::Player);
+    let is_among_bats =
+        [Piece::Bats1, Piece::Bats2].iter().any(|it| comparison.shown(*it) == player);
+    before.effect == Effect::Flown && player.is_some() && is_among_bats
 }
 
 /// Whether the run ended in a way that no game does, given its last screen.

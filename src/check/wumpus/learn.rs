@@ -69,6 +69,8 @@ fn learn_set(
         let prompt = screens(&run.stdout, 1).get(1).and_then(|it| order_named_in(&it.text));
         let mut named: Vec<_> = header.into_iter().chain(prompt.as_deref()).collect();
         named.dedup();
+        // Too many numbers do less harm than too few.
+        named.sort_by_key(|order| std::cmp::Reverse(order.len()));
         if let Some(order) = named.first() {
             habits.order = order.to_vec();
         }
@@ -76,27 +78,41 @@ fn learn_set(
         for set_breaks in [LineBreaks::AfterLetter, LineBreaks::None, LineBreaks::Everywhere] {
             let guess =
                 |order: &&[Piece]| Habits { order: order.to_vec(), set_breaks, ..asked.clone() };
-            // The senses tell the orders apart. If they are broken, any order that is read will do.
-            let mut readable = None;
-            for guess in orders.iter().map(guess) {
-                let script = sensing(&guess);
-                let run = runner.run_within(&guess.feed(&script), PATIENCE)?;
-                if is_right(&script, &run, &guess, &[Aspect::Senses]) {
-                    readable = Some(guess);
-                    break;
-                } else if is_right(&script, &run, &guess, &[]) {
-                    readable.get_or_insert(guess);
-                } else if run.termination == Termination::Hung && readable.is_none() {
-                    return Ok(false);
+            match best_order(runner, orders.iter().map(guess))? {
+                Ok(found) => {
+                    *habits = found;
+                    return Ok(true);
                 }
-            }
-            if let Some(guess) = readable {
-                *habits = guess;
-                return Ok(true);
+                Err(Termination::Hung) => return Ok(false),
+                Err(_) => {}
             }
         }
     }
     Ok(false)
+}
+
+/// The senses tell the orders apart. If they are broken, the first order that is read will do.
+/// If none is read, this gives the way in which the last run ended.
+fn best_order(
+    runner: &mut Runner,
+    guesses: impl Iterator<Item = Habits>,
+) -> Result<Result<Habits, Termination>, Stop> {
+    let mut best = Err(Termination::Exited);
+    for guess in guesses {
+        let script = sensing(&guess);
+        let run = runner.run_within(&guess.feed(&script), PATIENCE)?;
+        if is_right(&script, &run, &guess, &[Aspect::Senses]) {
+            return Ok(Ok(guess));
+        }
+        if best.is_err() {
+            best =
+                if is_right(&script, &run, &guess, &[]) { Ok(guess) } else { Err(run.termination) };
+        }
+        if run.termination == Termination::Hung {
+            break;
+        }
+    }
+    Ok(best)
 }
 
 /// A board with nothing next door, and then one for each hazard next door.
@@ -200,10 +216,14 @@ fn learn_shots(runner: &mut Runner, habits: &mut Habits) -> Result<(), Stop> {
     habits.resets_arrow = resets_arrow;
 
     if let Some(column) = habits.column(Piece::Arrow) {
-        let screen =
-            last_screen(runner, habits, &[Set(dropped), Move(room(5)), Move(room(1)), Look])?;
-        let shown = screen.numbers.get(column).and_then(|number| Room::new(*number));
-        habits.hides_held_arrow = shown.is_none_or(|shown| shown == room(1));
+        let picked_up = vec![Set(dropped), Move(room(5)), Move(room(1)), Look];
+        let given = Stage(habits).walked_in(board, &[Look]);
+        let mut hides = true;
+        for script in [picked_up, given] {
+            let shown = last_screen(runner, habits, &script)?.numbers.get(column).copied();
+            hides &= shown.and_then(Room::new).is_none_or(|shown| shown == board.player);
+        }
+        habits.hides_held_arrow = hides;
     }
     Ok(())
 }

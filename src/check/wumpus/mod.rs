@@ -30,7 +30,7 @@ use exam::Exam;
 
 use trial::Trial;
 
-const DEFAULT_GAMES: u16 = 20;
+const DEFAULT_GAMES: u16 = 12;
 
 pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> Result<(), Stop> {
     if settings.skips_undo {

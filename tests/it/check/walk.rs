@@ -29,13 +29,13 @@ fn each_bug_is_found_once_under_its_name() {
 /// With no `PATH` there is no `faketime`, so the checker has to wait for each second.
 #[test]
 fn a_program_seeded_by_the_time_gives_different_walks_and_is_not_accused() {
-    let args = ["check", "walk", "--games", "14", "--", &STUDENT, "walk", "seed=seconds"];
+    let args = ["check", "walk", "--games", "5", "--", &STUDENT, "walk", "seed=seconds"];
     let place = Place::new();
     let output = place.command(WUMPD).args(args).env("PATH", "").output().unwrap();
     assert!(output.status.success());
     assert_has(
         String::from_utf8(output.stdout).unwrap(),
-        "different walks in 14 runs, one a second",
+        "different walks in 5 runs, one a second",
     );
 }
 

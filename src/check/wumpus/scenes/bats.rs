@@ -38,7 +38,7 @@ pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
     exam.list.run(&FLIGHT, &[&TUNNELS], || typical_flights(&mut exam.trial, counting))?;
     let repeats = exam.list.has_passed(&FLIGHT) && do_flights_repeat(&mut exam.trial)?;
     // Traps do the work if flights repeat. If not, only numbers can.
-    let runs = if repeats { 3 } else { 12 };
+    let runs = if repeats { 3 } else { 10 };
 
     exam.list.run(&BATS_MOVE, &[&FLIGHT], || {
         if !stage.0.has_look() {

@@ -34,11 +34,12 @@ pub fn check_moves(exam: &mut Exam) -> Result<(), Stop> {
         .run(&SENSES, &[&TUNNELS], || exam.trial.every(stage.joined(sensing(stage)), &senses))?;
 
     let counting = vec![quiet(room(1)), Move(room(2)), Map, Move(room(1)), quiet(room(7))];
-    let counting = vec![counting.clone(), watched(counting, stage)];
+    let counting = stage.joined([counting.clone(), watched(counting, stage)]);
     exam.check(&MOVE_NUMBERS, &[&TUNNELS], &[Aspect::MoveNumber], counting)?;
 
     let refusals = Rooms::ALL.iter().map(|from| {
-        std::iter::once(quiet(from)).chain((!from.neighbours()).iter().map(Move)).collect()
+        let elsewhere = (!(from.neighbours() | from.into())).iter().chain([from]);
+        std::iter::once(quiet(from)).chain(elsewhere.map(Move)).collect()
     });
     exam.check(&REFUSED, &[&TUNNELS], &[Aspect::MoveNumber], stage.joined(refusals))?;
 

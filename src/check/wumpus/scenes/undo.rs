@@ -33,7 +33,7 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
     let board = stage.board(room(1), &[(Piece::Pit1, room(6))], &[room(9)]);
     let one = stage.walked_in(board, &[Move(room(5)), Undo]);
     let two = [Move(room(8)), Move(room(9)), Undo, Undo, Move(room(5)), Undo];
-    let walks = vec![one.clone(), stage.walked_in(board, &two)];
+    let walks = stage.joined([one.clone(), stage.walked_in(board, &two)]);
     exam.check(&UNDO_MOVE, &[&TUNNELS], &[MoveNumber], walks)?;
     exam.check(&UNDO_SENSES, &[&UNDO_MOVE], &[Aspect::Senses], vec![one.clone()])?;
     let at_start = vec![[vec![Undo, Undo], one].concat()];
@@ -51,7 +51,7 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
         exam.check(&UNDO_SHOT, &[&UNDO_MOVE, &MISS], &[MoveNumber], vec![shot])?;
     }
     if stage.0.has(Piece::Bats1) {
-        exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[MoveNumber], flights(stage))?;
+        exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[MoveNumber], flights(stage, 3))?;
     }
     Ok(())
 }
@@ -67,7 +67,7 @@ fn check_pieces(exam: &mut Exam) -> Result<(), Stop> {
         scripts.push(stage.walked_in(odd_room, &[aim(&[9]), Undo]));
     }
     let rests_on = [vec![&UNDO_MOVE, &SLIP], blind(&WUMPUS_SENSES)].concat();
-    exam.check(&UNDO_WUMPUS, &rests_on, &[Aspect::Wumpus], scripts)?;
+    exam.check(&UNDO_WUMPUS, &rests_on, &[Aspect::Wumpus], stage.joined(scripts))?;
 
     if stage.0.has(Piece::Arrow) {
         let aspects: &[_] = if exam.list.has_passed(&ARROW_FALLS) { &[Aspect::Arrow] } else { &[] };
@@ -75,7 +75,7 @@ fn check_pieces(exam: &mut Exam) -> Result<(), Stop> {
     }
     if stage.0.has(Piece::Bats1) {
         let rests_on = [vec![&UNDO_FLIGHT], blind(&FLIGHT_SENSES)].concat();
-        exam.check(&UNDO_BATS, &rests_on, &[Aspect::Bats], flights(stage))?;
+        exam.check(&UNDO_BATS, &rests_on, &[Aspect::Bats], flights(stage, 4))?;
     }
     Ok(())
 }
@@ -138,12 +138,12 @@ fn far_from_wumpus(stage: Stage) -> Board {
 }
 
 /// Several runs, since a deadly landing ends one early.
-fn flights(stage: Stage) -> Vec<Script> {
+fn flights(stage: Stage, runs: usize) -> Vec<Script> {
     let one = |index: usize| {
         let player = room(index * 3 + 1);
         let bats = player.exits()[2];
         let board = stage.board(player, &[(COLONIES[(index + index / 4) % 2], bats)], &[]);
         stage.walked_in(board, &[Move(bats), Undo])
     };
-    (0..4).flat_map(|run| stage.joined((0..4).map(|index| one(run * 4 + index)))).collect()
+    (0..runs).flat_map(|run| stage.joined((0..4).map(|index| one(run * 4 + index)))).collect()
 }
