@@ -28,9 +28,10 @@ pub fn opening(runner: &mut Runner) -> Result<(Habits, Transcript), Stop> {
         let guesses = [
             Habits { case: LetterCase::Upper, ..handout.clone() },
             Habits { waits_for_enter: true, ..handout.clone() },
+            Habits { waits_for_enter: true, case: LetterCase::Upper, ..handout.clone() },
         ];
         for guess in guesses {
-            let run = runner.run_within(&guess.feed(&[]), PATIENCE)?;
+            let run = runner.run_within(&guess.feed(&[]), PATIENCE / 2)?;
             if is_right(&[], &run, &guess, &[]) {
                 return Ok((guess, run));
             }

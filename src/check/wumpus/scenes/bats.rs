@@ -1,6 +1,8 @@
 //! Flights. The program draws where they end, so these checks fly often, and lay traps where they
 //! have seen a flight end before.
 
+use std::time::Duration;
+
 use crate::check::checklist::Finding;
 use crate::check::program::Stop;
 use crate::check::wumpus::checks::{
@@ -26,6 +28,9 @@ const CHANCES: usize = ROOMS;
 /// A run ends at the first deadly landing, which is seldom as late as this.
 const FLIGHTS_A_RUN: usize = 15;
 
+/// A program that starts this quickly can be run more often.
+const QUICK_START: Duration = Duration::from_millis(80);
+
 pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
     let stage = exam.stage();
     if !stage.0.has(Piece::Bats1) {
@@ -38,7 +43,11 @@ pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
     exam.list.run(&FLIGHT, &[&TUNNELS], || typical_flights(&mut exam.trial, counting))?;
     let repeats = exam.list.has_passed(&FLIGHT) && do_flights_repeat(&mut exam.trial)?;
     // Traps do the work if flights repeat. If not, only numbers can.
-    let runs = if repeats { 3 } else { 10 };
+    let runs = match repeats {
+        true => 3,
+        false if exam.trial.runner.startup() < QUICK_START => 30,
+        false => 10,
+    };
 
     exam.list.run(&BATS_MOVE, &[&FLIGHT], || {
         if !stage.0.has_look() {
