@@ -147,7 +147,9 @@ fn sample(runner: &mut Runner, faked: Option<(&str, String)>) -> Result<Sample, 
         feed.environment = vec![
             ("LD_PRELOAD", (*library).to_owned()),
             ("FAKETIME", time.clone()),
+            // Without these two, Java's timers stall or spin.
             ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
+            ("FAKETIME_FORCE_MONOTONIC_FIX", "0".into()),
         ];
     }
     let run = runner.run(&feed)?;
