@@ -89,7 +89,10 @@ impl Transcript {
                 "(More may have been lost: through a pipe, output waits in a buffer.)".into(),
             ),
         }
-        parts.push(last_lines(&self.stderr, 5));
+        // Java names an error in its first line, and Python in its last.
+        let mut errors = self.stderr.lines().filter(|line| !line.trim().is_empty());
+        parts.extend(errors.by_ref().take(2).map(str::to_owned));
+        parts.push(last_lines(&errors.collect::<Vec<_>>().join("\n"), 3));
         parts.push(format!("({})", self.termination.describe()));
         parts.retain(|part| !part.is_empty());
         parts.join("\n")

@@ -229,20 +229,23 @@ fn learn_shots(runner: &mut Runner, habits: &mut Habits) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Takes on the first of `guesses` with which its script goes right. A hang ends the search.
+/// Takes on the first of `guesses` with which its script goes right. A second hang ends the search.
 fn adopt_first(
     runner: &mut Runner,
     habits: &mut Habits,
     guesses: impl IntoIterator<Item = Habits>,
     script: impl Fn(&Habits) -> Script,
 ) -> Result<bool, Stop> {
+    let mut hangs = 0;
     for guess in guesses {
         let script = script(&guess);
         let run = runner.run_within(&guess.feed(&script), PATIENCE)?;
         if is_right(&script, &run, &guess, &[]) {
             *habits = guess;
             return Ok(true);
-        } else if run.termination == Termination::Hung {
+        }
+        hangs += usize::from(run.termination == Termination::Hung);
+        if hangs == 2 {
             break;
         }
     }
