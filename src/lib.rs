@@ -4,6 +4,7 @@
 //! Programs use wumpd through its protocol and its command line, so the library exports only the
 //! entry point. `docs/architecture.md` is the map for readers.
 
+mod check;
 mod cli;
 mod encoding;
 mod exercise;

@@ -3,6 +3,7 @@
 //! `cargo bench` runs every part, and `cargo bench -- latency` one of them.
 
 mod campus;
+mod check;
 mod latency;
 mod peers;
 mod player;
@@ -44,6 +45,9 @@ async fn main() -> Result<()> {
     }
     if is_wanted("campus") {
         campus::run().await?;
+    }
+    if is_wanted("check") {
+        check::run()?;
     }
     Ok(())
 }

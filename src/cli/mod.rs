@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod backup;
+mod check;
 mod export;
 mod grades;
 mod play;
@@ -29,6 +30,7 @@ Examples:
   wumpd                                  serve this machine: telnet localhost 2323
   wumpd --host 0.0.0.0 --lab lab.toml    serve a class
   wumpd play wumpus seed=1 dice=c        play here, with the handout's cave
+  wumpd check wumpus -- ./a.out          find the bugs in your own program
   wumpd roster import list.csv --output codes.csv
   wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' --output upload.csv
   wumpd replay 17 --explain              see why session 17 ended as it did";
@@ -52,6 +54,8 @@ enum Command {
     Serve(serve::Args),
     /// Play one session on stdin and stdout, printing only the handout's output
     Play(play::Args),
+    /// Check your own program, and show the shortest input that breaks it
+    Check(check::Args),
     /// List stored sessions
     Sessions(sessions::Args),
     /// Show a session as its player saw it
@@ -87,7 +91,7 @@ enum LabCommand {
 /// Runs wumpd with the arguments of this process.
 pub fn run() -> ExitCode {
     match dispatch(&Cli::command().get_matches()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             note(format!("wumpd: {error:#}"));
@@ -96,7 +100,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(matches: &ArgMatches) -> Result<()> {
+fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
     let cli = Cli::from_arg_matches(matches)?;
     if let Some(subcommand) = matches.subcommand_name() {
         let is_given = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
@@ -112,6 +116,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
     match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args, folder),
         Command::Play(args) => play::run(args),
+        Command::Check(args) => return Ok(check::run(args)),
         Command::Sessions(args) => sessions::run(args, folder),
         Command::Replay(args) => replay::run(args, folder),
         Command::Export(args) => export::run(args, folder),
@@ -128,7 +133,8 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "wumpd", &mut script);
             print(script)
         }
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The reader has seen enough, as `head` soon has.

@@ -1,5 +1,6 @@
 //! Tests that use the real binary, over real sockets on loopback, as its users do.
 
+mod check;
 mod command_line;
 mod durability;
 mod games;
