@@ -1,8 +1,8 @@
 //! Decides when each line of one connection may be run.
 //!
 //! Two rates apply: the connection's own, in lines, and the one in bytes that it shares with others
-//! (see `world::rates`). When the shared one is used up, scripts wait and people do not. What tells
-//! them apart is that the server has to wait for a person.
+//! (see `world::rates`). When the shared one is used up, scripts wait and people do not. [`Rhythm`] tells
+//! them apart.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,10 +17,14 @@ use crate::world::{Clearance, Meter, Rate};
 
 /// Room for a whole pasted script.
 const LINE_BURST: u32 = 2000;
-/// A line counts as typed if the server has waited this long for it. Longer waits are saved up,
+/// A line counts as typed only if the server has waited this long for it.
 const TYPING_TIME: Duration = Duration::from_millis(100);
-/// up to this much, so that a double click or a short paste counts as typed too.
+/// Longer waits are saved up to this much, so that a double click or a short paste counts too.
 const MOST_SAVED: Duration = Duration::from_secs(2);
+/// A person stops to think for this long now and then. A loop with a short sleep in it never does.
+const PAUSE: Duration = Duration::from_secs(1);
+/// About 200 moves. Past this, nothing counts as typed until the next pause.
+const MOST_BYTES_WITHOUT_PAUSE: u32 = 60_000;
 /// A client's first few lines, if they only log in and resume, wait for nobody.
 const FREE_OPENING_LINES: u8 = 6;
 
@@ -36,26 +40,48 @@ pub struct Pacer {
     connection: ConnectionId,
     own_meter: Meter,
     waiting_since: Option<Instant>,
-    saved: Duration,
+    rhythm: Rhythm,
     inputs_seen: u8,
+}
+
+/// Tells a person from a script, by how long the server has had to wait for their lines.
+#[derive(Default)]
+struct Rhythm {
+    /// Since the last line that was charged for.
+    waited: Duration,
+    saved: Duration,
+    bytes_since_pause: u32,
 }
 
 /// When an input that was held back may go on.
 pub struct Permit {
     pub at: Instant,
-    /// It has no place in the queue yet.
+    /// Too many were waiting, so nothing was reserved for it, and it must be asked for again then.
     pub must_ask_again: bool,
+}
+
+impl Rhythm {
+    /// Counts a line that costs `bytes`, and returns whether a person seems to have typed it.
+    fn count_line(&mut self, bytes: u32) -> bool {
+        let waited = std::mem::take(&mut self.waited);
+        if waited >= PAUSE {
+            self.bytes_since_pause = 0;
+        }
+        self.bytes_since_pause = self.bytes_since_pause.saturating_add(bytes);
+        let saved = MOST_SAVED.min(self.saved + waited);
+        self.saved = saved.saturating_sub(TYPING_TIME);
+        saved >= TYPING_TIME && self.bytes_since_pause <= MOST_BYTES_WITHOUT_PAUSE
+    }
 }
 
 impl Pacer {
     pub fn new(server: Arc<Server>, connection: ConnectionId) -> Self {
-        let own_meter = Meter::default();
         Self {
             server,
             connection,
-            own_meter,
+            own_meter: Meter::default(),
             waiting_since: None,
-            saved: Duration::ZERO,
+            rhythm: Rhythm::default(),
             inputs_seen: 0,
         }
     }
@@ -71,17 +97,17 @@ impl Pacer {
         let now = Instant::now();
         let own_wait = self.own_meter.reserve(1, own_rate, now.into_std());
         if let Some(since) = self.waiting_since.take() {
-            self.saved = MOST_SAVED.min(self.saved + (now - since));
+            self.rhythm.waited += now - since;
         }
         self.inputs_seen = self.inputs_seen.saturating_add(1);
-        let (wait, must_ask_again) = match self.clear(input) {
+        let (wait, must_ask_again) = match self.charge_shared_rate(input) {
             Clearance::After(wait) => (wait.max(own_wait), false),
             Clearance::NotBefore(wait) => (wait, true),
         };
         (!wait.is_zero()).then(|| Permit { at: now + wait, must_ask_again })
     }
 
-    fn clear(&mut self, input: &Input) -> Clearance {
+    fn charge_shared_rate(&mut self, input: &Input) -> Clearance {
         let bytes = match input {
             Input::Line(line) if self.is_free(line) => return Clearance::After(Duration::ZERO),
             Input::End | Input::Foreign(_) => return Clearance::After(Duration::ZERO),
@@ -92,9 +118,8 @@ impl Pacer {
                 return Clearance::After(Duration::ZERO);
             }
         };
-        let is_typed = self.saved >= TYPING_TIME;
-        self.saved = self.saved.saturating_sub(TYPING_TIME);
         let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
+        let is_typed = self.rhythm.count_line(bytes);
         self.server.world.with(|world, now| world.clear_line(self.connection, bytes, is_typed, now))
     }
 
@@ -114,5 +139,36 @@ impl Pacer {
         };
         let stored_and_logged = line.len() + line.escape_debug().count().max(line.len());
         base + stored_and_logged + suspects * BYTES_PER_SUSPECT_CODE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of `moves` count as typed, if each comes after so many milliseconds.
+    fn typed(rhythm: &mut Rhythm, moves: usize, wait_ms: u64) -> usize {
+        let verdicts = (0..moves).map(|_| {
+            rhythm.waited += Duration::from_millis(wait_ms);
+            rhythm.count_line(300)
+        });
+        verdicts.map(usize::from).sum()
+    }
+
+    #[test]
+    fn a_script_is_not_taken_for_a_person_for_long_even_if_it_sleeps() {
+        for (wait_ms, expected) in [(0, 0), (50, 0), (100, 200), (500, 200)] {
+            assert_eq!(typed(&mut Rhythm::default(), 5000, wait_ms), expected, "{wait_ms} ms");
+        }
+    }
+
+    #[test]
+    fn a_person_may_hurry_and_paste_as_long_as_they_pause_now_and_then() {
+        let mut rhythm = Rhythm::default();
+        for _ in 0..10 {
+            assert_eq!(typed(&mut rhythm, 1, 2000), 1);
+            assert_eq!(typed(&mut rhythm, 15, 0), 15);
+            assert_eq!(typed(&mut rhythm, 150, 200), 150);
+        }
     }
 }
