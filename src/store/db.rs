@@ -151,6 +151,13 @@ impl Db {
         let file = private::create_new(target).map_err(file_error(target))?;
         let copied = self
             .execute("VACUUM INTO CAST(? AS TEXT)", [target.as_os_str().as_encoded_bytes()])
+            .map_err(|error| {
+                if error.has_code(ErrorCode::DiskFull) {
+                    Error::NotWritable { path: target.to_owned(), cause: error.to_string() }
+                } else {
+                    error
+                }
+            })
             .and_then(|_| file.sync_all().map_err(file_error(target)));
         if copied.is_err() {
             // Half a copy is worse than none, and the first error is the one to report.

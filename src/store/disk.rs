@@ -31,7 +31,7 @@ impl Folder {
     pub(super) fn keep_reserve(&self) {
         let path = self.beside_database(RESERVE_SUFFIX);
         if private::create_new(&path).is_ok_and(|file| file.allocate(RESERVE_BYTES).is_err()) {
-            // The next server tries again.
+            // An empty one would keep the next try from making it.
             let _ = fs::remove_file(path);
         }
     }

@@ -28,7 +28,14 @@ impl Folder {
     /// `path` is a folder, or else a database file such as a backup.
     pub fn at(path: &Path) -> Self {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        Self { database: if path.is_file() { path } else { path.join(DATABASE_NAME) } }
+        let database = if path.is_file() { path } else { path.join(DATABASE_NAME) };
+        // SQLite keeps its other files beside the file that a link leads to, so ours go there too.
+        if database.is_symlink()
+            && let Ok(target) = database.canonicalize()
+        {
+            return Self { database: target };
+        }
+        Self { database }
     }
 
     pub fn path(&self) -> &Path {
@@ -76,15 +83,15 @@ impl Folder {
 
     /// Opens a database that exists, to change it. An old one is upgraded.
     pub fn open(&self) -> Result<Db> {
+        let not_writable = |cause| Error::NotWritable { path: self.path().to_owned(), cause };
         let db = match self.connect_to_existing(Access::ReadWrite) {
-            Err(error) if cannot_make_files(&error) => {
-                return Err(Error::NotWritable {
-                    path: self.path().to_owned(),
-                    cause: error.to_string(),
-                });
-            }
+            Err(error) if cannot_make_files(&error) => return Err(not_writable(error.to_string())),
             connected => connected?,
         };
+        // SQLite settles for reading a file that it cannot write.
+        if db.0.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(not_writable("the database is read-only".to_owned()));
+        }
         self.upgrade(&db)?;
         Ok(db)
     }
@@ -104,7 +111,7 @@ impl Folder {
             migrations::upgrade(&db)?;
         }
         self.upgrade(&db)?;
-        db.0.pragma_update(None, "journal_mode", "WAL")?;
+        db.0.pragma_update(None, "journal_mode", "WAL").map_err(|error| db.explain(error))?;
         Ok(db)
     }
 

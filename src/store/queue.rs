@@ -28,9 +28,9 @@ pub struct Store {
     committer: Mutex<Option<JoinHandle<Result<()>>>>,
     health: Arc<Health>,
     /// A reader for each kind of read, so that no pile of one kind delays another.
-    lookups: Reader,
-    reports: Reader,
-    loads: Reader,
+    lookups: ReadConnection,
+    reports: ReadConnection,
+    loads: ReadConnection,
 }
 
 struct Queue {
@@ -41,16 +41,16 @@ struct Queue {
 }
 
 /// A connection that reads take turns on. `None` once the store is closed.
-struct Reader(Arc<Mutex<Option<Db>>>);
+struct ReadConnection(Arc<Mutex<Option<Db>>>);
 
 impl Store {
     /// Opens the folder for a server, making or upgrading it if need be.
     pub fn open(folder: &Folder) -> Result<Self> {
         let health = Arc::new(Health::default());
         let writer = WriterThread::start(folder, &health)?;
-        let lookups = Reader::open(folder)?;
-        let reports = Reader::open(folder)?;
-        let loads = Reader::open(folder)?;
+        let lookups = ReadConnection::open(folder)?;
+        let reports = ReadConnection::open(folder)?;
+        let loads = ReadConnection::open(folder)?;
         let next = parking_lot::Mutex::new(Some(Default::default()));
         let queue = Arc::new(Queue { next, has_work: Notify::new() });
         let committer = Mutex::new(Some(tokio::spawn(commit_all(writer, Arc::clone(&queue)))));
@@ -155,7 +155,7 @@ impl Store {
     }
 }
 
-impl Reader {
+impl ReadConnection {
     fn open(folder: &Folder) -> Result<Self> {
         let db = connect(folder.database(), Access::ReadOnly)?;
         // The first read opens the WAL, which should not wait until descriptors are scarce.

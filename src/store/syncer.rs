@@ -53,6 +53,9 @@ impl Syncer {
             is_wal_long: Arc::clone(&is_wal_long),
         };
         work.look_at_disk();
+        if !health.is_disk_low() {
+            folder.keep_reserve();
+        }
         let (keep_going, stopped) = mpsc::sync_channel(0);
         let thread = thread::Builder::new()
             .name("sync".into())
@@ -94,6 +97,7 @@ impl SyncWork {
         let wal = self.folder.beside_database("-wal");
         let synced = File::options().write(true).open(&wal).and_then(|wal| wal.sync_data());
         self.watchdog.check(&self.db)?;
+        self.watchdog.check_wal_index()?;
         synced.map_err(file_error(&wal))?;
         if self.db.checkpoint()? >= LONG_WAL_PAGES {
             // A second one leaves the writer very little to copy.
@@ -104,6 +108,11 @@ impl SyncWork {
     }
 
     fn look_at_disk(&self) {
-        self.health.set_disk_low(is_disk_low(self.folder.path()));
+        let is_low = is_disk_low(self.folder.path());
+        if self.health.is_disk_low() && !is_low {
+            // `prune` may have used it up, and will need it the next time too.
+            self.folder.keep_reserve();
+        }
+        self.health.set_disk_low(is_low);
     }
 }

@@ -31,8 +31,9 @@ pub struct Watchdog {
     folder: Folder,
     database: WatchedFile,
     wal: WatchedFile,
+    wal_index: WatchedFile,
     last_commit: AtomicI64,
-    seen: Mutex<Seen>,
+    seen: Mutex<LastLook>,
     health: Arc<Health>,
 }
 
@@ -42,7 +43,7 @@ struct WatchedFile {
 }
 
 /// The database file as it last was. It is read again only when its `stamp` has changed.
-struct Seen {
+struct LastLook {
     stamp: Option<(SystemTime, u64)>,
     commit: Option<i64>,
 }
@@ -95,8 +96,9 @@ impl Watchdog {
             folder: folder.clone(),
             database: WatchedFile::new(folder.database().to_owned())?,
             wal: WatchedFile::new(folder.beside_database("-wal"))?,
+            wal_index: WatchedFile::new(folder.beside_database("-shm"))?,
             last_commit: AtomicI64::new(first),
-            seen: Mutex::new(Seen { stamp: None, commit: commit_in_file(folder.database())? }),
+            seen: Mutex::new(LastLook { stamp: None, commit: commit_in_file(folder.database())? }),
             health: Arc::clone(health),
         })
     }
@@ -134,7 +136,20 @@ impl Watchdog {
         Ok(())
     }
 
-    fn is_still_ours(&self, seen: &mut Seen) -> Result<bool> {
+    /// Processes take turns at the WAL through its index. One that finds no index makes its own, and
+    /// then it and the server write over each other. Losing it loses no line, so commits need not ask.
+    pub fn check_wal_index(&self) -> Result<()> {
+        if self.wal_index.metadata()?.is_some() {
+            return Ok(());
+        }
+        // The WAL stays where it is: it belongs to this database, and the next start reads it.
+        Err(self.health.fail(format!(
+            "{} was deleted, moved or replaced while the server was running. Start it again",
+            self.wal_index.path.display()
+        )))
+    }
+
+    fn is_still_ours(&self, seen: &mut LastLook) -> Result<bool> {
         let found = match commit_in_file(&self.database.path) {
             Ok(found) => found,
             // Having no descriptor to spare says nothing about the file.

@@ -42,9 +42,6 @@ impl Writer {
         let journal = JournalWriter::open(&db)?;
         let watchdog = Arc::new(Watchdog::start(folder, &db, health)?);
         let syncer = Syncer::start(folder, &watchdog, health)?;
-        if !health.is_disk_low() {
-            folder.keep_reserve();
-        }
         Ok(Self { db, journal, syncer, watchdog, health: Arc::clone(health), _lock: lock })
     }
 

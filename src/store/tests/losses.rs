@@ -2,10 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::{entries_of, entry, new_session, scratch_folder};
 use crate::model::SessionId;
+use crate::store::health::Health;
+use crate::store::writer::Writer;
 use crate::store::{Error, Folder, Result, Store};
 
 const SESSION: SessionId = SessionId(1);
@@ -89,13 +92,45 @@ async fn a_moved_database_is_noticed_and_keeps_every_answered_line() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_deleted_wal_is_noticed_though_nobody_plays_and_its_lines_are_saved() {
+async fn a_deleted_wal_or_index_is_noticed_though_nobody_plays_and_no_line_is_lost() {
+    for suffix in ["-wal", "-shm"] {
+        let (scratch, folder) = scratch_folder();
+        let store = started(&folder).await;
+        fs::remove_file(folder.beside_database(suffix)).unwrap();
+        tokio::time::timeout(Duration::from_secs(60), store.failed()).await.unwrap();
+        assert_refuses(store, &format!("wumpd.db{suffix} was deleted")).await;
+        assert_eq!(lines_in(scratch.path()), 1);
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_database_that_is_a_link_to_another_disk_is_no_loss() {
+    let (elsewhere, real) = scratch_folder();
+    real.create().unwrap();
     let (scratch, folder) = scratch_folder();
-    let store = started(&folder).await;
-    fs::remove_file(folder.beside_database("-wal")).unwrap();
-    tokio::time::timeout(Duration::from_secs(60), store.failed()).await.unwrap();
-    assert_refuses(store, "wumpd.db-wal was deleted").await;
-    assert_eq!(lines_in(scratch.path()), 1);
+    std::os::unix::fs::symlink(real.database(), folder.database()).unwrap();
+    let store = started(&Folder::at(scratch.path())).await;
+    assert!(matches!(Store::open(&real), Err(Error::InUse(_))));
+    store.close().await.unwrap();
+    assert_eq!(lines_in(elsewhere.path()), 1);
+}
+
+#[test]
+fn the_reserve_is_taken_again_once_the_disk_has_room() {
+    let (_scratch, folder) = scratch_folder();
+    let health = Arc::new(Health::default());
+    let writer = Writer::open(&folder, &health).unwrap();
+    let reserve = folder.beside_database(".reserve");
+    fs::remove_file(&reserve).unwrap();
+    let start = Instant::now();
+    while !reserve.exists() {
+        assert!(start.elapsed() < Duration::from_secs(60));
+        // The syncer's next look finds that this is over.
+        health.set_disk_low(true);
+        std::thread::yield_now();
+    }
+    writer.close().unwrap();
 }
 
 #[tokio::test]
