@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use tokio_rustls::rustls::server::{ClientHello, ResolvesServerCert};
 use tokio_rustls::rustls::sign::CertifiedKey;
@@ -15,6 +15,7 @@ use tokio_rustls::rustls::{self, ServerConfig, crypto};
 use webpki::{EndEntityCert, KeyUsage};
 
 const RENEWAL_CHECK_INTERVAL: Duration = Duration::from_secs(2);
+const NEEDS_NAME: &str = "Browsers need the host's name in a subjectAltName, and ignore the CN";
 
 #[derive(Clone, Debug)]
 pub struct CertificateFiles {
@@ -55,6 +56,13 @@ impl Certificate {
         names.filter(|name| !name.starts_with('*')).map(str::to_owned).collect()
     }
 
+    /// Whether a client that connects to this name or address will accept it.
+    pub fn covers(&self, host: &str) -> bool {
+        let current = Arc::clone(&self.current.lock());
+        let own = current.end_entity_cert().ok().and_then(|der| EndEntityCert::try_from(der).ok());
+        own.is_some_and(|own| is_for(&own, host))
+    }
+
     /// Runs for ever. Files that are wrong, or half written, leave the last good ones in use.
     pub async fn follow_renewals(self: Arc<Self>) {
         let mut last_fault = None;
@@ -89,30 +97,43 @@ impl ResolvesServerCert for Certificate {
 
 impl CertificateFiles {
     fn read(&self) -> Result<CertifiedKey, String> {
-        let chain = CertificateDer::pem_file_iter(&self.chain).and_then(Iterator::collect);
-        let chain: Vec<_> = chain.map_err(|error| unreadable(&self.chain, "certificate", error))?;
-        let own = chain.first();
-        let own =
-            own.ok_or_else(|| unreadable(&self.chain, "certificate", pem::Error::NoItemsFound))?;
-        self.check(own)
-            .map_err(|fault| format!("the certificate {} {fault}", self.chain.display()))?;
+        let chain_path = self.chain.display();
+        let key_path = self.key.display();
+        let chain_pem = read_pem(&self.chain)?;
+        let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(&chain_pem).collect();
+        let chain = chain.unwrap_or_default();
+        let Some(own) = chain.first() else {
+            let advice = if PrivateKeyDer::from_pem_slice(&chain_pem).is_ok() {
+                "It holds a key: are --tls-cert and --tls-key swapped?"
+            } else {
+                "If it is DER, convert it with `openssl x509 -inform der`"
+            };
+            return Err(format!("{chain_path} holds no certificate in PEM form. {advice}"));
+        };
+        self.check(own).map_err(|fault| format!("the certificate {chain_path} {fault}"))?;
 
-        let key = PrivateKeyDer::from_pem_file(&self.key);
-        let key = key.map_err(|error| unreadable(&self.key, "unencrypted private key", error))?;
-        CertifiedKey::from_der(chain, key, &provider()).map_err(|error| {
-            let [key, chain] = [&self.key, &self.chain].map(|path| path.display());
-            match error {
-                rustls::Error::InconsistentKeys(_) => {
-                    format!("{key} is not the key of the first certificate in {chain}")
-                }
-                other => format!("the key {key} cannot be used: {other}"),
+        let key = PrivateKeyDer::from_pem_slice(&read_pem(&self.key)?).map_err(|_| {
+            format!(
+                "{key_path} holds no unencrypted private key in PEM form. If it has a passphrase \
+                 or is DER, convert it with `openssl pkey`"
+            )
+        })?;
+        CertifiedKey::from_der(chain, key, &provider()).map_err(|error| match error {
+            rustls::Error::InconsistentKeys(_) => {
+                format!("{key_path} is not the key of the first certificate in {chain_path}")
             }
+            _ => format!(
+                "the key {key_path} cannot be used: it must be RSA of 2048 to 4096 bits, \
+                 EC on P-256 or P-384, or Ed25519"
+            ),
         })
     }
 
     fn check(&self, der: &CertificateDer) -> Result<(), String> {
-        let own =
-            EndEntityCert::try_from(der).map_err(|error| format!("cannot be used: {error}"))?;
+        let own = EndEntityCert::try_from(der).map_err(|error| match error {
+            webpki::Error::UnsupportedCertVersion => format!("is of X.509 version 1. {NEEDS_NAME}"),
+            other => format!("cannot be used: {other}"),
+        })?;
         // With nobody to trust this always fails, but it looks at the dates first. Whether the
         // issuer is trusted is for each client to say.
         match own.verify_for_usage(
@@ -133,14 +154,20 @@ impl CertificateFiles {
             Ok(_) | Err(_) => {}
         }
         let Some(name) = &self.public_name else { return Ok(()) };
-        let is_covered = ServerName::try_from(name.as_str())
-            .is_ok_and(|name| own.verify_is_valid_for_subject_name(&name).is_ok());
-        if !is_covered {
-            let names: Vec<_> = own.valid_dns_names().collect();
-            return Err(format!("is not for --web-host {name}, but for: {}", names.join(", ")));
+        if is_for(&own, name) {
+            return Ok(());
         }
-        Ok(())
+        let names: Vec<_> = own.valid_dns_names().collect();
+        if names.is_empty() {
+            return Err(format!("is not for --web-host {name}. {NEEDS_NAME}"));
+        }
+        Err(format!("is not for --web-host {name}, but for: {}", names.join(", ")))
     }
+}
+
+fn is_for(certificate: &EndEntityCert, host: &str) -> bool {
+    ServerName::try_from(host)
+        .is_ok_and(|name| certificate.verify_is_valid_for_subject_name(&name).is_ok())
 }
 
 /// rustls deprecates ring for its lack of post-quantum key exchange. What it offers instead is a
@@ -150,11 +177,11 @@ fn provider() -> crypto::CryptoProvider {
     crypto::ring::default_provider()
 }
 
-fn unreadable(path: &Path, expected: &str, error: pem::Error) -> String {
-    match error {
-        pem::Error::Io(cause) => format!("cannot read {}: {cause}", path.display()),
-        _ => format!("{} holds no {expected} in PEM form", path.display()),
-    }
+fn read_pem(path: &Path) -> Result<Vec<u8>, String> {
+    let bytes =
+        std::fs::read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+    // A byte-order mark, as Notepad may add, would hide the BEGIN line.
+    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
 }
 
 fn date(time: UnixTime) -> Timestamp {

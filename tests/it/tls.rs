@@ -18,7 +18,12 @@ type Secure = StreamOwned<ClientConnection, TcpStream>;
 
 /// Writes `cert.pem` and `key.pem`, good from one year to another.
 fn issue(place: &Place, from: i32, until: i32) -> CertificateDer<'static> {
-    let mut parameters = CertificateParams::new([NAME.to_owned()]).unwrap();
+    issue_for(place, &[NAME], from, until)
+}
+
+fn issue_for(place: &Place, names: &[&str], from: i32, until: i32) -> CertificateDer<'static> {
+    let names: Vec<_> = names.iter().map(ToString::to_string).collect();
+    let mut parameters = CertificateParams::new(names).unwrap();
     parameters.not_before = date_time_ymd(from, 1, 1);
     parameters.not_after = date_time_ymd(until, 1, 1);
     let key = KeyPair::generate().unwrap();
@@ -121,6 +126,37 @@ fn a_wrong_or_expired_certificate_is_named_at_the_start() {
     assert_has(start(&[]), "key.pem is not the key of");
     place.write("key.pem", place.read("cert.pem"));
     assert_has(start(&[]), "key.pem holds no unencrypted private key");
+    issue_for(&place, &[], 2020, 2200);
+    assert_has(start(&["--web-host", NAME]), "subjectAltName");
+    place.write("cert.pem", place.read("key.pem"));
+    assert_has(start(&[]), "swapped");
+}
+
+#[test]
+fn files_saved_on_windows_will_do() {
+    let place = Place::new();
+    let certificate = issue(&place, 2020, 2200);
+    for file in ["cert.pem", "key.pem"] {
+        place.write(file, format!("\u{feff}{}", place.read(file).replace('\n', "\r\n")));
+    }
+    let server = place.serve(&FLAGS);
+    assert!(connect(server.web_port, &certificate).is_some());
+}
+
+#[test]
+fn no_address_that_the_class_cannot_use_is_given_out_in_silence() {
+    let place = Place::new();
+    issue_for(&place, &["*.example.edu"], 2020, 2200);
+    let banner = |more: &[&str]| place.serve(&[&FLAGS[..], more].concat()).banner.clone();
+    assert_has(banner(&[]), "The certificate is not for 127.0.0.1");
+    let forwarded = banner(&["--web-host", "lab.example.edu:8443"]);
+    assert_has(&forwarded, "https://lab.example.edu:8443/");
+    assert!(!forwarded.contains("is not for"));
+
+    let behind_proxy = place.serve(&["--web-host", "https://example.edu/wumpd/"]);
+    let mut page = Client::connect(behind_proxy.web_port);
+    page.send("GET /api/projector HTTP/1.1\r\nHost: example.edu\r\nConnection: close\r\n\r\n");
+    assert_has(page.rest(), r#""port":null"#);
 }
 
 #[test]

@@ -153,6 +153,8 @@ impl Network {
             (Some(url), _) if url.scheme().is_some() => {
                 format!("{}/", url.to_string().trim_end_matches('/'))
             }
+            // The port that browsers reach may be forwarded to another.
+            (Some(name), _) if name.port().is_some() => format!("https://{name}/"),
             (_, Some(_)) if web_port == 443 => format!("https://{}/", bracketed(&host)),
             (_, Some(_)) => format!("https://{}:{web_port}/", bracketed(&host)),
             (Some(proxy), None) => format!("https://{proxy}/"),
@@ -175,11 +177,17 @@ impl Network {
         }
         if let Some(port) = port_of(&self.web) {
             if self.has_proxy() {
-                text += &format!("  http://{listening}:{port}/\n  through your proxy: ");
+                text += &format!("  http://{}:{port}/\n  through your proxy: ", bracketed(&host));
             } else {
                 text += "  ";
             }
             text += &format!("{url}\n");
+        }
+        if self.certificate.as_ref().is_some_and(|certificate| !certificate.covers(&host)) {
+            text += &format!(
+                "The certificate is not for {host}, so browsers will refuse it. \
+                 Add --web-host with a name that it is for.\n"
+            );
         }
         let others = &reachable_addresses(self.host)[1..];
         if self.host.is_loopback() && !self.has_proxy() {
@@ -197,7 +205,12 @@ impl Network {
     /// Starts a task for each socket. They run until the server stops.
     pub fn accept(self, server: &Arc<Server>) {
         let guard = Guard::new(self.host, self.public_hosts(), self.has_proxy());
-        let site = Site::new(Arc::clone(server), guard, self.join_addresses());
+        let mut for_the_class = self.join_addresses();
+        if self.has_proxy() && self.host.is_loopback() {
+            // The proxy carries only the page, so the projector must not offer telnet.
+            for_the_class.port = None;
+        }
+        let site = Site::new(Arc::clone(server), guard, for_the_class);
         let tls = self.certificate.as_ref().map(Certificate::acceptor);
         if let Some(certificate) = self.certificate {
             tokio::spawn(certificate.follow_renewals());
