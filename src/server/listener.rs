@@ -42,10 +42,11 @@ pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStrea
     let mut has_warned = false;
     loop {
         match server.stopping.run_until_cancelled(listener.accept()).await? {
-            Ok((stream, peer)) if tune(&stream).is_ok() => {
+            Ok((stream, peer)) => {
+                // A system that lacks an option must not turn everybody away.
+                let _ = tune(&stream);
                 return Some((stream, SocketAddr::new(peer.ip().to_canonical(), peer.port())));
             }
-            Ok(_) => {}
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             // Out of descriptors or memory, which trying again at once would not mend.
             Err(error) => {
@@ -61,6 +62,8 @@ pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStrea
 
 fn tune(stream: &TcpStream) -> io::Result<()> {
     let socket = socket2::SockRef::from(stream);
+    socket.set_tcp_nodelay(true)?;
+    socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
     // A laptop that was shut is noticed within about two and a half minutes.
     let keepalive = TcpKeepalive::new()
         .with_time(Duration::from_secs(60))
@@ -70,9 +73,7 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(Duration::from_secs(150)))?;
     // Telnet's Synch sends one of its two bytes as urgent data. Left out, it spoils the next line.
-    socket.set_out_of_band_inline(true)?;
-    socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
-    socket.set_tcp_nodelay(true)
+    socket.set_out_of_band_inline(true)
 }
 
 /// Returns `None` if the client is too slow or does not speak TLS. One that speaks in the clear is
@@ -101,12 +102,12 @@ pub async fn handshake(
 ///
 /// Only so many run. Refusing newcomers would let silent connections lock the class out, so it is
 /// the oldest that goes.
-pub struct Newest {
+pub struct BoundedTasks {
     tasks: VecDeque<JoinHandle<()>>,
     most: usize,
 }
 
-impl Newest {
+impl BoundedTasks {
     pub fn new(most: usize) -> Self {
         Self { tasks: VecDeque::new(), most }
     }

@@ -12,7 +12,7 @@ use tokio_util::codec::FramedRead;
 
 use super::connection::serve;
 use super::link::Link;
-use super::listener::{self, Newest};
+use super::listener::{self, BoundedTasks};
 use super::shared::Server;
 use crate::protocol::Outgoing;
 use crate::wire::{Input, LineDecoder};
@@ -29,7 +29,7 @@ struct TelnetLink<S>(FramedRead<S, LineDecoder>);
 
 /// Runs until the server stops.
 pub async fn accept_players(listener: TcpListener, tls: Option<TlsAcceptor>, server: Arc<Server>) {
-    let mut handshakes = Newest::new(server.limits.spare_descriptors);
+    let mut handshakes = BoundedTasks::new(server.limits.spare_descriptors);
     while let Some((stream, peer)) = listener::accept(&listener, &server).await {
         let Some(tls) = tls.clone() else {
             serve_stream(&server, stream, peer);

@@ -16,7 +16,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::site::Site;
 use super::{api, assets, guard, socket};
-use crate::server::listener::{self, Newest};
+use crate::server::listener::{self, BoundedTasks};
 
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
@@ -34,7 +34,7 @@ pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, si
         .merge(assets::routes())
         .layer(middleware::from_fn_with_state(Arc::clone(&site.guard), guard::check))
         .with_state(Arc::clone(&site));
-    let mut connections = Newest::new(site.server.limits.spare_descriptors);
+    let mut connections = BoundedTasks::new(site.server.limits.spare_descriptors);
     while let Some((stream, peer)) = listener::accept(&listener, &site.server).await {
         let router = router.clone().layer(Extension(peer));
         let tls = tls.clone();

@@ -18,7 +18,7 @@ use tracing_subscriber::{Layer, fmt};
 
 use super::console::note;
 use buffer::Buffer;
-use output::Output;
+use output::LogOutput;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// A blocked stderr must not keep the server from exiting.
@@ -59,9 +59,9 @@ pub struct Log {
 
 pub fn start(args: &Args) -> Result<Log> {
     let mut output = match &args.log_file {
-        Some(path) => Output::file(path)
+        Some(path) => LogOutput::file(path)
             .with_context(|| format!("cannot open --log-file {}", path.display()))?,
-        None => Output::stderr(),
+        None => LogOutput::stderr(),
     };
     let wanted = std::env::var("RUST_LOG").unwrap_or_default();
     let filter = filter::parse(&wanted)

@@ -9,7 +9,7 @@ use crate::cli::support::console::note;
 use crate::store::is_disk_low;
 
 /// The log's file or stream. Only the log's thread uses it, so it may block.
-pub struct Output {
+pub struct LogOutput {
     sink: Box<dyn Write + Send>,
     is_disk_low: Box<dyn Fn() -> bool + Send>,
     /// If not, stderr is where trouble with the log can be told.
@@ -28,7 +28,7 @@ enum State {
     Paused,
 }
 
-impl Output {
+impl LogOutput {
     pub fn stderr() -> Self {
         // Where this name exists, it leads to the file that stderr was sent to.
         Self::new(Box::new(io::stderr()), Path::new("/dev/stderr"), true)
@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn the_log_stops_while_its_disk_is_low_and_says_so() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut output = Output::file(file.path()).unwrap();
+        let mut output = LogOutput::file(file.path()).unwrap();
         let buffer = Arc::new(Buffer::default());
         let log = tracing_subscriber::fmt().with_writer(Arc::clone(&buffer)).with_ansi(false);
         let log = log.without_time().with_level(false).with_target(false).finish();
