@@ -19,7 +19,7 @@ use tracing_subscriber::{Layer, fmt};
 
 use super::console::note;
 use buffer::Buffer;
-use output::Output;
+use output::LogOutput;
 use text_format::TextFormat;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
@@ -52,9 +52,9 @@ pub struct Log {
 
 pub fn start(args: &Args) -> Result<Log> {
     let mut output = match &args.log_file {
-        Some(path) => Output::file(path)
+        Some(path) => LogOutput::file(path)
             .with_context(|| format!("cannot open --log-file {}", path.display()))?,
-        None => Output::stderr(),
+        None => LogOutput::stderr(),
     };
     let wanted = std::env::var("RUST_LOG").unwrap_or_default();
     let filter = filter::parse(&wanted)
