@@ -44,6 +44,7 @@ pub const LAST_NAME: Terms = Terms(
 pub const ID: Terms = Terms(
     "sisuserid studentsisid sisid studentid idnumber sid studentnumber studentno orgdefinedid \
      matriculationnumber matrikelnummer matrikelnr matrnr idnummer numerodidentification \
+     studentidnumber studentnr bannerid emplid netudiant noetudiant \
      numeroetudiant numerodetudiant matricule numerodeid numerodeidentificacion matricula 学号 \
      id userid",
 );
@@ -71,10 +72,13 @@ pub const KIND_OF_SECTION: Terms = Terms(
     "lecture lectures lec lab labs section tutorial recitation discussion seminar group online \
      monday tuesday wednesday thursday friday morning afternoon evening",
 );
-pub const ROLE: Terms = Terms("role roles rolename courserole rolle rollen rol");
+pub const ROLE: Terms = Terms(
+    "role roles rolename courserole userrole type usertype enrollmenttype enrolmenttype \
+     rolle rollen rol",
+);
 pub const STATUS: Terms = Terms(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
-     enrollment enrolment status statut estado",
+     enrollment enrolment anmeldestatus teilnahmestatus status statut estado",
 );
 
 // What marks a row that is no student.
@@ -83,19 +87,26 @@ pub const WITHDRAWN: Terms = Terms(
     "withdrawn withdrew withdraw withdrawal dropped drop cancelled canceled deleted inactive \
      suspended unenrolled notenrolled deregistered waitlist waitlisted waitinglist abgemeldet \
      exmatrikuliert storniert warteliste desinscrit desinscrite abandon suspendu baja retirado \
-     retirada suspendido",
+     retirada suspendido gesperrt inaktiv",
 );
 /// The same as registrars abbreviate it. These count only as a whole cell.
 pub const WITHDRAWN_CODE: Terms = Terms("w wd wl dd dw");
+/// Statuses that mention the waiting list, but are those of a student who has left it for the class.
+pub const ADMITTED: Terms = Terms("enrolledfromwaitlist registeredfromwaitlist addedfromwaitlist");
+/// Under a title from [`WITHDRAWN`], such as Moodle's `Suspended`.
+pub const YES: Terms = Terms("yes y true x ja oui si");
 pub const STUDENT_ROLE: Terms = Terms("student learner teilnehmer etudiant estudiante");
 pub const STAFF_ROLE: Terms = Terms(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
      marker designer builder observer manager admin administrator coordinator teacherenrollment \
      taenrollment trainer dozent dozentin lehrer enseignant enseignante tuteur profesor profesora \
-     docente",
+     docente professeur lehrende lehrkraft reader observerenrollment designerenrollment",
 );
 /// Labels of the row that holds each column's maximum.
-pub const MAXIMUM_ROW: Terms = Terms("pointspossible points maxpoints maximumpoints outof");
+pub const MAXIMUM_ROW: Terms = Terms(
+    "pointspossible possiblepoints totalpossible points maxpoints maximumpoints outof \
+     moglichepunkte maximalpunktzahl pointspossibles bareme puntosposibles",
+);
 /// Labels of the other rows that platforms and spreadsheets add.
 pub const SUMMARY_ROW: Terms = Terms(
     "manualposting muted date classaverage average averages overallaverage groupaverage mean \
@@ -105,8 +116,12 @@ pub const SUMMARY_ROW: Terms = Terms(
      合计 总计",
 );
 /// In a longer label, such as `Class total`. None of these is anyone's name.
-pub const SUMMARY_WORD: Terms =
-    Terms("total totals average median stddev stdev deviation summe durchschnitt moyenne promedio");
+pub const SUMMARY_WORD: Terms = Terms(
+    "total totals average median stddev stdev deviation highest lowest students records generated \
+     exported printed downloaded summe durchschnitt moyenne promedio",
+);
+/// Labels that are names too. They count as labels where a list has ids, and their row has none.
+pub const SUMMARY_OR_NAME: Terms = Terms("max min avg");
 /// In a line above a typed list.
 pub const HEADING: Terms = Terms(
     "list class roster lab course section export exported report name names student students \
@@ -126,7 +141,8 @@ pub const MOODLE_ACTIVITY: Terms = Terms(
 );
 /// What Moodle puts after a title, in brackets.
 pub const MOODLE_POINTS: Terms = Terms("real punkte brut");
-pub const MOODLE_PERCENTAGE: Terms = Terms("percentage prozent prozentwert pourcentage porcentaje");
+pub const MOODLE_PERCENTAGE: Terms =
+    Terms("percentage prozent prozentwert prozentsatz pourcentage porcentaje");
 pub const MOODLE_TEXT: Terms =
     Terms("feedback letter note notenstufe lettre letra retroalimentacion comentarios");
 pub const MOODLE_LAST_COLUMN: Terms = Terms(
@@ -136,6 +152,10 @@ pub const MOODLE_LAST_COLUMN: Terms = Terms(
 /// Moodle's grading worksheet has one grade, and its maximum in the next column.
 pub const WORKSHEET_MAXIMUM: Terms =
     Terms("maximumgrade bestwertung notemaximale calificacionmaxima");
+/// The end of the title of a column that repeats the maximum of the one before it.
+pub const MAXIMUM_BESIDE: Terms = Terms("maxpoints max maximum outof");
+/// Above the students, these label the maximum. Below them, they may be the best grade.
+pub const MAXIMUM_OR_BEST: Terms = Terms("max maximum");
 /// In a title's brackets, beside the maximum: `Lab 1 (out of 10)`.
 pub const AROUND_A_MAXIMUM: Terms =
     Terms("pt pts point points marks punkte puntos max maximum out of von sur de");

@@ -4,7 +4,7 @@ use super::numbers::{DecimalMark, is_blank, number};
 use super::platform::{
     BRIGHTSPACE_LAST_COLUMN, Holds, MOODLE_MAXIMUM, Platform, Title, comparable,
 };
-use crate::lab::class_list::{ClassList, Reason};
+use crate::lab::class_list::{ClassList, Listed, Reason, Skipped};
 use crate::lab::names::{squeezed, words};
 use crate::lab::sheet::{self, Row};
 use crate::lab::vocabulary as terms;
@@ -26,7 +26,9 @@ impl<'a> Export<'a> {
             list.layout.header.as_ref().ok_or("it has no header row; add one, like: name,id")?;
         let rows = sheet::rows(&list.text, list.layout.separator).collect();
         let titles: Vec<_> = header.cells.iter().map(|cell| Title::read(&cell.text)).collect();
-        Ok(Self { list, header, rows, platform: Platform::of(header, &titles), titles })
+        let platform = Platform::of(header, &titles);
+        let titles = header.cells.iter().map(|cell| Title::read_in(&cell.text, platform)).collect();
+        Ok(Self { list, header, rows, platform, titles })
     }
 
     fn row(&self, number: usize) -> Option<&Row> {
@@ -96,7 +98,21 @@ impl<'a> Export<'a> {
 
     /// The line of Canvas's `Points Possible`, or its like.
     pub fn maximum_row(&self) -> Option<usize> {
-        self.list.skipped.iter().find(|it| it.reason == Reason::Maximum).map(|it| it.row)
+        let labelled = self.list.skipped.iter().find(|it| it.reason == Reason::Maximum);
+        let mut on_top = self.rows_below_titles();
+        labelled.or(on_top.find(|it| terms::MAXIMUM_OR_BEST.has(&it.label))).map(|it| it.row)
+    }
+
+    /// Those between the header and the first student, which describe the columns.
+    fn rows_below_titles(&self) -> impl Iterator<Item = &Skipped> {
+        let between = self.header.number..self.list.students.first().map_or(0, Listed::row);
+        self.list.skipped.iter().filter(move |it| between.contains(&it.row))
+    }
+
+    /// A sheet made by hand often has its maxima over the titles.
+    fn maximum_row_above_header(&self) -> Option<usize> {
+        let mut above = self.list.skipped.iter().filter(|it| it.reason == Reason::AboveTheList);
+        above.find(|it| terms::MAXIMUM_ROW.has(&it.label)).map(|it| it.row)
     }
 
     /// Whether the platform works this column out, or keeps it for itself.
@@ -122,14 +138,18 @@ impl<'a> Export<'a> {
     /// Wherever the file says it, and as it is written there.
     fn written_maximum(&self, column: usize) -> Option<&str> {
         let in_own_row = self.maximum_row().map(|row| self.cell(row, column));
+        let above_header = self.maximum_row_above_header().map(|row| self.cell(row, column));
         // Moodle's worksheet and Gradescope repeat it beside each grade.
         let next_title = self.header.text(column + 1);
-        let is_beside =
-            terms::WORKSHEET_MAXIMUM.has(next_title) || squeezed(next_title).ends_with("maxpoints");
+        let is_beside = terms::WORKSHEET_MAXIMUM.has(next_title)
+            || terms::MAXIMUM_BESIDE.iter().any(|end| squeezed(next_title).ends_with(end));
         let beside = if is_beside { self.students_cells(column + 1).next() } else { None };
         let is_canvas = self.platform == Platform::Canvas;
         let in_title = if is_canvas { None } else { self.titles[column].maximum.as_deref() };
-        [in_own_row, beside, in_title].into_iter().flatten().find(|text| number(text).is_some())
+        [in_own_row, above_header, beside, in_title]
+            .into_iter()
+            .flatten()
+            .find(|text| number(text).is_some())
     }
 
     /// Whether a column of Moodle's export is one that an import has yet to make.
@@ -138,11 +158,21 @@ impl<'a> Export<'a> {
     }
 
     pub fn maximum(&self, column: usize) -> Option<f64> {
+        let is_percentage = |cell: &str| cell.ends_with('%') && number(cell).is_some();
+        if self.students_cells(column).any(is_percentage) {
+            return Some(100.0);
+        }
         match self.holds(column) {
             Holds::Percentages => Some(100.0),
             Holds::Points | Holds::Text if self.is_new_to_moodle(column) => Some(MOODLE_MAXIMUM),
             Holds::Points | Holds::Text => number(self.written_maximum(column)?),
         }
+    }
+
+    /// This includes a maximum whose row has no label that we know.
+    pub fn highest_grade(&self, column: usize) -> Option<f64> {
+        let on_top = self.rows_below_titles().map(|it| self.cell(it.row, column));
+        self.students_cells(column).chain(on_top).filter_map(number).reduce(f64::max)
     }
 
     /// The mark of the column to fill, or else of the other grades. Without any, it is a point.

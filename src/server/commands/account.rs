@@ -127,7 +127,7 @@ fn lab_welcome(classroom: &Classroom, who: &Identity, now: Now) -> Option<String
 }
 
 fn become_identity(player: &Player, who: Identity, is_muted: bool) {
-    if player.is_logged || who.is_listed() {
+    if player.is_logged || who.is_staff() {
         tracing::info!(player = who.handle, was = player.me().handle, "logged in");
     }
     player.world(|world, me, now| world.log_in(me, who, is_muted, now));

@@ -4,6 +4,7 @@
 mod buffer;
 mod filter;
 mod output;
+mod text_format;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -18,7 +19,8 @@ use tracing_subscriber::{Layer, fmt};
 
 use super::console::note;
 use buffer::Buffer;
-use output::Output;
+use output::LogOutput;
+use text_format::TextFormat;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 /// A blocked stderr must not keep the server from exiting.
@@ -41,15 +43,6 @@ enum Format {
     Json,
 }
 
-/// The time in UTC, like `2030-09-14T10:00:00.123Z`.
-struct Milliseconds;
-
-impl fmt::time::FormatTime for Milliseconds {
-    fn format_time(&self, out: &mut fmt::format::Writer) -> std::fmt::Result {
-        write!(out, "{:.3}", jiff::Timestamp::now())
-    }
-}
-
 /// The running log. `serve` holds it, and calls [`Self::finish`] last of all.
 pub struct Log {
     keep_going: SyncSender<()>,
@@ -59,9 +52,9 @@ pub struct Log {
 
 pub fn start(args: &Args) -> Result<Log> {
     let mut output = match &args.log_file {
-        Some(path) => Output::file(path)
+        Some(path) => LogOutput::file(path)
             .with_context(|| format!("cannot open --log-file {}", path.display()))?,
-        None => Output::stderr(),
+        None => LogOutput::stderr(),
     };
     let wanted = std::env::var("RUST_LOG").unwrap_or_default();
     let filter = filter::parse(&wanted)
@@ -79,10 +72,7 @@ pub fn start(args: &Args) -> Result<Log> {
     let buffer = Arc::new(Buffer::default());
     let writer = Arc::clone(&buffer);
     let layer = match args.log_format {
-        Format::Text => {
-            let text = fmt::layer().with_writer(writer).with_ansi(is_coloured);
-            text.with_timer(Milliseconds).with_target(false).boxed()
-        }
+        Format::Text => TextFormat { writer, is_coloured }.boxed(),
         Format::Json => {
             let json = fmt::layer().with_writer(writer).json().flatten_event(true);
             json.with_span_list(false).with_current_span(false).with_target(false).boxed()
