@@ -4,9 +4,11 @@ mod backup;
 mod check;
 mod export;
 mod grades;
+mod lab;
 mod play;
 mod prune;
 mod replay;
+mod report;
 mod restore;
 mod roster;
 mod serve;
@@ -73,19 +75,15 @@ enum Command {
     /// Keep the class list
     #[command(subcommand)]
     Roster(roster::Command),
-    /// Write a lab file
+    /// Write or check a lab file
     #[command(subcommand)]
-    Lab(LabCommand),
+    Lab(lab::Command),
     /// Print a lab's grades as CSV
     Grades(grades::Args),
+    /// Show what a class missed in a lab, and how its scores are spread
+    Report(report::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Subcommand)]
-enum LabCommand {
-    /// Print a commented lab.toml that works as it is
-    Init,
 }
 
 /// Runs wumpd with the arguments of this process.
@@ -125,7 +123,8 @@ fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         Command::Restore(args) => restore::run(args, folder),
         Command::Prune(args) => prune::run(args, folder),
         Command::Roster(command) => roster::run(command, folder),
-        Command::Lab(LabCommand::Init) => print(crate::lab::TEMPLATE),
+        Command::Lab(command) => lab::run(command, folder),
+        Command::Report(args) => report::run(args, folder),
         Command::Grades(args) => grades::run(args, folder),
         Command::Completions { shell } => {
             // Given stdout, the generator would panic when `head` closes it.

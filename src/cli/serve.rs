@@ -1,11 +1,9 @@
 //! `wumpd serve`
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 
 use super::support::console::print;
-use super::support::{dates, inputs, logging, network, signals};
+use super::support::{dates, labs, logging, network, signals};
 use crate::server::{self, Clock};
 use crate::store::{self, Folder};
 use crate::world::Limits;
@@ -17,9 +15,8 @@ const OWN_DESCRIPTORS: usize = 34;
 pub struct Args {
     #[command(flatten)]
     network: network::Args,
-    /// Run the lab in this file
-    #[arg(long, value_name = "FILE")]
-    lab: Option<PathBuf>,
+    #[command(flatten)]
+    labs: labs::Args,
     #[command(flatten)]
     log: logging::Args,
     /// The most connections; 0 for no limit [default: what the descriptor limit allows]
@@ -48,17 +45,16 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 }
 
 async fn serve(args: Args, folder: &Folder) -> Result<()> {
-    let lab = args.lab.as_deref().map(inputs::lab).transpose()?;
+    let labs = args.labs.read()?;
     let limits = args.limits();
     let network = args.network.bind()?;
     let stop_requested = signals::stop_requested()?;
-    let about_lab = lab.as_ref().map(|lab| format!("Lab {}: {}\n", lab.id, lab.title));
 
-    let server = server::start(folder, lab, limits, Clock::System).await?;
+    let server = server::start(folder, labs, limits, Clock::System).await?;
     let banner = format!(
         "{}{}Data is in {}. Ctrl-C stops the server.\n",
         network.directions(),
-        about_lab.unwrap_or_default(),
+        labs::served_by(&server),
         folder.path().display()
     );
     network.accept(&server);

@@ -51,6 +51,10 @@ async fn let_go(player: &mut Player, interruption: Interruption) {
             sessions::set_aside(player);
             ServerEvent::ExerciseClosed { session, why: refusal.message }
         }
+        Interruption::Barred(refusal) => {
+            sessions::set_aside(player);
+            ServerEvent::FreePlayStopped { session, why: refusal.message }
+        }
         Interruption::RaceOver(outcome) => {
             let narration = playing::stop(player, outcome).await.narration;
             ServerEvent::SessionStopped { session, narration }

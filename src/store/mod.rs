@@ -33,12 +33,12 @@ mod writer;
 mod writer_thread;
 
 pub use db::Db;
-use db::{parse, time, unreadable};
+use db::{parse, unreadable};
 pub use disk::is_disk_low;
 pub use error::{Error, Result, Unreadable};
 pub use folder::Folder;
 pub use hands::Hand;
-pub use labs::Extension;
+pub use labs::{AttemptCount, Decision, Extension, Schedule};
 pub use players::{Account, Person};
 pub use queue::Store;
 pub use results::{Leader, Progress};

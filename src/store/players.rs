@@ -56,9 +56,17 @@ impl Account {
 
 impl From<Account> for Identity {
     fn from(account: Account) -> Self {
-        let Account { id, handle, role, code_hash, person, .. } = account;
+        let Account { id, handle, role, code_hash, time_factor, person, .. } = account;
         let owner = Owner::Player(id);
-        Self { owner, handle, role, name: person.name, code_hash: Some(code_hash) }
+        Self {
+            owner,
+            handle,
+            role,
+            name: person.name,
+            code_hash: Some(code_hash),
+            sections: person.sections,
+            time_factor,
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod roster;
 mod rough_use;
 mod sections;
 mod support;
+mod term;
 mod tls;
 mod together;
 mod web;

@@ -1,4 +1,4 @@
-//! Reads the instructor's files: lab files and class lists.
+//! Reads the instructor's class lists and gradebooks.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
 
 use super::console::note;
-use crate::lab::Lab;
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::matching::MatchBy;
 
@@ -56,10 +55,6 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         path.display()
     );
     Ok(bytes)
-}
-
-pub fn lab(path: &Path) -> Result<Lab> {
-    Lab::parse(&read(path)?).map_err(|mistake| anyhow!("{}: {mistake}", path.display()))
 }
 
 /// Also says how the file was read, which explains a refusal that may follow.

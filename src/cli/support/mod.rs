@@ -4,6 +4,7 @@ mod addresses;
 pub mod console;
 pub mod dates;
 pub mod inputs;
+pub mod labs;
 pub mod logging;
 pub mod network;
 pub mod output;

@@ -111,6 +111,12 @@ pub(super) fn enrol(db: &Db, person: Person, role: Role) -> Result<Issued, Error
     Err(Error::Refused("no free handle is left".to_owned()))
 }
 
+/// Whether a handle is like those that the roster gives out, and so says nothing of its own.
+pub fn is_given_handle(handle: &str) -> bool {
+    let [colour, animal, number] = handle.split('-').collect::<Vec<_>>()[..] else { return false };
+    COLOURS.contains(&colour) && ANIMALS.contains(&animal) && number.parse::<u16>().is_ok()
+}
+
 pub fn reset(db: &Db, account: Account) -> Result<Issued, Error> {
     if account.is_dropped {
         return Err(Error::Refused(format!(

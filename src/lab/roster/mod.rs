@@ -10,7 +10,7 @@ mod settings;
 mod slips;
 
 pub use super::profile::describe;
-pub use accounts::{Issued, add, remarks_on_adding, reset};
+pub use accounts::{Issued, add, is_given_handle, remarks_on_adding, reset};
 pub use csv::{Details, codes_csv, list_csv};
 pub use error::Error;
 pub use find::{find, find_leading};

@@ -14,6 +14,7 @@ const STEPS: &[&[&str]] = &[
         include_str!("format-2-players.sql"),
         include_str!("format-2-sessions.sql"),
         include_str!("format-2-hands.sql"),
+        include_str!("format-2-timetable.sql"),
     ],
 ];
 
