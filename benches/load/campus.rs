@@ -134,10 +134,12 @@ fn written_bytes(server: &Running) -> Result<f64> {
     Ok(size("wumpd-data/wumpd.db")? + size("server.log")?)
 }
 
+type Case<'a> = &'a dyn Fn(&Campus) -> Neighbour;
+
 pub async fn run() -> Result<()> {
     let long_lines = format!("{CAVE}\n{}", format!("{}\n", "a".repeat(1000)).repeat(2000));
     let moves = format!("{CAVE}\n{}", script(2000));
-    let cases: [(&str, &dyn Fn(&Campus) -> Neighbour); 7] = [
+    let cases: [(&str, Case); 7] = [
         ("a guest's looping script", &|_| Neighbour::Loop(1, long_lines.clone())),
         ("a student's looping script", &|it| {
             Neighbour::Loop(1, format!("/login {}\n{long_lines}", it.careless_student))

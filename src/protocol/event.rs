@@ -24,7 +24,7 @@ use crate::session::{self, Standing};
 #[serde(untagged)]
 pub enum Event {
     Game(session::Event),
-    Server(ServerEvent),
+    Server(Box<ServerEvent>),
 }
 
 /// Some events, in order.

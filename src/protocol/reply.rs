@@ -39,7 +39,8 @@ impl Reply {
 
 impl From<ServerEvent> for Reply {
     fn from(event: ServerEvent) -> Self {
-        let narration = Narration { text: event.to_string(), events: vec![Event::Server(event)] };
+        let narration =
+            Narration { text: event.to_string(), events: vec![Event::Server(Box::new(event))] };
         Self { narration, ..Self::default() }
     }
 }

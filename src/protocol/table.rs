@@ -28,18 +28,28 @@ pub enum RateLimit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum CommandKind {
     Plain,
     /// When staff use it, the log says so.
     Audited,
     /// A client sends it by itself, as after a reload, so it tells nothing of how a student does.
     Automatic,
+    /// Automatic, and the only kind of line that may hold a login code.
+    Login,
+    /// Automatic, and neither keeps a connection from being idle nor makes a click stale.
+    Heartbeat,
+}
+
+impl CommandKind {
+    pub fn is_automatic(self) -> bool {
+        matches!(self, Self::Automatic | Self::Login | Self::Heartbeat)
+    }
 }
 
 pub struct CommandSpec {
     pub permission: Permission,
     pub rate_limit: Option<RateLimit>,
-    pub kind: Kind,
+    pub kind: CommandKind,
     /// One word, or more for a variant with a permission or an audit of its own.
     pub name: &'static str,
     /// As the help shows them.
@@ -56,7 +66,7 @@ macro_rules! commands {
         &[$(CommandSpec {
             permission: Permission::$who,
             rate_limit: commands!(@limit $limit),
-            kind: Kind::$kind,
+            kind: CommandKind::$kind,
             name: $name,
             arguments: $arguments,
             help: $help,
@@ -77,7 +87,7 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.none(History);
     Players Names    Plain     "name"     "NAME"          "claim or change your name"
         |it| it.new_name();
-    Anyone  -        Automatic "login"    "CODE"          "log in with your code"
+    Anyone  -        Login     "login"    "CODE"          "log in with your code"
         |it| it.login();
     Anyone  -        Plain     "logout"   ""              "become a guest again"
         |it| it.none(Logout);
@@ -113,7 +123,7 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.none(Key);
     Anyone  -        Automatic "json"     ""              "answer in JSON, for bots"
         |it| it.none(Json);
-    Anyone  -        Automatic "ping"     ""              "see whether the server answers"
+    Anyone  -        Heartbeat "ping"     ""              "see whether the server answers"
         |it| it.none(Ping);
     Class   -        Plain     "lab"      "[LAB]"         "your exercises and scores"
         |it| Ok(Lab(it.optional()));

@@ -1,4 +1,4 @@
-//! The task that does what comes due with time.
+//! The two tasks that do what comes due with time.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,10 +15,21 @@ use crate::store;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 
-pub async fn run(server: Arc<Server>) {
-    let mut seen = 0;
-    while server.stopping.run_until_cancelled(tokio::time::sleep(INTERVAL)).await.is_some() {
+/// Returns `false` once the server is stopping.
+async fn wait_for_next_round(server: &Server) -> bool {
+    server.stopping.run_until_cancelled(tokio::time::sleep(INTERVAL)).await.is_some()
+}
+
+/// This has a task of its own, so that a slow disk delays no warning and no race's end.
+pub async fn keep_time(server: Arc<Server>) {
+    while wait_for_next_round(&server).await {
         server.world.with(|world, now| world.tick(now));
+    }
+}
+
+pub async fn tend_store(server: Arc<Server>) {
+    let mut seen = 0;
+    while wait_for_next_round(&server).await {
         stop_abandoned(&server).await;
         // Whoever next uses the store reports its failure, and the next round tries again.
         seen = follow_class_list(&server, seen).await.unwrap_or(seen);

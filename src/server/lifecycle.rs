@@ -63,7 +63,8 @@ pub async fn start(
     let left = Filter { only_races: true, is_finished: Some(false), ..Filter::default() };
     let left = server.store.report(move |db| db.sessions(&left)).await?;
     housekeeping::stop_sessions(&server, left.iter().map(|row| row.id).collect()).await;
-    server.tasks.spawn(housekeeping::run(Arc::clone(&server)));
+    server.tasks.spawn(housekeeping::keep_time(Arc::clone(&server)));
+    server.tasks.spawn(housekeeping::tend_store(Arc::clone(&server)));
     if !labs.is_empty() {
         server.tasks.spawn(lab_edits::follow(Arc::clone(&server), labs));
     }

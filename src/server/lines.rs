@@ -5,7 +5,7 @@ use super::reader::Reader;
 use super::{commands, notices, playing};
 use crate::model::{Code, Leak, LoginCode, Refusal};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::table::{self, has_slash};
+use crate::protocol::table::{self, CommandKind, has_slash};
 use crate::protocol::{Remark, ServerEvent};
 use crate::session::Action;
 use crate::wire::Input;
@@ -48,7 +48,8 @@ async fn handle_line(
         None => (None, line),
     };
     let is_move = matches!(player.mode, Mode::Playing(_)) && !has_slash(&line);
-    let is_login = !is_move && table::find(&line).is_some_and(|(it, _)| it.name == "login");
+    let is_login =
+        !is_move && table::find(&line).is_some_and(|(it, _)| it.kind == CommandKind::Login);
     if !is_login {
         check_for_code(player, &line).await?;
     }

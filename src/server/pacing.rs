@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::shared::Server;
 use crate::model::{ConnectionId, Leak, LoginCode};
-use crate::protocol::table::{self, Kind};
+use crate::protocol::table;
 use crate::wire::Input;
 use crate::world::{Clearance, Meter, Rate};
 
@@ -120,11 +120,13 @@ impl Pacer {
         };
         let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
         let is_typed = self.rhythm.count_line(bytes);
-        self.server.world.with(|world, now| world.clear_line(self.connection, bytes, is_typed, now))
+        self.server
+            .world
+            .with(|world, now| world.charge_for_line(self.connection, bytes, is_typed, now))
     }
 
     fn is_free(&self, line: &str) -> bool {
-        let is_automatic = || table::find(line).is_some_and(|(it, _)| it.kind == Kind::Automatic);
+        let is_automatic = || table::find(line).is_some_and(|(it, _)| it.kind.is_automatic());
         line == "/ping"
             || (self.inputs_seen <= FREE_OPENING_LINES && table::has_slash(line) && is_automatic())
     }

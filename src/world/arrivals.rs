@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::mailbox::Channel;
 use super::presence::{Connection, GRACE};
 use super::state::World;
 use crate::model::{CodeHash, ConnectionId, Identity, Now, Owner, Role};
@@ -147,6 +148,13 @@ impl World {
         if !was_guest && was != owner {
             self.step_out(connection, Leaving::ForGood, now);
         }
+        if was_guest && was != owner {
+            // The guest's sessions change hands, so no other connection can go on as that guest.
+            let others = self.presence.connections_of(was).filter(|it| it.id != connection);
+            for other in others.map(|it| it.id).collect::<Vec<_>>() {
+                self.replace(other, now);
+            }
+        }
         let visitor = self.presence.assign(connection, who, now);
         visitor.is_muted |= is_muted || stays_muted;
         visitor.is_private |= stays_private;
@@ -178,8 +186,7 @@ impl World {
         let is_theirs =
             |id: &ConnectionId| self.presence.connections_of(owner).any(|it| it.id == *id);
         if let Some(dead) = replaces.filter(|id| *id != connection && is_theirs(id)) {
-            self.step_out(dead, Leaving::ByAccident, now);
-            self.presence.dismiss(dead, GoodbyeReason::Replaced);
+            self.replace(dead, now);
         }
         let losses = owner.player().and_then(|player| self.losses.remove(&player));
         let losses = losses.into_iter().flat_map(|(losses, _)| losses);
@@ -187,6 +194,12 @@ impl World {
         events.extend(self.restore_watch(connection, now));
         events.extend(self.restore_race(connection, replaces.is_some(), now));
         events
+    }
+
+    /// Hangs up on a connection, and keeps what it had for another of the same player's.
+    fn replace(&mut self, connection: ConnectionId, now: Now) {
+        self.step_out(connection, Leaving::ByAccident, now);
+        self.presence.dismiss(connection, GoodbyeReason::Replaced);
     }
 
     /// Takes in a new handle, or what the class list now says of someone.
@@ -242,8 +255,11 @@ impl World {
         }
     }
 
+    /// Tells a player what they have lost: at once if they are here, or else at their next login.
     pub(super) fn note_loss(&mut self, owner: Owner, what: Lost, now: Now) {
-        if let Some(player) = owner.player()
+        if self.presence.connections_of(owner).next().is_some() {
+            self.presence.tell(owner, Channel::Official, ServerEvent::NotRestored { what });
+        } else if let Some(player) = owner.player()
             && self.losses.len() < MOST_AWAY
         {
             let until = now.instant + LOSSES_KEPT;

@@ -25,14 +25,14 @@ pub enum Interruption {
     Closed(Refusal),
     /// It is free play of a game at which its player has an attempt under way.
     Barred(Refusal),
-    /// Its race is over, and it is to end so.
+    /// Its race is over for its player, and it is to end so.
     RaceOver(Outcome),
 }
 
 pub struct Lease {
     pub holder: ConnectionId,
     pub terms: Terms,
-    /// Set when its race ends.
+    /// Set when its race ends, or its player leaves the race from another connection.
     pub must_stop: Option<Outcome>,
     /// How many seconds its exercise had left when the time was last looked at.
     pub seconds_left: Option<u64>,

@@ -20,7 +20,7 @@ pub const GRACE: Duration = Duration::from_secs(60);
 pub enum Signal {
     /// There are notices to fetch.
     Wake,
-    /// The same, and the connection is to close even if its reader has stalled.
+    /// There are notices, and the connection is to close even if its reader has stalled.
     Dismiss,
 }
 
@@ -56,7 +56,7 @@ pub struct Visitor {
     pub refusals_in_a_row: u32,
     /// Whom a connection that was lost had been watching, and until when that is remembered.
     pub lost_watch: Option<(Owner, Instant)>,
-    /// The end of their last race, in case it went to a dead connection, and the same.
+    /// The end of their last race, in case it went to a dead connection, and until when.
     pub race_result: Option<(Letter, Instant)>,
 }
 

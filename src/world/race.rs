@@ -73,6 +73,11 @@ impl Racer {
     pub fn is_hunting(&self) -> bool {
         self.attendance != Attendance::Gone && self.placing.outcome.is_none()
     }
+
+    /// Whether they have been away for longer than the race waits.
+    pub fn is_overdue(&self, now: Instant) -> bool {
+        matches!(self.attendance, Attendance::Away { until } if until <= now)
+    }
 }
 
 impl Race {

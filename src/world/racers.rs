@@ -1,8 +1,10 @@
 //! Keeps a race up to date as its racers play, lose their connections and come back.
 
+use super::mailbox::Channel;
 use super::presence::GRACE;
 use super::race::{Attendance, Race, Racer};
 use super::state::World;
+use crate::game::Outcome;
 use crate::game::setup::Setup;
 use crate::model::{ConnectionId, Now, Owner, RaceId, SessionId};
 use crate::protocol::ServerEvent;
@@ -80,42 +82,53 @@ impl World {
         }
     }
 
-    /// A connection is lost. Whoever needs no session for it goes on at another of theirs.
+    /// A connection is lost. Whoever needs no session for it goes on at an idle one of theirs.
     pub(super) fn keep_place_in_race(&mut self, connection: ConnectionId, now: Now) {
         let owner = self.presence.connection(connection).owner;
-        let others = self.presence.connections_of(owner).map(|it| it.id);
-        let other = others.filter(|id| *id != connection).last();
+        let idle = self.presence.connections_of(owner).filter(|it| it.activity.is_none());
+        let other = idle.map(|it| it.id).filter(|id| *id != connection).last();
+        let Some(race) = self.races.joined_by(owner).map(|race| race.id) else { return };
         let Some(racer) = self.racer_at(connection) else { return };
         match other {
             Some(other) if !must_resume(racer) => {
                 racer.attendance = Attendance::At(other);
-                self.presence.wake(other);
+                let news = ServerEvent::RaceRejoined { race };
+                self.presence.tell_connection(other, Channel::Official, news);
             }
             Some(_) | None => racer.attendance = Attendance::Away { until: now.instant + GRACE },
         }
     }
 
-    /// A guest has become the owner of this connection, and takes their place in a race along.
+    /// Takes a player out of their race, and ends its session on whichever connection holds it.
+    pub(super) fn retire(&mut self, owner: Owner, now: Now) {
+        let racer = self.races.joined_by(owner).and_then(|race| race.racer(owner));
+        if let Some(session) = racer.and_then(|racer| racer.session)
+            && self.holder_of(session).is_some()
+        {
+            self.stop_session(session, Outcome::Stopped);
+        }
+        self.leave_race(owner, now);
+    }
+
+    /// A guest has become the owner of this connection, and takes their places in races along.
+    /// Where the two would clash, the guest's gives way.
     pub(super) fn move_racer(&mut self, guest: Owner, connection: ConnectionId, now: Now) {
         let me = self.identity(connection);
-        let is_free = self.current_race(me.owner).is_none();
-        let Some(race) = self.races.joined_by(guest) else { return };
-        let is_here =
-            race.racer(guest).is_some_and(|it| it.attendance == Attendance::At(connection));
-        if !is_here {
-            return;
+        if let Some(race) = self.races.joined_by(guest)
+            && (race.racer(me.owner).is_some() || self.current_race(me.owner).is_some())
+        {
+            self.retire(guest, now);
         }
-        if !is_free || race.racer(me.owner).is_some() {
-            return self.leave_race(guest, now);
-        }
-        let race = race.id;
-        self.leave_race(me.owner, now);
-        if let Some(racer) = self.races.get_mut(race).and_then(|race| race.racer_mut(guest)) {
-            racer.owner = me.owner;
-            racer.placing.player.clone_from(&me.handle);
-            racer.placing.staff = me.staff_name();
-            self.races.clear_joined(guest);
+        if let Some(race) = self.races.clear_joined(guest) {
+            self.leave_race(me.owner, now);
             self.races.set_joined(me.owner, race);
+        }
+        for race in self.races.iter_mut().filter(|race| race.racer(me.owner).is_none()) {
+            if let Some(racer) = race.racer_mut(guest) {
+                racer.owner = me.owner;
+                racer.placing.player.clone_from(&me.handle);
+                racer.placing.staff = me.staff_name();
+            }
         }
     }
 
@@ -127,7 +140,10 @@ impl World {
         now: Now,
     ) -> Option<ServerEvent> {
         let me = self.identity(connection);
-        if let Some((result, until)) = self.presence.visitor_at(connection).race_result.clone()
+        let visitor = self.presence.visitor_at_mut(connection);
+        let may_have_missed_it = is_reconnecting || visitor.connections == [connection];
+        if may_have_missed_it
+            && let Some((result, until)) = visitor.race_result.take()
             && now.instant < until
         {
             self.presence.send([connection], &result);
@@ -149,10 +165,12 @@ impl World {
 
     /// Gives up on racers who have been away too long, and ends the races that are due.
     pub(super) fn tick_races(&mut self, now: Now) {
-        let is_overdue = |racer: &&Racer| matches!(racer.attendance, Attendance::Away { until } if until <= now.instant);
         let racers = self.races.iter().flat_map(Race::racers);
-        for owner in racers.filter(is_overdue).map(|racer| racer.owner).collect::<Vec<_>>() {
-            self.note_loss(owner, Lost::Race, now);
+        let overdue = racers.filter(|racer| racer.is_overdue(now.instant));
+        for owner in overdue.map(|racer| racer.owner).collect::<Vec<_>>() {
+            if self.current_race(owner).is_some() {
+                self.note_loss(owner, Lost::Race, now);
+            }
             self.leave_race(owner, now);
         }
         for race in self.races.iter().map(|race| race.id).collect::<Vec<_>>() {

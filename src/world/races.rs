@@ -56,6 +56,10 @@ impl Races {
         self.unfinished.values()
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Race> {
+        self.unfinished.values_mut()
+    }
+
     pub fn of_class(&self) -> impl Iterator<Item = &Race> {
         self.iter().filter(|race| race.class.is_some())
     }

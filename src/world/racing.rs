@@ -153,6 +153,7 @@ impl World {
     fn add_racer(&mut self, race: RaceId, connection: ConnectionId, now: Now) {
         let me = self.identity(connection);
         self.leave_race(me.owner, now);
+        self.presence.visitor_at_mut(connection).race_result = None;
         if let Some(joined) = self.races.get_mut(race) {
             joined.join(&me, connection);
             self.races.set_joined(me.owner, race);
@@ -202,7 +203,7 @@ impl World {
         let owner = self.presence.connection(connection).owner;
         let race = self.current_race(owner).map(|race| race.id);
         let race = race.ok_or_else(|| Code::NotFound.because("You are in no race."))?;
-        self.leave_race(owner, now);
+        self.retire(owner, now);
         Ok(race)
     }
 

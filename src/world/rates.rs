@@ -135,7 +135,7 @@ impl Rates {
     }
 
     /// Charges for a line that will add about `bytes` to the database and the log.
-    pub fn clear_line(
+    pub fn charge_for_line(
         &mut self,
         payer: Payer,
         bytes: u32,

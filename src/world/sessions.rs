@@ -77,6 +77,15 @@ impl World {
         now: Now,
     ) -> Result<(), Refusal> {
         self.check_terms(self.presence.identity_at(connection), &terms, now)?;
+        let owner = self.presence.connection(connection).owner;
+        if let Some(race) = terms.race.and_then(|race| self.races.get(race))
+            && race.racers().iter().any(|it| it.session == Some(session) && it.owner != owner)
+        {
+            return Err(Code::Closed.because(format!(
+                "You were in race {} twice, and session {session} is not the one that counts.",
+                race.id
+            )));
+        }
         let holder = self.holder_of(session).filter(|holder| *holder != connection);
         if only_from.is_some() && holder.is_some() && holder != only_from {
             return Err(Code::InUse.because(format!(
@@ -231,10 +240,10 @@ impl World {
     /// Lets go of an unfinished session, unless another connection has claimed it already.
     pub fn give_up(&mut self, connection: ConnectionId, session: SessionId, now: Now) {
         let Some(lease) = self.leases.release(session, connection) else { return };
-        if lease.must_stop.is_some() {
-            self.abandoned.push(session);
-        } else if let Some(race) = lease.terms.race {
-            self.drop_out(race, session, now);
+        match lease.terms.race {
+            Some(race) if self.is_race_on(race) => self.drop_out(race, session, now),
+            Some(_) => self.abandoned.push(session),
+            None => {}
         }
     }
 

@@ -56,7 +56,7 @@ impl World {
         }
     }
 
-    /// The tasks to wake, because of the calls since this was last asked.
+    /// Empties the list of tasks that earlier calls have given a reason to wake.
     pub fn take_signals(&mut self) -> Vec<(ConnectionId, Signal)> {
         std::mem::take(&mut self.presence.signals)
     }
@@ -74,14 +74,14 @@ impl World {
     }
 
     /// Says when a line that takes about `bytes` to store and log may be run.
-    pub fn clear_line(
+    pub fn charge_for_line(
         &mut self,
         connection: ConnectionId,
         bytes: u32,
         is_typed: bool,
         now: Now,
     ) -> Clearance {
-        self.rates.clear_line(self.payer(connection), bytes, is_typed, now.instant)
+        self.rates.charge_for_line(self.payer(connection), bytes, is_typed, now.instant)
     }
 
     /// Counts one use of something limited. Returns how long it must be held back.

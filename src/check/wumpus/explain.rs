@@ -11,7 +11,7 @@ use crate::check::checklist::{Failure, Finding};
 use crate::check::program::{Runner, Termination, Transcript};
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::cave::Room;
-use crate::game::wumpus::wording::draw;
+use crate::game::wumpus::drawing::draw_board;
 use crate::text::listed;
 
 const SENSES: [&str; 3] =
@@ -231,7 +231,7 @@ fn list(possibility: &Possibility) -> String {
 
 /// The map, with a key to only those pieces that the program has.
 fn cave(board: &Board, habits: &Habits) -> String {
-    let drawing = draw(board);
+    let drawing = draw_board(board);
     let absent: Vec<_> = KEY.iter().filter(|(_, pieces)| !habits.has(pieces[0])).collect();
     let rows = drawing.lines().map(|row| {
         let key = absent.iter().find_map(|(name, _)| row.find(name));

@@ -45,7 +45,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     };
     let mut import = Import::default();
     if args.dry_run {
-        import = match folder.open() {
+        import = match folder.read() {
             Ok(db) => plan(&db.roster_with_dropped()?)?,
             Err(store::Error::Missing(_)) => plan(&[])?,
             Err(error) => return Err(error.into()),

@@ -60,7 +60,7 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
     match command {
         Command::Import(args) => import::run(*args, folder),
         Command::List(details) => {
-            print(roster::list_csv(&folder.open()?.roster()?, details.wanted()))
+            print(roster::list_csv(&folder.read()?.roster()?, details.wanted()))
         }
         Command::Add { name, id, staff, codes } => {
             let role = if staff { Role::Staff } else { Role::Student };

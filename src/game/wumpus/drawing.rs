@@ -1,5 +1,6 @@
 //! The cave as a replay draws it: the map, with a key beside it.
 
+use super::board::Board;
 use super::cave::Rooms;
 use super::event::Hidden;
 use super::wording::{MAP, arrow_place};
@@ -8,17 +9,16 @@ use crate::text::listed;
 /// The width of a list of rooms in the key, which leaves a terminal room for the transcript.
 const LIST_COLUMNS: usize = 12;
 
+/// With where each piece is.
+pub fn draw_board(board: &Board) -> String {
+    beside_map(&pieces(board))
+}
+
+/// With where each piece is, and where the player could have thought it was.
 pub fn draw(hidden: &Hidden) -> String {
     let Hidden { board, possible } = hidden;
-    let mut key = vec![
-        format!("Player  {}", board.player),
-        format!("Wumpus  {}", board.wumpus),
-        format!("Bats    {}", listed(board.bats, "and")),
-        format!("Pits    {}", listed(board.pits, "and")),
-        format!("Arrow   {}", arrow_place(board.arrow)),
-        String::new(),
-        "Could be in:".to_owned(),
-    ];
+    let mut key = pieces(board);
+    key.extend([String::new(), "Could be in:".to_owned()]);
     for (hazard, rooms) in
         [("Wumpus", possible.wumpus), ("Bats", possible.bats), ("Pits", possible.pits)]
     {
@@ -32,6 +32,20 @@ pub fn draw(hidden: &Hidden) -> String {
             }
         }
     }
+    beside_map(&key)
+}
+
+fn pieces(board: &Board) -> Vec<String> {
+    vec![
+        format!("Player  {}", board.player),
+        format!("Wumpus  {}", board.wumpus),
+        format!("Bats    {}", listed(board.bats, "and")),
+        format!("Pits    {}", listed(board.pits, "and")),
+        format!("Arrow   {}", arrow_place(board.arrow)),
+    ]
+}
+
+fn beside_map(key: &[String]) -> String {
     let map: Vec<&str> = MAP.lines().collect();
     let row = |index: usize| {
         let left = map.get(index).copied().unwrap_or_default();

@@ -5,7 +5,7 @@ mod advice;
 pub mod board;
 pub mod cave;
 mod command;
-mod drawing;
+pub mod drawing;
 mod event;
 mod explanation;
 #[cfg(test)]

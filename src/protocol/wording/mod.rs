@@ -197,7 +197,7 @@ fn words(event: &ServerEvent) -> String {
 fn goodbye(reason: GoodbyeReason) -> &'static str {
     match reason {
         GoodbyeReason::Quit | GoodbyeReason::Foreign | GoodbyeReason::Full => "Goodbye.",
-        GoodbyeReason::Shutdown => "The server is shutting down. Every move is saved. Goodbye.",
+        GoodbyeReason::Shutdown => "The server is shutting down. Goodbye.",
         GoodbyeReason::Idle => "Closing this connection, as it has been idle too long. Goodbye.",
         GoodbyeReason::Evicted => {
             "The connection limit is reached. This one was idle longest, so it makes room for a \

@@ -19,7 +19,7 @@ use super::player::{Mode, Player};
 use super::queries::{self, people::check_permission};
 use crate::lab::timetable::Change;
 use crate::model::Refusal;
-use crate::protocol::table::{self, CommandSpec, Kind, has_slash};
+use crate::protocol::table::{self, CommandKind, CommandSpec, has_slash};
 use crate::protocol::{Command, Reply, ServerEvent};
 pub use help::greeting;
 
@@ -32,13 +32,12 @@ pub async fn run(player: &mut Player, line: &str) {
         None if is_for_viewer => viewer::step(player, line).await,
         None => general::not_a_command(player, line).await,
     };
-    let spec = found.map(|(spec, _)| spec);
-    // A ping keeps neither the connection from being idle nor a click from being fresh.
-    if spec.is_none_or(|spec| spec.name != "ping") {
+    let kind = found.map_or(CommandKind::Plain, |(spec, _)| spec.kind);
+    if kind != CommandKind::Heartbeat {
         player.change_stamp();
         player.world(|world, me, now| world.note_input(me, now));
     }
-    if spec.is_none_or(|spec| spec.kind != Kind::Automatic) {
+    if !kind.is_automatic() {
         player.world(|world, me, now| world.note_effort(me, answer.is_err(), now));
     }
     player.reply(answer.unwrap_or_else(Reply::from));
@@ -56,7 +55,7 @@ async fn run_checked(
         rate::check(player, limit).await?;
     }
     let reply = execute(player, command).await?;
-    if spec.kind == Kind::Audited && me.is_staff() {
+    if spec.kind == CommandKind::Audited && me.is_staff() {
         let subject = reply.subject.as_deref().unwrap_or_default();
         let action = reply.action.as_deref().unwrap_or(spec.name);
         tracing::info!(target: "wumpd::staff", staff = me.handle, action, subject, "staff action");

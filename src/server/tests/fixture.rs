@@ -227,7 +227,9 @@ impl Fixture {
 
     /// Lets the players' tasks run until `has_happened`.
     pub async fn until(&self, has_happened: impl Fn(&mut crate::world::World) -> bool) {
+        let started = std::time::Instant::now();
         while !self.server.world.with(|world, _| has_happened(world)) {
+            assert!(started.elapsed().as_secs() < 60, "it never happened");
             tokio::task::yield_now().await;
         }
     }

@@ -1,0 +1,89 @@
+//! Limits on connections, lines, chat and memory.
+
+use std::time::Duration;
+
+use super::stage::{Stage, result};
+use crate::model::*;
+use crate::protocol::table::RateLimit;
+use crate::world::*;
+
+#[test]
+fn leaked_sockets_make_room_before_those_who_are_typing_their_code() {
+    let mut stage = Stage::new(Limits { per_address: Some(40), ..Limits::default() });
+    (0..100).for_each(|_| drop(stage.log_in(1, Role::Named)));
+    assert_eq!(stage.world.guest_connections(), 16);
+    (2..100).for_each(|number| drop(stage.log_in(number, Role::Named)));
+    stage.pass_seconds(1);
+    let class: Vec<_> = (0..30).map(|_| stage.guest()).collect();
+    assert!(class.iter().all(|id| stage.world.take_notices(*id, stage.now).dismissal.is_none()));
+}
+
+#[test]
+fn a_flood_of_chat_is_dropped_and_an_announcement_still_gets_through() {
+    let mut stage = Stage::new(Limits::default());
+    let [talker, reader] = [stage.guest(), stage.guest()];
+    (0..2000).for_each(|_| stage.world.say(talker, "spam").unwrap());
+    stage.world.announce(talker, "Five minutes".to_owned());
+    let mail: String = (0..20).map(|_| stage.mail(reader)).collect();
+    assert!(mail.matches("spam").count() < 600 && mail.contains("missed") && mail.contains("Five"));
+}
+
+#[test]
+fn a_burst_is_followed_by_the_steady_rate() {
+    let (mut meter, start) = (Meter::default(), Now::read().instant);
+    let waits: Vec<_> =
+        (0..2200).map(|_| meter.reserve(1, Rate::per_second(200, 2000), start)).collect();
+    assert_eq!([waits[1999], waits[2000], waits[2199]].map(|wait| wait.as_millis()), [0, 5, 1000]);
+}
+
+#[test]
+fn reconnecting_gains_a_script_nothing_and_slows_no_person() {
+    const LINE_BYTES: u32 = 2000;
+    const AT_ONCE: Clearance = Clearance::After(Duration::ZERO);
+    let mut stage = Stage::with_rates();
+    let mut bytes = 0;
+    for _ in 0..3600 {
+        let script = stage.guest();
+        for is_typed in [false, true] {
+            while stage.world.charge_for_line(script, LINE_BYTES, is_typed, stage.now) == AT_ONCE {
+                bytes += u64::from(LINE_BYTES);
+            }
+        }
+        stage.lose(script);
+        stage.pass_seconds(1);
+    }
+    assert!((800_000_000..1_000_000_000).contains(&bytes), "{bytes}");
+
+    let [script, person, student] = [stage.guest(), stage.guest(), stage.student(1)];
+    while matches!(
+        stage.world.charge_for_line(script, LINE_BYTES, false, stage.now),
+        Clearance::After(_)
+    ) {}
+    assert_eq!(stage.world.charge_for_line(person, 300, true, stage.now), AT_ONCE);
+    assert_eq!(stage.world.charge_for_line(student, 300, false, stage.now), AT_ONCE);
+}
+
+#[test]
+fn a_students_limits_follow_their_account_and_no_address_uses_them_up() {
+    let mut stage = Stage::with_rates();
+    let mut uses = |connect: &dyn Fn(&mut Stage) -> ConnectionId| {
+        let id = connect(&mut stage);
+        (0..).take_while(|_| stage.world.check_rate(id, RateLimit::Chat, stage.now).is_ok()).count()
+    };
+    assert_eq!((0..50).map(|_| uses(&Stage::guest)).sum::<usize>(), 400);
+    assert_eq!([(); 2].map(|()| uses(&|stage| stage.student(1))), [10, 0]);
+}
+
+#[test]
+fn long_sessions_wait_while_too_many_lines_are_in_hand() {
+    let mut stage = Stage::new(Limits::default());
+    let players: Vec<_> = (0..16).map(|_| stage.guest()).collect();
+    for (id, session) in players.iter().zip(1..) {
+        assert!(stage.world.check_room_for(99_000).is_ok());
+        let activity = stage.enter(*id, session, None);
+        stage.play(*id, &activity, result(None, 0, 99_000));
+    }
+    assert!(stage.world.check_room_for(99_000).is_err() && stage.world.check_room_for(500).is_ok());
+    stage.lose(players[0]);
+    assert!(stage.world.check_room_for(99_000).is_ok());
+}
