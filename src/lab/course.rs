@@ -179,7 +179,10 @@ impl Course {
                 Ok(Selection { lab: Arc::clone(&timetable.lab), exercises: vec![exercise.clone()] })
             }
             (Err(_), Ok(timetable)) => Ok(whole(&timetable.lab)),
-            (Err(refusal), Err(_)) => Err(refusal),
+            (Err(Refusal { code, message }), Err(_)) => {
+                let ids = listed(self.labs().map(|lab| &lab.id), "or");
+                Err(code.because(format!("{message}\nFor a whole lab, type {ids}. For a section, add: section NAME")))
+            }
         }
     }
 

@@ -74,7 +74,7 @@ impl LabFile {
         let welcome: Vec<_> =
             self.welcome.trim().lines().map(|it| printable(it.trim_end())).collect();
         Ok(Lab {
-            title: printable(self.title.as_ref().unwrap_or(&id)),
+            title: printable(self.title.as_ref().filter(|it| !it.trim().is_empty()).unwrap_or(&id)),
             id,
             welcome: welcome.join("\n"),
             allows_guests: self.guests.unwrap_or(true),

@@ -28,6 +28,8 @@ pub async fn apply(
     let _one_at_a_time = server.classroom_change.lock().await;
     let (mut course, now) =
         server.world.with(|world, now| (world.classroom.course().clone(), now.time));
+    // The store keeps milliseconds, and what is in force must not differ from what is stored.
+    let now = Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now);
     let selection = course.select(what)?;
     let before = course.find_lab(&selection.lab.id)?.clone();
     let mut after = before.clone();

@@ -140,7 +140,8 @@ impl Fixture {
     }
 
     async fn start(limits: Limits, labs: &[(&str, &str)]) -> Self {
-        let time = "2030-09-14T09:00Z".parse().unwrap();
+        // A real clock is finer than the store's milliseconds.
+        let time = "2030-09-14T09:00:00.000001Z".parse().unwrap();
         let now = Arc::new(Mutex::new(Now { time, ..Now::read() }));
         let scratch = tempfile::tempdir().unwrap();
         labs.iter().for_each(|(name, text)| write_lab(scratch.path(), name, text));

@@ -119,8 +119,11 @@ async fn the_later_decision_wins_across_edits_and_restarts() {
     assert_eq!(closings(&fixture).await, ["10:50 file", "15:00 /extend"]);
 
     let mut staff = fixture.with_code(code).await;
+    staff.ok("/open section b").await;
     fixture.write_lab("one", &text.replace("14:50", "14:5o"));
-    assert_has(&staff.hear("labs_edited").await["text"], "one.toml: line 10");
+    let news = staff.hear("labs_edited").await;
+    assert_has(&news["text"], "one.toml: line 10");
+    assert_eq!(news["changes"], json!([]));
     assert_has(staff.text("/board").await, "the last good file stays");
     assert_eq!(closings(&fixture).await, ["10:50 file", "15:00 /extend"]);
     fixture.write_lab("one", &text.replace("14:50", "14:55"));
