@@ -181,7 +181,9 @@ impl Course {
             (Err(_), Ok(timetable)) => Ok(whole(&timetable.lab)),
             (Err(Refusal { code, message }), Err(_)) => {
                 let ids = listed(self.labs().map(|lab| &lab.id), "or");
-                Err(code.because(format!("{message}\nFor a whole lab, type {ids}. For a section, add: section NAME")))
+                Err(code.because(format!(
+                    "{message}\nFor a whole lab, type {ids}. For a section, add: section NAME"
+                )))
             }
         }
     }
