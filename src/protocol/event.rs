@@ -126,7 +126,7 @@ pub enum ServerEvent {
         /// Their real name, if they are staff.
         staff: Option<String>,
         /// Null while they are in the lobby.
-        view: Option<Activity>,
+        view: Option<Box<Activity>>,
     },
     Watched {
         player: String,
@@ -134,9 +134,9 @@ pub enum ServerEvent {
         input: Option<String>,
         #[serde(flatten)] narration: Narration,
         /// Null once they have left the session.
-        view: Option<Activity>,
+        view: Option<Box<Activity>>,
     },
-    FellBehind { player: String, view: Option<Activity> },
+    FellBehind { player: String, view: Option<Box<Activity>> },
     WatchEnded { player: String, #[serde(skip)] by_choice: bool },
     WatcherJoined { player: String, staff: Option<String> },
     WatcherLeft { player: String, staff: Option<String> },

@@ -69,8 +69,9 @@ fn declarations() -> String {
     all.visit::<Code>();
     all.visit::<Event>();
     all.visit::<ProjectorPage>();
-    let mut names: Vec<_> = all.found.iter().map(|(name, _)| name).collect();
-    names.sort();
+    // The order in which types are visited differs from one build to the next.
+    all.found.sort();
+    let names: Vec<_> = all.found.iter().map(|(name, _)| name).collect();
     assert!(names.windows(2).all(|pair| pair[0] != pair[1]), "two types share a name: {names:?}");
     all.found.into_iter().fold(ENVELOPES.to_owned(), |text, (_, declaration)| text + &declaration)
 }

@@ -75,8 +75,8 @@ impl World {
         activities.any(Activity::is_contest)
     }
 
-    pub(super) fn view_of(&self, owner: Owner) -> Option<Activity> {
-        self.presence.main_connection(owner)?.activity.clone()
+    pub(super) fn view_of(&self, owner: Owner) -> Option<Box<Activity>> {
+        self.presence.main_connection(owner)?.activity.clone().map(Box::new)
     }
 
     pub fn stop_watching(&mut self, connection: ConnectionId) -> Option<ServerEvent> {
@@ -160,7 +160,7 @@ impl World {
             player: visitor.identity.handle.clone(),
             input: input.cloned(),
             narration: narration.clone(),
-            view: view.cloned(),
+            view: view.cloned().map(Box::new),
         };
         self.presence.send(visitor.watchers.clone(), &Letter::new(Channel::Feed, event));
     }

@@ -218,7 +218,7 @@ fn not_restored(what: Lost) -> &'static str {
 }
 
 /// Where a watched player stands, in the game's own words.
-fn place(player: &str, view: &Option<Activity>) -> String {
+fn place(player: &str, view: &Option<Box<Activity>>) -> String {
     let Some(activity) = view else { return format!("{player} is in the lobby.") };
     let drawing = activity.prompt.view.drawing().map(|event| event.to_string());
     format!(
