@@ -9,6 +9,7 @@ use crate::game::{Game, request};
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::{Lab, gradebook};
 use crate::model::LoginCode;
+use crate::protocol::table;
 use crate::replay::{Timeline, import, rebuild};
 use crate::session::Session;
 use crate::store::Account;
@@ -36,7 +37,8 @@ pub fn telnet(bytes: &[u8]) {
     }
 }
 
-/// In every game, a refused line leaves the board and the turns as they were.
+/// In every game, a refused line leaves the board and the turns as they were. Any line can be
+/// read as a server command.
 pub fn commands(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let quiz = Some(ExerciseParameters::Quiz { questions: 5 });
@@ -67,6 +69,12 @@ pub fn commands(bytes: &[u8]) {
         }
     }
     LoginCode::leak_in(&text);
+    for line in text.lines() {
+        let line = table::split_stamp(line).map_or(line, |(_, rest)| rest);
+        if let Some((command, arguments)) = table::find(line) {
+            let _ = command.parse(arguments);
+        }
+    }
 }
 
 /// Whatever is read from an export or a log can be checked and shown.
@@ -80,7 +88,6 @@ pub fn session_file(bytes: &[u8]) {
 
 /// A list that is accepted has clean names, and takes a column of grades.
 pub fn class_list(bytes: &[u8]) {
-    let _ = Lab::parse(bytes);
     let Ok(list) = ClassList::parse(bytes, &Hints::default()) else { return };
     let account = |(listed, id): (&crate::lab::class_list::Listed, _)| {
         assert!(!listed.person.name.is_empty() && listed.person.name.chars().all(is_printable));
@@ -93,6 +100,13 @@ pub fn class_list(bytes: &[u8]) {
     let _ = gradebook::fill(&list, &request, &students, |_| Some(1.5));
 }
 
+/// A lab file that is accepted has an id and an exercise.
+pub fn lab_file(bytes: &[u8]) {
+    if let Ok(lab) = Lab::parse(bytes) {
+        assert!(!lab.id.is_empty() && !lab.exercises.is_empty());
+    }
+}
+
 #[test]
 fn every_kept_input_passes() {
     let targets = [
@@ -100,6 +114,7 @@ fn every_kept_input_passes() {
         ("commands", commands),
         ("session_file", session_file),
         ("class_list", class_list),
+        ("lab_file", lab_file),
     ];
     for (name, target) in targets {
         let folder = format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"));

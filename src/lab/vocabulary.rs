@@ -6,9 +6,9 @@ use super::names::{squeezed, words};
 
 /// Words with spaces between them.
 #[derive(Clone, Copy)]
-pub struct Terms(&'static str);
+pub struct Vocabulary(&'static str);
 
-impl Terms {
+impl Vocabulary {
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
         self.0.split_ascii_whitespace()
     }
@@ -26,22 +26,22 @@ impl Terms {
 
 // Titles of the columns that say who a row is.
 
-pub const WHOLE_NAME: Terms = Terms(
+pub const WHOLE_NAME: Vocabulary = Vocabulary(
     "fullname studentname name student displayname names students vollstandigername nomcomplet \
      nombrecompleto nometprenom nomprenom namevorname nombreyapellidos apellidosynombre nom nombre \
      姓名 氏名",
 );
 /// Beside one half of a name, these are the other half.
-pub const EITHER_HALF: Terms = Terms("name nom nombre naam nome");
-pub const FIRST_NAME: Terms = Terms(
+pub const EITHER_HALF: Vocabulary = Vocabulary("name nom nombre naam nome");
+pub const FIRST_NAME: Vocabulary = Vocabulary(
     "firstname givenname forename givennames first firstnames vorname vornamen prenom prenoms \
      nombres voornaam",
 );
-pub const LAST_NAME: Terms = Terms(
+pub const LAST_NAME: Vocabulary = Vocabulary(
     "lastname surname familyname last nachname familienname nomdefamille apellidos apellido \
      achternaam cognome sobrenome",
 );
-pub const ID: Terms = Terms(
+pub const ID: Vocabulary = Vocabulary(
     "sisuserid studentsisid sisid studentid idnumber sid studentnumber studentno orgdefinedid \
      matriculationnumber matrikelnummer matrikelnr matrnr idnummer numerodidentification \
      studentidnumber studentnr bannerid emplid netudiant noetudiant \
@@ -49,66 +49,69 @@ pub const ID: Terms = Terms(
      id userid",
 );
 /// Ids that a platform keeps for itself.
-pub const EXTRA_ID: Terms = Terms("integrationid githubid");
-pub const LOGIN: Terms = Terms(
+pub const EXTRA_ID: Vocabulary = Vocabulary("integrationid githubid");
+pub const LOGIN: Vocabulary = Vocabulary(
     "sisloginid username login loginid netid anmeldename benutzername nomdutilisateur \
      nombredeusuario",
 );
-pub const EMAIL: Terms = Terms(
+pub const EMAIL: Vocabulary = Vocabulary(
     "email emailaddress studentemail mail emailadresse adressedecourriel courriel adresseemail \
      direcciondecorreo correoelectronico correo",
 );
 /// In the title of a column of addresses that are not the students' own.
-pub const SOMEONE_ELSE: Terms =
-    Terms("advisor adviser parent guardian instructor teacher tutor supervisor partner grader");
-pub const SECTION: Terms = Terms(
+pub const SOMEONE_ELSE: Vocabulary = Vocabulary(
+    "advisor adviser parent guardian instructor teacher tutor supervisor partner grader",
+);
+pub const SECTION: Vocabulary = Vocabulary(
     "labsection section sections sectionname sectionnames sectioncode sectionnumber seccion \
      labgroup group groups gruppe gruppen groupe groupes grupo grupos 班级",
 );
 /// Such a column lists a student's sections with commas.
-pub const SEVERAL_SECTIONS: Terms = Terms("sections sectionnames groups gruppen groupes grupos");
+pub const SEVERAL_SECTIONS: Vocabulary =
+    Vocabulary("sections sectionnames groups gruppen groupes grupos");
 /// The last word of a section's name, where that is no number or letter.
-pub const KIND_OF_SECTION: Terms = Terms(
+pub const KIND_OF_SECTION: Vocabulary = Vocabulary(
     "lecture lectures lec lab labs section tutorial recitation discussion seminar group online \
      monday tuesday wednesday thursday friday morning afternoon evening",
 );
-pub const ROLE: Terms = Terms(
+pub const ROLE: Vocabulary = Vocabulary(
     "role roles rolename courserole userrole type usertype enrollmenttype enrolmenttype \
      rolle rollen rol",
 );
-pub const STATUS: Terms = Terms(
+pub const STATUS: Vocabulary = Vocabulary(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
      enrollment enrolment anmeldestatus teilnahmestatus status statut estado",
 );
 
 // What marks a row that is no student.
 
-pub const WITHDRAWN: Terms = Terms(
+pub const WITHDRAWN: Vocabulary = Vocabulary(
     "withdrawn withdrew withdraw withdrawal dropped drop cancelled canceled deleted inactive \
      suspended unenrolled notenrolled deregistered waitlist waitlisted waitinglist abgemeldet \
      exmatrikuliert storniert warteliste desinscrit desinscrite abandon suspendu baja retirado \
      retirada suspendido gesperrt inaktiv",
 );
 /// The same as registrars abbreviate it. These count only as a whole cell.
-pub const WITHDRAWN_CODE: Terms = Terms("w wd wl dd dw");
+pub const WITHDRAWN_CODE: Vocabulary = Vocabulary("w wd wl dd dw");
 /// Statuses that mention the waiting list, but are those of a student who has left it for the class.
-pub const ADMITTED: Terms = Terms("enrolledfromwaitlist registeredfromwaitlist addedfromwaitlist");
+pub const ADMITTED: Vocabulary =
+    Vocabulary("enrolledfromwaitlist registeredfromwaitlist addedfromwaitlist");
 /// Under a title from [`WITHDRAWN`], such as Moodle's `Suspended`.
-pub const YES: Terms = Terms("yes y true x ja oui si");
-pub const STUDENT_ROLE: Terms = Terms("student learner teilnehmer etudiant estudiante");
-pub const STAFF_ROLE: Terms = Terms(
+pub const YES: Vocabulary = Vocabulary("yes y true x ja oui si");
+pub const STUDENT_ROLE: Vocabulary = Vocabulary("student learner teilnehmer etudiant estudiante");
+pub const STAFF_ROLE: Vocabulary = Vocabulary(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
      marker designer builder observer manager admin administrator coordinator teacherenrollment \
      taenrollment trainer dozent dozentin lehrer enseignant enseignante tuteur profesor profesora \
      docente professeur lehrende lehrkraft reader observerenrollment designerenrollment",
 );
 /// Labels of the row that holds each column's maximum.
-pub const MAXIMUM_ROW: Terms = Terms(
+pub const MAXIMUM_ROW: Vocabulary = Vocabulary(
     "pointspossible possiblepoints totalpossible points maxpoints maximumpoints outof \
      moglichepunkte maximalpunktzahl pointspossibles bareme puntosposibles",
 );
 /// Labels of the other rows that platforms and spreadsheets add.
-pub const SUMMARY_ROW: Terms = Terms(
+pub const SUMMARY_ROW: Vocabulary = Vocabulary(
     "manualposting muted date classaverage average averages overallaverage groupaverage mean \
      median total totals subtotal grandtotal totalstudents sum count range minimum maximum \
      exported generated summe gesamt gesamtergebnis insgesamt anzahl mittelwert durchschnitt \
@@ -116,51 +119,51 @@ pub const SUMMARY_ROW: Terms = Terms(
      合计 总计",
 );
 /// In a longer label, such as `Class total`. None of these is anyone's name.
-pub const SUMMARY_WORD: Terms = Terms(
+pub const SUMMARY_WORD: Vocabulary = Vocabulary(
     "total totals average median stddev stdev deviation highest lowest students records generated \
      exported printed downloaded summe durchschnitt moyenne promedio",
 );
 /// Labels that are names too. They count as labels where a list has ids, and their row has none.
-pub const SUMMARY_OR_NAME: Terms = Terms("max min avg");
+pub const SUMMARY_OR_NAME: Vocabulary = Vocabulary("max min avg");
 /// In a line above a typed list.
-pub const HEADING: Terms = Terms(
+pub const HEADING: Vocabulary = Vocabulary(
     "list class roster lab course section export exported report name names student students \
      participants liste klasse kurs namen teilnehmer teilnehmende studierende classe cours nom \
      noms etudiant etudiants eleves lista clase curso nombre nombres alumno alumnos estudiante \
      estudiantes nome naam",
 );
 /// What people type where they have no value.
-pub const NO_VALUE: Terms = Terms("na none null tbd");
+pub const NO_VALUE: Vocabulary = Vocabulary("na none null tbd");
 
 // Gradebooks.
 
 /// What Moodle puts before an activity's name, with a colon.
-pub const MOODLE_ACTIVITY: Terms = Terms(
+pub const MOODLE_ACTIVITY: Vocabulary = Vocabulary(
     "assignment quiz lesson workshop forum externaltool aufgabe test lektion externestool devoir \
      lecon atelier outilexterne tarea cuestionario examen leccion taller foro herramientaexterna",
 );
 /// What Moodle puts after a title, in brackets.
-pub const MOODLE_POINTS: Terms = Terms("real punkte brut");
-pub const MOODLE_PERCENTAGE: Terms =
-    Terms("percentage prozent prozentwert prozentsatz pourcentage porcentaje");
-pub const MOODLE_TEXT: Terms =
-    Terms("feedback letter note notenstufe lettre letra retroalimentacion comentarios");
-pub const MOODLE_LAST_COLUMN: Terms = Terms(
+pub const MOODLE_POINTS: Vocabulary = Vocabulary("real punkte brut");
+pub const MOODLE_PERCENTAGE: Vocabulary =
+    Vocabulary("percentage prozent prozentwert prozentsatz pourcentage porcentaje");
+pub const MOODLE_TEXT: Vocabulary =
+    Vocabulary("feedback letter note notenstufe lettre letra retroalimentacion comentarios");
+pub const MOODLE_LAST_COLUMN: Vocabulary = Vocabulary(
     "lastdownloadedfromthiscourse zuletztausdiesemkursgeladen derniertelechargementdepuiscecours \
      ultimodescargadodesdeestecurso ultimadescargadeestecurso",
 );
 /// Moodle's grading worksheet has one grade, and its maximum in the next column.
-pub const WORKSHEET_MAXIMUM: Terms =
-    Terms("maximumgrade bestwertung notemaximale calificacionmaxima");
+pub const WORKSHEET_MAXIMUM: Vocabulary =
+    Vocabulary("maximumgrade bestwertung notemaximale calificacionmaxima");
 /// The end of the title of a column that repeats the maximum of the one before it.
-pub const MAXIMUM_BESIDE: Terms = Terms("maxpoints max maximum outof");
+pub const MAXIMUM_BESIDE: Vocabulary = Vocabulary("maxpoints max maximum outof");
 /// Above the students, these label the maximum. Below them, they may be the best grade.
-pub const MAXIMUM_OR_BEST: Terms = Terms("max maximum");
+pub const MAXIMUM_OR_BEST: Vocabulary = Vocabulary("max maximum");
 /// In a title's brackets, beside the maximum: `Lab 1 (out of 10)`.
-pub const AROUND_A_MAXIMUM: Terms =
-    Terms("pt pts point points marks punkte puntos max maximum out of von sur de");
+pub const AROUND_A_MAXIMUM: Vocabulary =
+    Vocabulary("pt pts point points marks punkte puntos max maximum out of von sur de");
 /// In the title of a column of grades.
-pub const GRADE: Terms = Terms(
+pub const GRADE: Vocabulary = Vocabulary(
     "grade score total points mark marks lab quiz test exam homework hw assignment midterm final \
      note punkte bewertung nota calificacion",
 );

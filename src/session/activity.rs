@@ -14,12 +14,12 @@ use crate::model::{Code, Refusal};
 
 /// A game, or questions about one.
 #[derive(Clone)]
-pub enum Activity {
+pub enum GameOrQuiz {
     Game(AnyGame),
     Quiz(Quiz),
 }
 
-impl Activity {
+impl GameOrQuiz {
     pub fn start(setup: &Setup, context: &mut TurnContext<Event>) -> (Self, Flow) {
         // `Setup::check` has refused any stored version that is unknown.
         let version = RulesVersion::from_number(setup.rules).unwrap_or(RulesVersion::LATEST);

@@ -1,6 +1,6 @@
 //! Looks inside a session, for `/history` and for replays. Nothing here changes it.
 
-use super::activity::Activity;
+use super::activity::GameOrQuiz;
 use super::state::Session;
 use crate::game::rules::{Notes, Secrets, TurnContext};
 use crate::game::words::Words;
@@ -17,25 +17,25 @@ impl Session {
     /// The undo list, with whole nodes if secrets are shown. A quiz has none.
     pub fn history_with(&self, secrets: Secrets) -> Option<HistoryView> {
         match &self.activity {
-            Activity::Game(game) => Some(HistoryView::of(game, secrets)),
-            Activity::Quiz(_) => None,
+            GameOrQuiz::Game(game) => Some(HistoryView::of(game, secrets)),
+            GameOrQuiz::Quiz(_) => None,
         }
     }
 
     /// The pieces that the prompt leaves out.
     pub fn hidden(&self) -> Option<Hidden> {
         match &self.activity {
-            Activity::Game(game) => game.hidden(),
-            Activity::Quiz(_) => None,
+            GameOrQuiz::Game(game) => game.hidden(),
+            GameOrQuiz::Quiz(_) => None,
         }
     }
 
     /// A drawing of the state, in whole lines. A quiz's open question is a secret.
     pub fn draw(&self, secrets: Secrets) -> String {
         match (&self.activity, secrets) {
-            (Activity::Game(game), _) => game.draw(secrets),
-            (Activity::Quiz(quiz), Secrets::Shown) => quiz.draw(),
-            (Activity::Quiz(_), Secrets::Withheld) => String::new(),
+            (GameOrQuiz::Game(game), _) => game.draw(secrets),
+            (GameOrQuiz::Quiz(quiz), Secrets::Shown) => quiz.draw(),
+            (GameOrQuiz::Quiz(_), Secrets::Withheld) => String::new(),
         }
     }
 
@@ -55,8 +55,8 @@ impl Session {
     /// Why this line would get its verdict, were it played next.
     pub fn explain(&self, line: &str) -> Option<String> {
         match &self.activity {
-            Activity::Game(game) => game.explain(Words::new(&self.whole_command(line))),
-            Activity::Quiz(_) => None,
+            GameOrQuiz::Game(game) => game.explain(Words::new(&self.whole_command(line))),
+            GameOrQuiz::Quiz(_) => None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::activity::Activity;
+use super::activity::GameOrQuiz;
 use super::state::Session;
 use crate::exercise;
 use crate::game::Outcome;
@@ -53,15 +53,15 @@ pub fn first_line(id: SessionId, setup: &Setup) -> String {
 impl Session {
     fn ranking(&self) -> Ranking {
         match &self.activity {
-            Activity::Game(game) => game.ranking(),
-            Activity::Quiz(_) => Ranking::Unranked,
+            GameOrQuiz::Game(game) => game.ranking(),
+            GameOrQuiz::Quiz(_) => Ranking::Unranked,
         }
     }
 
     pub fn standing(&self) -> Standing {
         let share = self.setup.options.exercise.map(|parameters| match &self.activity {
-            Activity::Game(_) => exercise::share_of_game(parameters, self.outcome, &self.tally),
-            Activity::Quiz(quiz) => quiz.share(),
+            GameOrQuiz::Game(_) => exercise::share_of_game(parameters, self.outcome, &self.tally),
+            GameOrQuiz::Quiz(quiz) => quiz.share(),
         });
         Standing {
             outcome: self.outcome,
@@ -77,8 +77,8 @@ impl Session {
         let Setup { game, seed, options, .. } = self.setup;
         let outcome = self.outcome?;
         let mut notes = match &self.activity {
-            Activity::Game(game) => game.figures(&self.tally),
-            Activity::Quiz(_) => Vec::new(),
+            GameOrQuiz::Game(game) => game.figures(&self.tally),
+            GameOrQuiz::Quiz(_) => Vec::new(),
         };
         if let Some(share) = self.standing().share {
             notes.push(format!("score {:.0}%", share * 100.0));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::activity::Activity;
+use super::activity::GameOrQuiz;
 use super::event::{GeneralEvent, Response};
 use super::prompt::{Prompt, UnfinishedCommand};
 use crate::game::Outcome;
@@ -28,7 +28,7 @@ const MAX_TYPED_BYTES: usize = 8 << 20;
 #[derive(Clone)]
 pub struct Session {
     pub(super) setup: Setup,
-    pub(super) activity: Activity,
+    pub(super) activity: GameOrQuiz,
     pub(super) dice: Dice,
     pub(super) tally: Tally,
     pub(super) outcome: Option<Outcome>,
@@ -43,7 +43,7 @@ impl Session {
         let mut tally = Tally::default();
         let mut response = Response::default();
         let mut context = TurnContext::new(&mut dice, &mut tally, &mut response.notes);
-        let (activity, flow) = Activity::start(&setup, &mut context);
+        let (activity, flow) = GameOrQuiz::start(&setup, &mut context);
         response.events = context.events;
         let mut session = Self {
             setup,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::connect::{Access, connect};
+use super::connect::{OpenMode, connect};
 use super::error::{Error, Result, file_error};
 use super::folder::{DATABASE_NAME, Folder};
 use crate::private;
@@ -26,7 +26,7 @@ impl Folder {
         let target = std::path::absolute(&target).map_err(file_error(&target))?;
         db.copy_to(&target)?;
         // With the same number, the running server could not tell this copy from its own file.
-        let copy = connect(&target, Access::ReadWrite)?;
+        let copy = connect(&target, OpenMode::ReadWrite)?;
         if copy.0.table_exists(None, "last_commit")? {
             copy.execute("UPDATE last_commit SET number = 0", [])?;
         }

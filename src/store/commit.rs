@@ -10,13 +10,13 @@ use super::journal::JournalRow;
 use crate::model::SessionId;
 
 /// A write other than lines. Its error fails the whole commit.
-pub type Change = Box<dyn FnOnce(&Db) -> Result<()> + Send>;
+pub type Mutation = Box<dyn FnOnce(&Db) -> Result<()> + Send>;
 
 /// What goes into one transaction: the lines, and then the changes in their order.
 #[derive(Default)]
 pub struct Commit {
     pub lines: JournalRow,
-    pub changes: Vec<Change>,
+    pub changes: Vec<Mutation>,
 }
 
 /// Where everyone in a commit learns how it went: which sessions' lines were left out because the

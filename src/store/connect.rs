@@ -14,7 +14,7 @@ use super::error::Result;
 const LOCK_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
-pub enum Access {
+pub enum OpenMode {
     ReadWrite,
     ReadOnly,
     /// Reads the file and its write-ahead log (WAL), and neither makes nor locks any file. It is
@@ -24,21 +24,21 @@ pub enum Access {
     FileOnly,
 }
 
-pub fn connect(file: &Path, access: Access) -> Result<Db> {
+pub fn connect(file: &Path, access: OpenMode) -> Result<Db> {
     let no_locks = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
     let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY;
     let (name, flags) = match access {
-        Access::ReadWrite => (file.to_owned(), OpenFlags::SQLITE_OPEN_READ_WRITE),
-        Access::ReadOnly => (file.to_owned(), read_only),
-        Access::Unlocked => (uri(file, no_locks), read_only | OpenFlags::SQLITE_OPEN_URI),
-        Access::FileOnly => (uri(file, "immutable=1"), read_only | OpenFlags::SQLITE_OPEN_URI),
+        OpenMode::ReadWrite => (file.to_owned(), OpenFlags::SQLITE_OPEN_READ_WRITE),
+        OpenMode::ReadOnly => (file.to_owned(), read_only),
+        OpenMode::Unlocked => (uri(file, no_locks), read_only | OpenFlags::SQLITE_OPEN_URI),
+        OpenMode::FileOnly => (uri(file, "immutable=1"), read_only | OpenFlags::SQLITE_OPEN_URI),
     };
     let connection = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(LOCK_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);
     // A service may have no temporary folder, which SQLite wants for a large statement.
     connection.pragma_update(None, "temp_store", "MEMORY")?;
-    if matches!(access, Access::Unlocked) {
+    if matches!(access, OpenMode::Unlocked) {
         // This keeps the WAL's index in memory, instead of in the file `-shm`.
         connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     }

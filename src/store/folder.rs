@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
-use super::connect::{Access, connect, is_without_wal};
+use super::connect::{OpenMode, connect, is_without_wal};
 use super::db::Db;
 use super::error::{Error, Result, file_error};
 use super::migrations::{self, FORMAT};
@@ -68,11 +68,11 @@ impl Folder {
         // The last writable connection to close empties the WAL into the database, and removes
         // it. That is wanted only if this very connection is what brings a WAL about.
         let (usual, fallback) = if self.beside_database("-wal").exists() {
-            (Access::ReadOnly, Access::Unlocked)
+            (OpenMode::ReadOnly, OpenMode::Unlocked)
         } else if is_protected {
-            (Access::FileOnly, Access::FileOnly)
+            (OpenMode::FileOnly, OpenMode::FileOnly)
         } else {
-            (Access::ReadWrite, Access::FileOnly)
+            (OpenMode::ReadWrite, OpenMode::FileOnly)
         };
         match self.connect_to_existing(usual) {
             // A running server would have made them, so there is none, and no need for locks.
@@ -84,7 +84,7 @@ impl Folder {
     /// Opens a database that exists, to change it. An old one is upgraded.
     pub fn open(&self) -> Result<Db> {
         let not_writable = |cause| Error::NotWritable { path: self.path().to_owned(), cause };
-        let db = match self.connect_to_existing(Access::ReadWrite) {
+        let db = match self.connect_to_existing(OpenMode::ReadWrite) {
             Err(error) if cannot_make_files(&error) => return Err(not_writable(error.to_string())),
             connected => connected?,
         };
@@ -103,7 +103,7 @@ impl Folder {
             // SQLite gives its other files the same permissions.
             private::append_to(&self.database).map_err(file_error(&self.database))?;
         }
-        let db = self.connect(Access::ReadWrite)?;
+        let db = self.connect(OpenMode::ReadWrite)?;
         if self.format(&db)? == 0 {
             // A commit writes whole pages, and most commits are small.
             db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
@@ -148,7 +148,7 @@ impl Folder {
         name
     }
 
-    fn connect_to_existing(&self, access: Access) -> Result<Db> {
+    fn connect_to_existing(&self, access: OpenMode) -> Result<Db> {
         if self.database.try_exists().map_err(file_error(self.path()))? {
             let db = self.connect(access)?;
             if self.format(&db)? > 0 {
@@ -158,7 +158,7 @@ impl Folder {
         Err(Error::Missing(self.path().to_owned()))
     }
 
-    fn connect(&self, access: Access) -> Result<Db> {
+    fn connect(&self, access: OpenMode) -> Result<Db> {
         let has_wal = self.beside_database("-wal").metadata().is_ok_and(|it| it.len() > 0);
         if has_wal && is_without_wal(&self.database).map_err(file_error(&self.database))? {
             return Err(Error::StaleWal(self.database.display().to_string()));

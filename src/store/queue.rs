@@ -7,7 +7,7 @@ use tokio::sync::{Mutex, Notify, oneshot};
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::commit::{Commit, Receipt, Ticket};
-use super::connect::{Access, connect};
+use super::connect::{OpenMode, connect};
 use super::db::Db;
 use super::error::{Error, Result};
 use super::folder::Folder;
@@ -157,7 +157,7 @@ impl Store {
 
 impl ReadConnection {
     fn open(folder: &Folder) -> Result<Self> {
-        let db = connect(folder.database(), Access::ReadOnly)?;
+        let db = connect(folder.database(), OpenMode::ReadOnly)?;
         // The first read opens the WAL, which should not wait until descriptors are scarce.
         db.value::<u32>("PRAGMA user_version", [])?;
         Ok(Self(Arc::new(Mutex::new(Some(db)))))

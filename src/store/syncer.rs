@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::connect::{Access, connect};
+use super::connect::{OpenMode, connect};
 use super::db::Db;
 use super::disk::is_disk_low;
 use super::error::{Result, file_error};
@@ -40,7 +40,7 @@ struct SyncWork {
 
 impl Syncer {
     pub fn start(folder: &Folder, watchdog: &Arc<Watchdog>, health: &Arc<Health>) -> Result<Self> {
-        let db = connect(folder.database(), Access::ReadWrite)?;
+        let db = connect(folder.database(), OpenMode::ReadWrite)?;
         db.set_checkpoint_on_close(false)?;
         // This opens the WAL, while it surely is the writer's.
         db.value::<u32>("PRAGMA user_version", [])?;

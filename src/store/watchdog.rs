@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use parking_lot::Mutex;
 use rusqlite::ErrorCode;
 
-use super::connect::{Access, connect};
+use super::connect::{OpenMode, connect};
 use super::db::Db;
 use super::error::{Result, file_error};
 use super::folder::Folder;
@@ -181,7 +181,7 @@ impl Watchdog {
 
 /// The number of the last commit that a checkpoint has brought to the file, if it has one.
 fn commit_in_file(file: &Path) -> Result<Option<i64>> {
-    let db = connect(file, Access::FileOnly)?;
+    let db = connect(file, OpenMode::FileOnly)?;
     // This lets SQLite read a file that a checkpoint has yet to extend to the size in its header.
     db.0.pragma_update(None, "writable_schema", true)?;
     Ok(db.value("SELECT number FROM last_commit", []).ok())

@@ -70,11 +70,11 @@ fn a_wrong_code_holds_up_only_its_own_connection() {
     let server = place.serve(&[]);
     let (_, code) = server.named_bot("ada");
     let mut guesser = server.bot();
-    guesser.client.send("/login 7GQ4-M2XD-91KP\n".repeat(1000));
     let start = std::time::Instant::now();
+    guesser.client.send("/login 7GQ4-M2XD-91KP\n".repeat(1000));
     assert_eq!(server.bot_with_code(&code).handle, "ada");
     let reply = (0..3).map(|_| guesser.reply().unwrap()).last().unwrap();
-    assert!(start.elapsed().as_secs() >= 1, "three guesses take three seconds");
+    assert!(start.elapsed().as_secs() >= 3, "three guesses take three seconds");
     assert!(reply["code"] == "login_failed" && !reply.to_string().contains("7GQ4"));
 }
 

@@ -40,7 +40,7 @@ struct Upheaval {
 
 /// One way in which the Wumpus could have come to be in a room.
 #[derive(Clone, Copy)]
-pub struct Trail {
+pub struct WumpusTrail {
     /// The room that he was dealt, or none if the player has set the board.
     pub dealt: Rooms,
     pub now: Room,
@@ -76,14 +76,17 @@ impl Notebook {
 
     /// Every trail that fits what is known. Several rooms can have the same lowest neighbour, so
     /// once he has moved, some of his places have more trails than others, and are more likely.
-    pub fn wumpus_trails(&self) -> Vec<Trail> {
+    pub fn wumpus_trails(&self) -> Vec<WumpusTrail> {
         let places = self.knowledge().wumpus.places;
         let mut places_before_moves = Vec::new();
         for upheaval in self.pages.upheavals.iter() {
             match upheaval.change {
                 Change::WumpusMoved(before) => places_before_moves.push(before.places),
                 Change::BoardSet(_) => {
-                    return places.iter().map(|now| Trail { dealt: Rooms::NONE, now }).collect();
+                    return places
+                        .iter()
+                        .map(|now| WumpusTrail { dealt: Rooms::NONE, now })
+                        .collect();
                 }
                 Change::Deal | Change::BatsLeft(..) => {}
             }
@@ -92,7 +95,7 @@ impl Notebook {
             let now = places_before_moves.iter().rev().try_fold(dealt, |room, possible| {
                 possible.contains(room).then(|| room.lowest_neighbour())
             })?;
-            places.contains(now).then_some(Trail { dealt: dealt.into(), now })
+            places.contains(now).then_some(WumpusTrail { dealt: dealt.into(), now })
         };
         Rooms::ALL.iter().filter_map(follow).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::cave::{ROOMS, Room, Rooms};
-use super::notebook::{Notebook, Trail};
+use super::notebook::{Notebook, WumpusTrail};
 use crate::game::outcome::Outcome;
 
 /// For each room, how many of the caves have something there.
@@ -47,7 +47,7 @@ impl Odds {
         let are_bats_as_dealt = notebook.are_bats_as_dealt();
         let mut odds = Self::default();
         for pits in knowledge.pits.places.iter().map(Rooms::from) {
-            for &Trail { dealt, now } in &trails {
+            for &WumpusTrail { dealt, now } in &trails {
                 // The deal gives each hazard a room of its own.
                 if dealt.meets(pits) {
                     continue;

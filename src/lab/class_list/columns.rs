@@ -4,7 +4,7 @@ use super::contents::{Content, columns_holding, is_personal, mostly};
 use super::hints::{Hints, column_number};
 use crate::lab::names::{Name, squeezed};
 use crate::lab::sheet::Row;
-use crate::lab::vocabulary::{self as terms, Terms};
+use crate::lab::vocabulary::{self as terms, Vocabulary};
 use crate::text::{counted, quoted};
 
 /// Columns are counted from 0.
@@ -30,7 +30,7 @@ pub fn known_titles(row: &Row, hints: &Hints) -> usize {
     use terms::{EMAIL, FIRST_NAME, ID, LAST_NAME, LOGIN, WHOLE_NAME};
     let weight = |title: String| {
         let known = [WHOLE_NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL];
-        let is_known = known.into_iter().flat_map(Terms::iter).any(|it| it == title);
+        let is_known = known.into_iter().flat_map(Vocabulary::iter).any(|it| it == title);
         let is_hinted = !title.is_empty() && hints.titles().any(|it| squeezed(it) == title);
         10 * usize::from(is_hinted) + usize::from(is_known)
     };
@@ -152,7 +152,7 @@ impl<'a> Titles<'a> {
         (0..self.squeezed.len()).filter(|column| self.squeezed[*column] == title).collect()
     }
 
-    fn all(&self, known: Terms) -> Vec<usize> {
+    fn all(&self, known: Vocabulary) -> Vec<usize> {
         known.iter().flat_map(|title| self.called(title)).collect()
     }
 
@@ -171,7 +171,7 @@ impl<'a> Titles<'a> {
     }
 
     /// The column with the most telling of these titles.
-    fn best(&self, known: Terms) -> Result<Option<usize>, String> {
+    fn best(&self, known: Vocabulary) -> Result<Option<usize>, String> {
         known.iter().find_map(|title| self.only(title).transpose()).transpose()
     }
 

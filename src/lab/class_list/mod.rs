@@ -21,11 +21,11 @@ use crate::encoding::{self, Saved};
 use crate::text::{counted, listed, quoted};
 pub use hints::Hints;
 use layout::Layout;
-use row::Reading;
+use row::RowReading;
 pub(super) use row::{Reason, check_lengths};
 pub(super) use sections::{add_sections, is_same_section};
 pub use students::Listed;
-use students::Students;
+use students::ListedStudents;
 
 /// Fifty times a large class.
 pub const MAX_STUDENTS: usize = 10_000;
@@ -56,7 +56,7 @@ impl ClassList {
         let (text, saved) = encoding::decode(bytes, hints.encoding)
             .map_err(|error| format!("{error}, or name its encoding with --encoding"))?;
         let layout = Layout::find(&text, hints)?;
-        let mut students = Students::default();
+        let mut students = ListedStudents::default();
         let mut skipped = Vec::new();
         for (count, row) in
             sheet::rows(&text, layout.separator).filter(|it| it.width() > 0).enumerate()
@@ -66,15 +66,15 @@ impl ClassList {
                 continue;
             }
             let reading = match row.number < layout.first_row {
-                true => Reading::Skipped(Reason::AboveTheList),
+                true => RowReading::Skipped(Reason::AboveTheList),
                 false => row::read(&row, &layout.columns)?,
             };
             match reading {
-                Reading::Student(person) => {
+                RowReading::Student(person) => {
                     layout.check_width(&row)?;
                     students.add(row.number, person)?;
                 }
-                Reading::Skipped(reason) => {
+                RowReading::Skipped(reason) => {
                     let name = layout.columns.name.iter().map(|column| row.text(*column));
                     let name = sheet::tidy(&name.collect::<Vec<_>>().join(" "));
                     let first_cell = row.filled().next().unwrap_or_default().to_owned();

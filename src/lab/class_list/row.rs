@@ -33,15 +33,15 @@ pub enum Reason {
     NoName,
 }
 
-pub enum Reading {
+pub enum RowReading {
     Student(Person),
     Skipped(Reason),
 }
 
-pub fn read(row: &Row, columns: &Columns) -> Result<Reading, String> {
+pub fn read(row: &Row, columns: &Columns) -> Result<RowReading, String> {
     let mut person = person(row, columns);
     if let Some(reason) = reason_to_skip(row, &person, columns) {
-        return Ok(Reading::Skipped(reason));
+        return Ok(RowReading::Skipped(reason));
     }
     if is_scientific_notation(&person.student_id) {
         return Err(format!(
@@ -56,7 +56,7 @@ pub fn read(row: &Row, columns: &Columns) -> Result<Reading, String> {
         person.name = stand_ins.into_iter().find(|it| !it.is_empty()).cloned().unwrap_or_default();
     }
     check_lengths(&person).map_err(|why| format!("row {}: {why}", row.number))?;
-    Ok(Reading::Student(person))
+    Ok(RowReading::Student(person))
 }
 
 pub fn check_lengths(person: &Person) -> Result<(), String> {

@@ -45,14 +45,14 @@ impl Listed {
 }
 
 #[derive(Default)]
-pub struct Students {
+pub struct ListedStudents {
     pub listed: Vec<Listed>,
     /// Both give places in `listed`. Only students without any id are kept by name.
     by_key: HashMap<String, usize>,
     by_name: HashMap<Option<Name>, usize>,
 }
 
-impl Students {
+impl ListedStudents {
     pub fn add(&mut self, row: usize, person: Person) -> Result<(), String> {
         let profile = Profile::of(&person);
         let mut place = None;

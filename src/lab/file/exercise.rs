@@ -13,10 +13,10 @@ use crate::game::Game;
 use crate::lab::definition::Exercise;
 use crate::text::{listed, suggestion};
 
-pub type Keys = BTreeMap<Spanned<String>, Spanned<Value>>;
+pub type RawKeys = BTreeMap<Spanned<String>, Spanned<Value>>;
 
 /// One `[[exercise]]`. It is read as a map, because its kind says which keys it may have.
-pub struct ExerciseTable<'a>(pub &'a Spanned<Keys>);
+pub struct ExerciseTable<'a>(pub &'a Spanned<RawKeys>);
 
 /// The keys that every kind of exercise has.
 const COMMON_KEYS: [&str; 8] =

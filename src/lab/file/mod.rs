@@ -15,7 +15,7 @@ use super::definition::{Exercise, Lab, Section};
 use super::sheet::tidy;
 use crate::encoding;
 use crate::text::printable;
-use exercise::{ExerciseTable, Keys};
+use exercise::{ExerciseTable, RawKeys};
 use mistake::{Mistake, mistake, slug};
 use times::{TimeReader, time_zone};
 
@@ -42,7 +42,7 @@ struct LabFile {
     #[serde(default)]
     section: Vec<SectionTable>,
     #[serde(default)]
-    exercise: Vec<Spanned<Keys>>,
+    exercise: Vec<Spanned<RawKeys>>,
 }
 
 #[derive(Deserialize)]

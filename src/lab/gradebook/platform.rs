@@ -157,7 +157,7 @@ fn typed_maximum(text: &str) -> Option<Title> {
 impl Platform {
     pub fn of(header: &Row, titles: &[Title]) -> Self {
         let has = |wanted: &str| header.filled().any(|title| squeezed(title) == wanted);
-        let has_any = |known: terms::Terms| header.filled().any(|title| known.has(title));
+        let has_any = |known: terms::Vocabulary| header.filled().any(|title| known.has(title));
         let decorates = |platform| titles.iter().any(|title| title.platform == platform);
         let has_canvas_names = has("student") || (has("lastname") && decorates(Self::Canvas));
         if has("sisuserid")

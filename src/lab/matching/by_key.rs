@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pairing::{Finding, MatchBy, Pairing, prefer};
+use super::pairing::{Counterpart, MatchBy, Pairing, prefer};
 use crate::lab::names::{Likeness, Name, first_names_differ, words};
 use crate::lab::profile::Profile;
 
@@ -26,11 +26,11 @@ pub fn pair(pairing: &mut Pairing) {
     let proposed: Vec<_> = pairing.rows.iter().map(propose).collect();
 
     let changes = NameChanges::in_proposal(pairing, &proposed);
-    let vet = |(row, finding): (&Profile, &Finding)| match *finding {
-        Finding::Account(account) if !changes.is_believable(pairing, row, account) => {
+    let vet = |(row, finding): (&Profile, &Counterpart)| match *finding {
+        Counterpart::Account(account) if !changes.is_believable(pairing, row, account) => {
             let backed = row.shares_login_or_email(&pairing.stored[account]);
             let what = if backed { "login or e-mail address" } else { "id" };
-            Finding::Doubt(format!("has the {what} of {}", pairing.describe(account)))
+            Counterpart::Doubt(format!("has the {what} of {}", pairing.describe(account)))
         }
         _ => finding.clone(),
     };
@@ -85,11 +85,11 @@ struct NameChanges<'a> {
 }
 
 impl<'a> NameChanges<'a> {
-    fn in_proposal(pairing: &'a Pairing, proposed: &[Finding]) -> Self {
+    fn in_proposal(pairing: &'a Pairing, proposed: &[Counterpart]) -> Self {
         let mut changes = Self::default();
         let mut settled = HashSet::new();
         for (row, finding) in pairing.rows.iter().zip(proposed) {
-            if let Finding::Account(account) = *finding {
+            if let Counterpart::Account(account) = *finding {
                 if row.likeness(&pairing.stored[account]).is_none_or(|it| it == Likeness::Same) {
                     changes.kept += 1;
                     settled.insert(account);

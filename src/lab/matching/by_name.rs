@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::pairing::{Finding, MatchBy, Pairing, prefer};
+use super::pairing::{Counterpart, MatchBy, Pairing, prefer};
 use crate::lab::keys::key;
 use crate::lab::names::{Likeness, Name};
 use crate::lab::profile::Profile;
@@ -31,9 +31,9 @@ pub fn pair(pairing: &mut Pairing) {
             free.by_any_key.entry(key).or_default().push(account);
         }
     }
-    let find = |(row, finding): (&Profile, &Finding)| match finding {
-        Finding::Nobody => by_extra_id(pairing, &free, row)
-            .map_or_else(|| by_name(pairing, &free, row), Finding::Account),
+    let find = |(row, finding): (&Profile, &Counterpart)| match finding {
+        Counterpart::Nobody => by_extra_id(pairing, &free, row)
+            .map_or_else(|| by_name(pairing, &free, row), Counterpart::Account),
         settled => settled.clone(),
     };
     pairing.findings = pairing.rows.iter().zip(&pairing.findings).map(find).collect();
@@ -49,29 +49,29 @@ pub fn pair_without_middle_names(pairing: &mut Pairing) {
             free.entry(name).or_default().push(account);
         }
     }
-    let find = |(row, finding): (&Profile, &Finding)| match (
+    let find = |(row, finding): (&Profile, &Counterpart)| match (
         finding,
         row.short_name.as_ref().and_then(|name| free.get(name)),
     ) {
-        (Finding::Nobody, Some(accounts)) => by_short_name(pairing, accounts, row),
+        (Counterpart::Nobody, Some(accounts)) => by_short_name(pairing, accounts, row),
         _ => finding.clone(),
     };
     pairing.findings = pairing.rows.iter().zip(&pairing.findings).map(find).collect();
 }
 
-fn by_short_name(pairing: &Pairing, accounts: &[usize], row: &Profile) -> Finding {
+fn by_short_name(pairing: &Pairing, accounts: &[usize], row: &Profile) -> Counterpart {
     let mut alike: Vec<_> = accounts.iter().copied().take(MAX_CANDIDATES).collect();
     alike.retain(|account| row.likeness(&pairing.stored[*account]) >= Some(Likeness::Close));
     prefer(&mut alike, |account| !contradicts(pairing.by, row, &pairing.stored[account]));
     prefer(&mut alike, |account| !pairing.is_dropped(account));
-    let Some(&account) = alike.first() else { return Finding::Nobody };
+    let Some(&account) = alike.first() else { return Counterpart::Nobody };
     match pairing.by {
         Some(MatchBy::Name) => pairing.only(&alike),
-        None if !contradicts(None, row, &pairing.stored[account]) => Finding::Doubt(format!(
+        None if !contradicts(None, row, &pairing.stored[account]) => Counterpart::Doubt(format!(
             "has nearly the name of {}, and no id or address says whether they are one person",
             pairing.describe(account)
         )),
-        None | Some(MatchBy::Id | MatchBy::Email) => Finding::Namesake(account),
+        None | Some(MatchBy::Id | MatchBy::Email) => Counterpart::Namesake(account),
     }
 }
 
@@ -92,18 +92,18 @@ fn by_extra_id(pairing: &Pairing, free: &Free, row: &Profile) -> Option<usize> {
     if let [only] = found[..] { Some(only) } else { None }
 }
 
-fn by_name(pairing: &Pairing, free: &Free, row: &Profile) -> Finding {
+fn by_name(pairing: &Pairing, free: &Free, row: &Profile) -> Counterpart {
     let Some(namesakes) = row.name.as_ref().and_then(|name| free.by_name.get(name)) else {
-        return Finding::Nobody;
+        return Counterpart::Nobody;
     };
     if namesakes.len() > MAX_CANDIDATES {
-        return Finding::Doubt(format!("has the name of {} students", namesakes.len()));
+        return Counterpart::Doubt(format!("has the name of {} students", namesakes.len()));
     }
     let mut fitting = namesakes.clone();
     fitting.retain(|account| !contradicts(pairing.by, row, &pairing.stored[*account]));
     prefer(&mut fitting, |account| !pairing.is_dropped(account));
     match (&fitting[..], namesakes.first()) {
-        ([], Some(namesake)) => Finding::Namesake(*namesake),
+        ([], Some(namesake)) => Counterpart::Namesake(*namesake),
         _ => pairing.only(&fitting),
     }
 }

@@ -25,7 +25,7 @@ pub struct Matches<'a> {
 
 /// What is known of one listed student. The numbers are places in [`Pairing::stored`].
 #[derive(Clone, PartialEq)]
-pub enum Finding {
+pub enum Counterpart {
     Nobody,
     Account(usize),
     /// Nobody, though this account is free and has the same name, middle names aside.
@@ -38,7 +38,7 @@ pub enum Finding {
 pub struct Pairing<'a> {
     pub by: Option<MatchBy>,
     pub rows: Vec<Profile<'a>>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Counterpart>,
     pub stored: Vec<Profile<'a>>,
     students: &'a [Listed],
     accounts: Vec<&'a Account>,
@@ -50,7 +50,7 @@ impl<'a> Pairing<'a> {
         Self {
             by,
             rows: students.iter().map(|student| Profile::of(&student.person)).collect(),
-            findings: vec![Finding::Nobody; students.len()],
+            findings: vec![Counterpart::Nobody; students.len()],
             stored: accounts.iter().map(|account| Profile::of(&account.person)).collect(),
             students,
             accounts,
@@ -69,7 +69,7 @@ impl<'a> Pairing<'a> {
     pub fn claimed(&self) -> Vec<bool> {
         let mut claimed = vec![false; self.stored.len()];
         for finding in &self.findings {
-            if let Finding::Account(account) = finding {
+            if let Counterpart::Account(account) = finding {
                 claimed[*account] = true;
             }
         }
@@ -77,11 +77,11 @@ impl<'a> Pairing<'a> {
     }
 
     /// A row is someone only if there is just one that it could be.
-    pub fn only(&self, candidates: &[usize]) -> Finding {
+    pub fn only(&self, candidates: &[usize]) -> Counterpart {
         match candidates {
-            [] => Finding::Nobody,
-            [only] => Finding::Account(*only),
-            several => Finding::Doubt(format!(
+            [] => Counterpart::Nobody,
+            [only] => Counterpart::Account(*only),
+            several => Counterpart::Doubt(format!(
                 "matches both {}. Give the row the right id or e-mail address or, if those are \
                  one person, `wumpd roster drop` one",
                 listed(several.iter().take(2).map(|it| self.describe(*it)), "and")
@@ -91,7 +91,8 @@ impl<'a> Pairing<'a> {
 
     /// A few namesakes are chance. A third of the class is the same people under other ids.
     fn is_renumbered(&self) -> bool {
-        let pairs = self.findings.iter().filter(|it| matches!(it, Finding::Namesake(_))).count();
+        let pairs =
+            self.findings.iter().filter(|it| matches!(it, Counterpart::Namesake(_))).count();
         self.by.is_none() && pairs >= 2 && 3 * pairs >= self.rows.len().min(self.stored.len())
     }
 
@@ -104,15 +105,15 @@ impl<'a> Pairing<'a> {
             let row = student.describe();
             let mut account = None;
             match finding {
-                Finding::Nobody => {}
-                Finding::Account(found) => {
+                Counterpart::Nobody => {}
+                Counterpart::Account(found) => {
                     account = Some(self.accounts[*found]);
                     if let Some(earlier) = rows_by_account.insert(found, student.row()) {
                         let found = self.describe(*found);
                         doubts.push(format!("{row}, and row {earlier} both match {found}"));
                     }
                 }
-                Finding::Namesake(other) => {
+                Counterpart::Namesake(other) => {
                     let other = self.describe(*other);
                     let pair =
                         format!("{row}, has the name of {other}, but not their id or address");
@@ -121,7 +122,7 @@ impl<'a> Pairing<'a> {
                         false => matches.remarks.push(format!("Taken as two people: {pair}.")),
                     }
                 }
-                Finding::Doubt(doubt) => doubts.push(format!("{row}, {doubt}")),
+                Counterpart::Doubt(doubt) => doubts.push(format!("{row}, {doubt}")),
             }
             matches.accounts.push(account);
         }

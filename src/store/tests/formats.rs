@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::scratch_folder;
 use crate::session::Recording;
-use crate::store::connect::{Access, connect};
+use crate::store::connect::{OpenMode, connect};
 use crate::store::migrations::FORMAT;
 use crate::store::{Db, Error, Filter, Folder};
 
@@ -19,7 +19,7 @@ fn format_1() -> (TempDir, Folder) {
 }
 
 fn raw(folder: &Folder, suffix: &str) -> Db {
-    connect(&folder.beside_database(suffix), Access::ReadWrite).unwrap()
+    connect(&folder.beside_database(suffix), OpenMode::ReadWrite).unwrap()
 }
 
 fn format_of(db: &Db) -> u32 {
