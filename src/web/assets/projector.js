@@ -1,70 +1,99 @@
 // The view for the front of the room. It needs no login, so it shows counts and handles only.
 
-import { badge, byId, html, table } from "./dom.js";
+import { ROOT, read, urlOf } from "./core/site.js";
+import { h, render } from "./draw/dom.js";
+import { classes, clock, counted, segment } from "./draw/parts.js";
+import { drawStandings, finishedIn } from "./draw/standings.js";
 
-const REFRESH_MS = 1500;
-const PLACES_SHOWN = 8;
-/** @type {Record<string, string>} */
-const PHASES = { open: "type /join to take part", running: "under way", over: "final standings" };
+const REFRESH_MS = 1000;
+const RACERS_SHOWN = 8;
+const WAITING_SHOWN = 24;
 
-/** @param {Projection} projection */
-function showJoining({ title, join, present, enrolled, online }) {
+/** @type {ProjectorPage | null} */
+let page = null;
+let failure = "";
+
+/** @param {ProjectorPage} page */
+function joining({ title, join, present, enrolled, online }) {
   // Opened from another machine or through a proxy, this page's own address is known to work.
-  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  byId("title").textContent = title ?? "wumpd";
-  byId("url").textContent = (isLocal ? join.url : location.origin).replace(/\/$/, "");
-  byId("telnet").textContent = `telnet ${isLocal ? join.host : location.hostname} ${join.port}`;
-  byId("attendance").textContent = enrolled ? `· ${present} of ${enrolled} students here` : `· ${online} online`;
-}
-
-/** @param {Projection} projection */
-function showProgress({ exercises, enrolled }) {
-  /** @type {(kind: string, students: number) => HTMLElement} */
-  const segment = (kind, students) => {
-    const element = html("span", { class: kind });
-    element.style.width = `${(100 * students) / Math.max(1, enrolled)}%`;
-    return element;
-  };
-  const rows = exercises.map(({ name, status, started, finished }) => {
-    const working = started - finished;
-    const title = html("span", {}, html("strong", {}, name), html("small", { class: "muted" }, ` ${status}`));
-    const counts = html("span", { class: "muted" }, `${finished} finished, ${working} working`);
-    const bar = html("div", { class: "bar" }, segment("finished", finished), segment("working", working));
-    return html("div", {}, html("div", { class: "caption" }, title, counts), bar);
-  });
-  byId("progress").hidden = rows.length === 0;
-  byId("progress").replaceChildren(html("h2", {}, "Progress"), ...rows);
-}
-
-/** @param {Projection} projection */
-function showRace({ race }) {
-  byId("race").hidden = !race;
-  if (!race) return;
-  const rows = race.standings.slice(0, PLACES_SHOWN).map(({ player, outcome, needless_risks, turns }, index) => [
-    outcome === "won" ? `${index + 1}.` : "",
-    player,
-    badge(outcome ?? (race.phase === "open" ? "ready" : "hunting")),
-    String(needless_risks ?? ""),
-    String(turns),
-  ]);
-  const unseen = race.standings.length - rows.length;
-  byId("race").replaceChildren(
-    html("h2", {}, `Race ${race.race}: ${PHASES[race.phase] ?? race.phase}`),
-    table(["#", "Player", "Status", "#Risks", "#Turns"], rows),
-    ...(unseen ? [html("p", { class: "muted" }, `and ${unseen} more`)] : []),
+  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) && ROOT.pathname === "/";
+  const url = isLocal ? join.url : ROOT.href;
+  const host = isLocal ? join.host : location.hostname;
+  const attendance = enrolled ? `${present} of ${counted(enrolled, "student")} here` : `${online} online`;
+  return h(
+    "section",
+    { class: "join" },
+    h("img", { src: urlOf(`qr.svg?${new URLSearchParams({ url })}`), alt: "A QR code of the address" }),
+    h(
+      "div",
+      {},
+      h("h1", {}, title ?? "wumpd"),
+      // A long address shrinks to stay on one line.
+      h("p", { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } }, url.replace(/\/$/, "")),
+      join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
+      join.tls_port !== null && h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
+      h("p", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance),
+    ),
   );
+}
+
+/** @param {ProjectorPage} page */
+function progress({ exercises, enrolled }) {
+  const rows = exercises.map(({ name, status, working, finished }) => {
+    const all = Math.max(1, enrolled);
+    const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${status}`));
+    const counts = h("span", { class: "muted" }, `${finished} finished, ${working} working`);
+    // Someone on a second attempt is in both counts.
+    const bar = h("div", { class: "bar" }, segment("full", finished / all), segment("faint", Math.min(working, all - finished) / all));
+    return h("div", {}, h("div", { class: "caption" }, title, counts), bar);
+  });
+  return rows.length > 0 && h("section", { id: "progress", class: "card", "aria-label": "Progress" }, rows);
+}
+
+/** @param {ProjectorPage} page */
+function racing({ race, race_seconds_left }) {
+  if (!race) return null;
+  const { phase, standings } = race;
+  const title = { open: "type /join to take part", running: "under way", over: "final standings" }[phase];
+  const isOpen = phase === "open";
+  const others = standings.length - (isOpen ? WAITING_SHOWN : RACERS_SHOWN);
+  const count = isOpen ? `${counted(standings.length, "racer")} waiting` : `${finishedIn(race)} of ${standings.length} finished`;
+  const timer = race_seconds_left !== null && h("b", { role: "timer" }, clock(race_seconds_left));
+  const waiting = standings.slice(0, WAITING_SHOWN).map(({ player }) => h("span", { class: "badge" }, player));
+  return h(
+    "section",
+    { id: "race", class: "card", "aria-label": "Race" },
+    h("div", { class: "caption" }, h("h2", {}, `Race ${race.race}: ${title}`), timer),
+    isOpen ? h("p", { class: "waiting" }, waiting) : drawStandings(race, RACERS_SHOWN),
+    h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} not shown`)),
+  );
+}
+
+/** Shrinks the type until everything is on the screen, however many exercises there are. @param {HTMLElement} main */
+function fit(main) {
+  const overflows = (/** @type {Element} */ box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  for (let percent = 130; percent >= 40; percent -= 5) {
+    main.style.fontSize = `max(15px, ${percent}%)`;
+    if (![main, ...main.querySelectorAll(".card")].some(overflows)) return;
+  }
+}
+
+function draw() {
+  const cards = page ? [progress(page), racing(page)].filter(Boolean) : [];
+  const content = page ? [joining(page), cards.length > 0 && h("div", { class: "columns" }, cards)] : [h("p", { class: "empty" }, failure)];
+  render(document.body, h("main", { class: classes({ bare: cards.length === 0 }), drawn: fit }, content));
 }
 
 async function refresh() {
   try {
-    const response = await fetch("/api/projector", { signal: AbortSignal.timeout(5000) });
-    /** @type {Projection} */
-    const projection = await response.json();
-    for (const showPart of [showJoining, showProgress, showRace]) showPart(projection);
-  } catch {
-    byId("attendance").textContent = "· the server is not answering";
+    page = await read("api/projector", null);
+    failure = "";
+  } catch (error) {
+    failure = /** @type {Error} */ (error).message;
   }
+  draw();
   setTimeout(refresh, REFRESH_MS);
 }
 
+addEventListener("resize", draw);
 refresh();

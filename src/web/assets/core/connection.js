@@ -1,0 +1,185 @@
+// Keeps the tab connected, as whoever the browser is logged in as.
+
+import { receive } from "./events.js";
+import { refreshAll } from "./feeds.js";
+import { codeIn, eventsIn, find, withoutCode, wordsOf } from "./lines.js";
+import { Link } from "./link.js";
+import { arrive, comeBack, reportUnanswered } from "./restore.js";
+import { dismiss, notify, state, update, wipe } from "./state.js";
+import { forgetLogin, loadLogin, loadPlace, saveLogin, savePlace } from "./storage.js";
+
+/** @import { Message, Sent } from "./lines.js" */
+
+const LONGEST_RETRY_MS = 5000;
+/** How many broken attempts to come back are remembered, besides the last whole connection. */
+const ATTEMPTS_KEPT = 3;
+const UNANSWERED_KEPT = 100;
+const CODE_IS_DEAD = "Your code no longer works, so you are logged out. Ask staff for a new one.";
+
+/** @type {Link | null} */
+let link = null;
+let retryTimer = 0;
+let failures = 0;
+
+function hangUp() {
+  clearTimeout(retryTimer);
+  link?.close();
+  link = null;
+}
+
+function rememberPlace() {
+  const { server, login, guestKey, pending } = state;
+  if (!server || state.link !== "online") return;
+  savePlace({
+    login: login?.id,
+    guestKey: guestKey ?? undefined,
+    player: server.player,
+    connections: [server.connection],
+    // A replay hides the session underneath it, which is still there.
+    session: server.mode === "replay" ? loadPlace().session : server.session,
+    race: server.racing?.race,
+    isPrivate: server.private,
+    isWatching: server.mode === "watching",
+    unanswered: pending.slice(0, UNANSWERED_KEPT).map(({ line }) => withoutCode(line)),
+  });
+}
+
+/** Forgets the person, and starts again as whoever the browser now is. @param {string} why */
+function startOver(why) {
+  hangUp();
+  savePlace(null);
+  wipe();
+  failures = 0;
+  notify("identity", why);
+  connect();
+}
+
+/** It needs no server. If there is one, the player's place there is given up at once. */
+export function logOut(why = "You are logged out, in every tab.") {
+  // A tab that has slept through a change of person must not log the new one out.
+  if (loadLogin()?.id === state.login?.id) forgetLogin();
+  link?.ask("/logout");
+  startOver(why);
+}
+
+/** Call this whenever another tab may have logged in or out. Returns whether one has. */
+export function followBrowser() {
+  const login = loadLogin();
+  if (login?.id === state.login?.id) return false;
+  if (state.login) {
+    link?.ask("/logout");
+    startOver(login ? "Another tab has logged in with a new code, and this tab has followed." : "You were logged out in another tab.");
+  } else {
+    connect();
+  }
+  return true;
+}
+
+/** Stores a code that the player has just logged in with, or been given. @type {(reply: Reply, sent: Sent) => void} */
+function noteIdentity(reply, sent) {
+  const { events, state: now } = reply;
+  const code = find(events, "logged_in") ? codeIn(sent.line) : (find(events, "named") ?? find(events, "guest_key"))?.code;
+  if (!code) return;
+  const wasSomeoneElse = state.login && state.server?.player !== now.player;
+  if (now.role === "guest") {
+    if (state.login) return logOut();
+    state.guestKey = code;
+  } else if (!state.login || wasSomeoneElse) {
+    state.login = saveLogin(code, state.fields.remember && !wasSomeoneElse);
+    state.guestKey = null;
+    Object.assign(state.fields, { code: "", name: "", remember: false });
+    dismiss("identity");
+    if (wasSomeoneElse) startOver(`You are now ${now.name ?? now.player}, in every tab.`);
+  }
+}
+
+/** @type {(message: Message, sent?: Sent) => void} */
+function hear(message, sent) {
+  const person = state.person;
+  if (find(eventsIn(message), "logged_out")) return logOut();
+  if (message.type === "reply" && sent) noteIdentity(message, sent);
+  if (person !== state.person) return;
+  receive(message, sent);
+  rememberPlace();
+}
+
+/** @param {"lost" | "closed"} how */
+function goOffline(how) {
+  hangUp();
+  reportUnanswered(state.pending.map(({ line }) => withoutCode(line)));
+  update(() => Object.assign(state, { link: how, pending: [] }));
+  savePlace({ ...loadPlace(), unanswered: [] });
+  // The jitter keeps a class from coming back in step.
+  const delay = Math.min(LONGEST_RETRY_MS, 400 * 2 ** failures++) * (0.5 + Math.random() / 2);
+  if (how === "lost") retryTimer = setTimeout(() => followBrowser() || connect(), delay);
+}
+
+/** @type {(reason: GoodbyeReason, message: Message) => void} */
+function leave(reason, message) {
+  if (reason === "revoked") return logOut(CODE_IS_DEAD);
+  // Coming back unasked would undo a kick, or push someone else out in turn.
+  if (reason === "shutdown") return goOffline("lost");
+  notify("link", wordsOf(message));
+  goOffline("closed");
+}
+
+export function connect() {
+  hangUp();
+  const login = loadLogin();
+  const place = loadPlace();
+  if (place.login && place.login !== login?.id) return startOver("The login that this tab had has ended.");
+  reportUnanswered(place.unanswered ?? []);
+  update(() => Object.assign(state, { login, pending: [], link: state.link === "lost" ? "lost" : "connecting" }));
+
+  let greeting = "";
+  /** What has come while the place is being restored. @type {Message[] | null} */
+  let held = [];
+  const fresh = new Link({
+    async opened() {
+      const { connection } = (await fresh.ask("/json")).state;
+      const [whole, ...attempts] = [...(place.connections ?? []), connection];
+      savePlace({ ...place, unanswered: [], connections: [whole ?? connection, ...attempts.slice(-ATTEMPTS_KEPT)] });
+      const arrival = await comeBack(fresh, place, login?.code);
+      if (link !== fresh) return;
+      if (arrival.refused?.code === "login_failed") return logOut(CODE_IS_DEAD);
+      if (arrival.refused) {
+        notify("link", wordsOf(arrival.refused));
+        return goOffline("lost");
+      }
+      failures = 0;
+      state.link = "online";
+      dismiss("link", "offline");
+      arrive(place, arrival, greeting, held ?? []);
+      held = null;
+      rememberPlace();
+      refreshAll();
+    },
+    greeted(text) {
+      greeting = text;
+      // A server that is full says so, in place of a prompt.
+      if (!text.endsWith("> ")) notify("link", text);
+    },
+    heard(message, sent) {
+      if (held) held.push(message);
+      else hear(message, sent);
+      const goodbye = find(eventsIn(message), "goodbye");
+      if (goodbye && link === fresh) leave(goodbye.reason, message);
+    },
+    lost: () => goOffline("lost"),
+  });
+  link = fresh;
+}
+
+/** Sends a line of the player's, or says why not. Returns whether it went. @param {Sent} sent */
+export function send(sent) {
+  // The news of a logout elsewhere may be late, and no line may go out in the wrong name.
+  if (followBrowser() || state.link !== "online") {
+    notify("offline", `There is no connection, so “${withoutCode(sent.line)}” was not sent.`);
+    return false;
+  }
+  dismiss("refused", "unanswered");
+  state.pending = [...state.pending, sent];
+  rememberPlace();
+  link?.send(sent);
+  return true;
+}

@@ -1,0 +1,77 @@
+// Small pieces of markup and wording that many views share.
+
+import { h } from "./dom.js";
+
+/** @import { Child, Markup, Props } from "./dom.js" */
+
+/** @type {(flags: Record<string, unknown>) => string} */
+export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+
+/**
+ * Without `act` it is off. It is never `disabled`, which would drop the focus.
+ * @type {(label: string, act: (() => void) | null, props?: Props) => Markup}
+ */
+export const button = (label, act, props = {}) =>
+  h("button", { type: "button", key: label, onclick: act ?? undefined, "aria-disabled": !act, ...props }, label);
+
+/** For a button that is meant to be pressed again and again. Others ignore a double click. */
+export const REPEATS = { "data-repeats": true };
+export const PRIMARY = { class: "primary" };
+
+/** @type {(kind: string, label?: string) => Markup} */
+export const badge = (kind, label = kind) => h("span", { class: `badge ${kind}` }, label);
+
+/** @type {(...children: (Child | Child[])[]) => Markup} */
+export const actions = (...children) => h("div", { class: "actions" }, ...children);
+
+/** @type {(...children: Child[]) => Markup} */
+export const empty = (...children) => h("p", { class: "empty" }, ...children);
+
+/** @type {(kind: string, share: number) => Markup} */
+export const segment = (kind, share) => h("span", { class: kind, style: { width: `${100 * share}%` } });
+
+/**
+ * Makes part of a drawing work like a button, for mouse and keyboard.
+ * @type {(act: (() => void) | undefined, isTabStop: boolean) => Props}
+ */
+export function clickable(act, isTabStop) {
+  if (!act) return { role: "img" };
+  return {
+    role: "button",
+    tabindex: isTabStop ? 0 : -1,
+    onclick: act,
+    onkeydown(event) {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      event.target?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    },
+  };
+}
+
+/**
+ * @param {string[]} titles A title that starts with # heads a column of numbers.
+ * @param {{key: string | number, cells: (Child | Child[])[], class?: string}[]} rows
+ * @param {Props} props
+ */
+export function table(titles, rows, props = {}) {
+  const kind = (/** @type {number} */ column) => ({ class: classes({ number: titles[column]?.startsWith("#") }) });
+  const head = titles.map((title, column) => h("th", { scope: "col", ...kind(column) }, title.replace("#", "")));
+  const body = rows.map(({ cells, ...row }) => h("tr", row, cells.map((cell, column) => h("td", kind(column), cell))));
+  return h("table", props, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
+}
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Like `4:05`, `1:04:05` or `3 days`. @param {number} seconds */
+export function clock(seconds) {
+  const whole = Math.max(0, Math.round(seconds));
+  if (whole >= 2 * 86400) return counted(Math.floor(whole / 86400), "day");
+  const two = (/** @type {number} */ number) => String(number % 60).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(whole)}`;
+}
+
+/** @param {string} time */
+export const localTime = (time) =>
+  new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });

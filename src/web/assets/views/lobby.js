@@ -1,0 +1,73 @@
+// What can be begun or taken up again.
+
+import { click, clicks } from "../core/input.js";
+import { isInClass, isStaff, state } from "../core/state.js";
+import { h } from "../draw/dom.js";
+import { actions, button, empty } from "../draw/parts.js";
+import { field, form, rememberMe } from "./fields.js";
+import { hand, labs } from "./lab.js";
+
+const GAMES = [
+  { label: "Hunt the Wumpus", line: "wumpus fair=yes", about: "A cave that can be solved without a guess." },
+  { label: "Hunt the Wumpus, any cave", line: "wumpus", about: "The classic deal, luck and all." },
+  { label: "Navigate", line: "navigate", about: "Is a move on a grid with blocked squares legal?" },
+  { label: "Random walk", line: "walk step", about: "A robot wanders until it is home or hits the edge." },
+];
+const RESUMES_OFFERED = 3;
+
+function resumes() {
+  // The lab's own rows resume exercises, and only a race that is still on can be gone back to.
+  const open = state.unfinished.filter(({ exercise, race }) => !exercise && (!race || race === state.server?.racing?.race));
+  const buttons = open.slice(0, RESUMES_OFFERED).map(({ game, session }) => button(`Resume ${game}, session ${session}`, clicks(`/resume ${session}`)));
+  return buttons.length > 0 && actions(buttons);
+}
+
+function company() {
+  const isPrivate = Boolean(state.server?.private);
+  const isFree = !state.server?.racing;
+  return actions(
+    isFree && button("Open a race", clicks("/race")),
+    isFree && button("Join a race", clicks("/join")),
+    isStaff() && !state.classRace && button("Race the class", clicks("/race class")),
+    button("Who is on", clicks("/who")),
+    button("Top hunters", clicks("/top")),
+    button("Private", clicks(`/private ${isPrivate ? "off" : "on"}`), { "aria-pressed": isPrivate }),
+  );
+}
+
+function naming() {
+  const isGuest = state.server?.role === "guest";
+  const name = field("name", "Name", { required: true, maxlength: 20, autocapitalize: "none" });
+  return form(
+    { key: "name", class: "name-form" },
+    () => click(`/name ${state.fields.name}`),
+    isGuest && h("p", { class: "muted" }, "With a name, your games are kept and your wins are ranked."),
+    name,
+    h("button", {}, isGuest ? "Take a name" : "Change name"),
+    isGuest && rememberMe(),
+  );
+}
+
+export function lobby() {
+  // Only where guests are shut out does a guest get no key.
+  if (state.server?.role === "guest" && !state.guestKey) {
+    return [h("h2", {}, "Log in to begin"), empty("This server is for the class. Enter your login code above.")];
+  }
+  // The games would otherwise jump down, under the pointer, when the exercises come.
+  if (isInClass() && state.failures.lab === undefined) return [empty("Loading…")];
+  const games = GAMES.map(({ label, line, about }) => h("button", { type: "button", onclick: clicks(line) }, h("b", {}, label), " ", h("small", {}, about)));
+  return [
+    state.failures.lab && h("p", { class: "refused" }, `Your scores may be out of date. ${state.failures.lab}`),
+    ...labs(),
+    hand(),
+    h(
+      "section",
+      { key: "free", class: "free-play" },
+      h("h2", {}, state.lab ? "Free play, for no points" : "Choose a game"),
+      h("div", { class: "choices" }, games),
+      company(),
+      naming(),
+      resumes(),
+    ),
+  ];
+}
