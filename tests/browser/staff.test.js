@@ -1,0 +1,67 @@
+// The board and the projector.
+
+import assert from "node:assert/strict";
+import { MARKUP, closeBrowserAtEnd, scenario } from "./support/browser.js";
+import { CAVE } from "./support/server.js";
+
+closeBrowserAtEnd();
+
+scenario("watching shows the student's name and question as text, and Lower", async ({ tab, server }) => {
+  await tab.logIn(server.enrol("Staff", "--staff"));
+  await tab.follow("Board");
+  await tab.sees("Present: 0");
+  const student = await server.telnet(`/login ${server.enrol(MARKUP)}`, CAVE, `/hand ${MARKUP}?`);
+  await tab.click(`Watch ${MARKUP}`);
+  await tab.sees(`Watching ${MARKUP}`, "#panel");
+  await tab.sees(`${MARKUP}?`, "#panel");
+  await student("m 12", `/say ${MARKUP}`);
+  await tab.standsIn(12);
+  await tab.sees(`says: ${MARKUP}`);
+  assert.equal(await tab.page.locator("main img").count(), 0);
+  await tab.click(`Lower the hand of ${MARKUP}`);
+  assert.equal((await student("/ping")).state.hand, null);
+});
+
+scenario("rows stay put under the pointer, and a new hand is seen from far down", async ({ tab, server }) => {
+  const students = [];
+  for (const letter of "ABCDEFGH") students.push(await server.telnet(`/login ${server.enrol(`Student ${letter}`)}`));
+  await tab.logIn(server.enrol("Staff", "--staff"));
+  await tab.follow("Board");
+  const last = tab.button("Watch Student H");
+  await last.hover();
+  const before = await last.boundingBox();
+  await students[0]("/quit");
+  await students[7](`/hand ${"a long question ".repeat(12)}`);
+  await tab.isTold("Student H has raised a hand");
+  await tab.sees("1 hand up");
+  assert.deepEqual(await last.boundingBox(), before);
+  assert.ok((await tab.button("1 hand up").boundingBox()).y >= 0);
+  await tab.click("1 hand up");
+  await tab.sees("Student H", "#roll tbody tr:first-child");
+}, { device: { viewport: { width: 1000, height: 400 } } });
+
+scenario("the projector shows who is working and the class's race, with no names", async ({ tab, server, proxy }) => {
+  const staff = await server.telnet(`/login ${server.enrol("Staff", "--staff")}`);
+  const ada = await server.telnet(`/login ${server.enrol("Ada Quill")}`, "/start walk");
+  const wei = await server.telnet(`/login ${server.enrol("Wei Tan")}`, "/start walk", "/lobby");
+  await server.telnet("/name Rude_Name", "/race", "/go");
+  await tab.page.goto(`${proxy.url}projector`);
+  await tab.sees("0 finished, 1 working");
+  assert.equal(`${await tab.page.locator("#url").textContent()}/`, proxy.url);
+  await tab.page.getByAltText("QR code").evaluate((image) => image.decode());
+  assert.doesNotMatch(await tab.page.content(), /Quill|Rude_Name/);
+
+  await staff("/race class");
+  await tab.sees("type /join");
+  await staff("/race stop");
+  await tab.page.locator("#race").waitFor({ state: "detached" });
+  await staff("/race class");
+  for (const racer of [ada, wei]) await racer("/join");
+  await staff("/go");
+  await tab.sees("0 of 2 finished");
+  await ada("/leave");
+  await tab.sees("1 of 2 finished");
+  await wei("/leave");
+  await tab.sees("final standings");
+  await tab.sees(/^0:\d\d$/, "#race td");
+});

@@ -1,0 +1,158 @@
+// Runs tests in a real Chromium, and acts on the page as a person would.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+import { Proxy } from "./proxy.js";
+import { Server } from "./server.js";
+
+/** @import { Browser, BrowserContext, Page } from "playwright-core" */
+
+/** Generous, since it costs nothing unless a test fails. */
+export const PATIENCE_MS = 30_000;
+export const MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
+
+/** The first of these programs that is on the path. @param {string[]} names */
+export function installed(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+/** Playwright turns its background networking, updates and telemetry off. */
+export const launchChromium = () =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome") });
+
+export class Tab {
+  /** @type {(page: Page, root: string) => void} */
+  constructor(page, root) {
+    this.page = page;
+    this.root = root;
+  }
+
+  /** Waits until the page is connected, and every line has had its reply. */
+  async settled() {
+    await this.page.locator('#link[data-link="online"]').waitFor({ state: "attached" });
+    return this;
+  }
+
+  async visit(path = "") {
+    await this.page.goto(this.root + path);
+    return this.settled();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** @param {string[]} lines */
+  async type(...lines) {
+    for (const line of lines) {
+      await this.page.getByLabel("Command").fill(line);
+      await this.page.keyboard.press("Enter");
+    }
+    await this.settled();
+  }
+
+  /** @param {string | RegExp} name */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** @param {(string | RegExp)[]} names */
+  async click(...names) {
+    for (const name of names) {
+      await this.button(name).click();
+      await this.settled();
+    }
+  }
+
+  /** @param {string} name */
+  follow(name) {
+    return this.page.getByRole("link", { name, exact: true }).click();
+  }
+
+  /** @param {string} code */
+  async logIn(code) {
+    await this.page.getByLabel("Login code").fill(code);
+    await this.click("Log in");
+    await this.button("Log out").waitFor();
+  }
+
+  /** @type {(text: string | RegExp, within?: string) => Promise<void>} */
+  sees(text, within = "body") {
+    return this.page.locator(within).getByText(text).locator("visible=true").first().waitFor();
+  }
+
+  /** @param {string | RegExp} text */
+  isTold(text) {
+    return this.sees(text, "#notices");
+  }
+
+  /** @param {string | RegExp} label */
+  draws(label) {
+    return this.page.getByLabel(label).first().waitFor();
+  }
+
+  /** @param {number} room */
+  standsIn(room) {
+    return this.draws(`Room ${room}, you are here`);
+  }
+
+  /** The undo list, in the words of `/history`. */
+  async undoList() {
+    const items = await this.page.locator(".undo-list li").allTextContents();
+    return items.join(" -> ");
+  }
+}
+
+/** @type {Promise<Browser> | undefined} */
+let browser;
+
+/** Call this once in each file of tests. */
+export const closeBrowserAtEnd = () => after(async () => (await browser)?.close());
+
+/**
+ * @typedef {object} Scene
+ * @property {Tab} tab Open at the lobby, as a guest.
+ * @property {Server} server
+ * @property {Proxy} proxy
+ * @property {BrowserContext} profile
+ * @property {(path?: string, profile?: BrowserContext) => Promise<Tab>} newTab
+ */
+
+/**
+ * Gives a test its own server, proxy and browser profile. It fails on any error in a script, any
+ * breach of the security policy, and any request outside the proxy's sub-path.
+ * @param {string} name
+ * @param {(scene: Scene) => Promise<void>} body
+ * @param {{prepare?: (server: Server) => void, hasTls?: boolean, device?: object}} options
+ */
+export function scenario(name, body, { prepare, hasTls, device } = {}) {
+  test(name, { timeout: 240_000 }, async (context) => {
+    const server = new Server();
+    context.after(() => server.remove());
+    prepare?.(server);
+    const proxy = await new Proxy(await server.start(), hasTls).start();
+    context.after(() => proxy.stop());
+    const profile = await (await (browser ??= launchChromium())).newContext({ ignoreHTTPSErrors: hasTls, ...device });
+    context.after(() => profile.close());
+    const errors = [];
+    const newTab = async (path = "", within = profile) => {
+      const page = await within.newPage();
+      page.setDefaultTimeout(PATIENCE_MS);
+      page.on("pageerror", (error) => errors.push(error.stack));
+      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      return new Tab(page, proxy.url).visit(path);
+    };
+    try {
+      await body({ tab: await newTab(), server, proxy, profile, newTab });
+    } finally {
+      // Chromium itself reports each refused request, and each try at a link that a test has cut.
+      assert.deepEqual(errors.filter((error) => !/^(WebSocket (connection|is already)|Failed to load resource)/.test(error)), []);
+    }
+    assert.deepEqual(proxy.strays, []);
+  });
+}

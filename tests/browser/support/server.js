@@ -1,0 +1,96 @@
+// The real server, on this machine alone, with the template's lab.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const WUMPD = process.env.WUMPD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/wumpd");
+
+/** The player starts in room 13, with the Wumpus in 14, bats in 4 and 7, and pits in 16 and 18. */
+export const CAVE = "wumpus seed=1 dice=c";
+
+export class Server {
+  folder = mkdtempSync(join(tmpdir(), "wumpd-"));
+  port = "0";
+  webPort = "0";
+  labs = ["lab.toml"];
+
+  constructor() {
+    this.write("lab.toml", this.run("lab", "init"));
+  }
+
+  /** @param {string[]} args */
+  run(...args) {
+    return execFileSync(WUMPD, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
+  }
+
+  /** Returns the file's path. @type {(name: string, text: string) => string} */
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+    return join(this.folder, name);
+  }
+
+  /** @type {(change: (text: string) => string, saveAs?: string) => void} */
+  editLab(change, saveAs = "lab.toml") {
+    this.write(saveAs, change(readFileSync(join(this.folder, "lab.toml"), "utf8")));
+  }
+
+  /** Adds someone to the class list, and returns their code. @param {string[]} args */
+  enrol(...args) {
+    return /\w{4}-\w{4}-\w{4}\s*$/.exec(this.run("roster", "add", ...args))[0].trim();
+  }
+
+  /** A second start takes the same ports. */
+  async start() {
+    const args = [...this.labs.flatMap((lab) => ["--lab", lab]), "--port", this.port, "--web-port", this.webPort];
+    this.process = spawn(WUMPD, args, { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+    let banner = "";
+    for await (const line of createInterface(this.process.stdout)) {
+      banner += `${line}\n`;
+      if (/telnet \S+ \d+/.test(banner) && /http:\/\/\S+/.test(banner)) break;
+    }
+    this.process.stdout.resume();
+    this.port = /telnet \S+ (\d+)/.exec(banner)[1];
+    [this.url, this.webPort] = /http:\/\/[\d.]+:(\d+)/.exec(banner);
+    return this;
+  }
+
+  async kill() {
+    if (this.process?.kill("SIGKILL")) await once(this.process, "exit");
+  }
+
+  async remove() {
+    await this.kill();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  /** A player on the telnet port. Returns a function that types lines and gives the last reply. @param {string[]} opening */
+  async telnet(...opening) {
+    const socket = connect(Number(this.port), "127.0.0.1").on("error", () => {});
+    const lines = createInterface(socket).on("error", () => {})[Symbol.asyncIterator]();
+    /** @param {string[]} commands */
+    const type = async (...commands) => {
+      socket.write(commands.map((command) => `${command}\r\n`).join(""));
+      let reply;
+      for (let due = commands.length; due > 0; ) {
+        reply = (await lines.next()).value;
+        if (reply.startsWith('{"type":"reply"')) due--;
+      }
+      return JSON.parse(reply);
+    };
+    await type("/json", ...opening);
+    return type;
+  }
+
+  /** The lines that a session holds. @param {number} session */
+  linesOf(session) {
+    const entries = this.run("export", String(session)).trim().split("\n").map((line) => JSON.parse(line));
+    return entries.flatMap((entry) => entry.input ?? []);
+  }
+}
