@@ -53,6 +53,7 @@ const FILES: &[(&str, &str)] = embed![
     "style/page.css",
     "style/projector.css",
     "style/split.css",
+    "style/tables.css",
     "views/board.js",
     "views/fields.js",
     "views/games.js",
@@ -62,8 +63,11 @@ const FILES: &[(&str, &str)] = embed![
     "views/play.js",
     "views/quizzes.js",
     "views/race.js",
+    "views/report.js",
+    "views/scope.js",
     "views/sessions.js",
     "views/terminal.js",
+    "views/timetable.js",
 ];
 
 pub fn routes() -> Router<Arc<Site>> {
@@ -79,7 +83,7 @@ async fn serve(uri: Uri) -> Response {
     let is_replay =
         |path: &str| path.strip_prefix("replay/").is_some_and(|id| id.parse::<u64>().is_ok());
     let name = match uri.path().trim_matches('/') {
-        "" | "board" | "replay" => "index.html",
+        "" | "board" | "timetable" | "replay" => "index.html",
         "projector" => "projector.html",
         "favicon.ico" => "icon.svg",
         path if is_replay(path) => "index.html",

@@ -44,7 +44,7 @@ scenario("the undo list shows a push, a pop and a new head", async ({ tab }) => 
   await tab.type("r 1 14 4 12 6 10 -1");
   await tab.sees("Replaced 2: room 1");
   await tab.type("/lobby", "walk step", "up", "up", "left", "left", "down", "down");
-  assert.match(await tab.undoList(), /^head -> 7 \(-2,0\) -> .* -> 2 more -> null$/);
+  assert.match(await tab.undoList(), /^head -> 7 \(-2,0\) -> .* -> 1 more -> null$/);
 });
 
 scenario("squares are blocked and freed by tapping, and the verdict is on the grid", async ({ tab }) => {

@@ -95,5 +95,5 @@ scenario(`no graded session holds an answer that was not confirmed (seed ${SEED}
     confirmed.splice(confirmed.indexOf(line), 1);
   }
 }, {
-  prepare: (server) => server.editLab((text) => text.replace(/\[\[exercise\]\]\nname = "undo"[^]*/, "").replace(/^attempts = \d/gm, "attempts = 6")),
+  prepare: (server) => server.editLab((text) => text.replace(/\[\[exercise\]\]\nname = "undo"[^]*/, "").replace("free_play = false", "free_play = true").replace(/^attempts = \d/gm, "attempts = 6")),
 });

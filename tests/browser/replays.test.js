@@ -56,7 +56,7 @@ scenario("a quiz shows each question with both answers, and a walk its steps", a
 });
 
 scenario("staff search the sessions, and the list keeps its place after Back", async ({ tab, server }) => {
-  await server.telnet(`/login ${server.enrol("Ada Quill")}`, "/start walk", "x", "/start walk", ...Array(30).fill("/lobby").flatMap((it) => [it, "walk"]));
+  await server.telnet(`/login ${server.enrol("Ada Quill")}`, "/start navigate", "x", "/start navigate", "/lobby", ...Array(30).fill("walk"));
   await server.telnet(`/login ${server.enrol("Wei Tan")}`, "/start walk");
   await tab.logIn(server.enrol("Staff", "--staff"));
   await tab.follow("Replays");
@@ -64,17 +64,17 @@ scenario("staff search the sessions, and the list keeps its place after Back", a
   await tab.page.getByRole("link", { name: "Session 2", exact: true }).scrollIntoViewIfNeeded();
   const scrolled = await tab.page.evaluate(() => scrollY);
   await tab.follow("Session 2");
-  await tab.sees("Session 2: lab-1/walk, attempt 2, by Ada Quill");
+  await tab.sees("Session 2: lab-1/navigate, attempt 2, by Ada Quill");
   await tab.page.goBack();
   await tab.sees("Everyone's sessions");
   assert.ok(scrolled > 0);
   assert.equal(await tab.page.evaluate(() => scrollY), scrolled);
 
-  for (const [label, value] of Object.entries({ Student: "quill", Lab: "lab-1", Exercise: "walk" })) await tab.page.getByLabel(label).fill(value);
+  for (const [label, value] of Object.entries({ Student: "quill", Lab: "lab-1", Exercise: "navigate" })) await tab.page.getByLabel(label).fill(value);
   await tab.page.getByLabel("Outcome").selectOption("unfinished");
   await tab.click("Search");
   await tab.page.getByRole("link", { name: "Session 33" }).waitFor({ state: "detached" });
-  assert.match(await tab.page.locator("#session-list tbody").textContent(), /^Session 2Ada Quilllab-1\/walk, attempt 20 \/ 3unfinished[^S]*(Sep[^S]*)?$/);
+  assert.match(await tab.page.locator("#session-list tbody").textContent(), /^Session 2Ada Quilllab-1\/navigate, attempt 20 \/ 3unfinished[^S]*(Sep[^S]*)?$/);
 });
 
 scenario("an exported file, and a download, work from disk with no server", async ({ tab, server }) => {

@@ -12,9 +12,10 @@ import { boardView, raisedHands } from "./views/board.js";
 import { header, notices } from "./views/header.js";
 import { playView } from "./views/play.js";
 import { replayView, sessionsView } from "./views/sessions.js";
+import { timetableView } from "./views/timetable.js";
 
 const TICK_MS = 500;
-const VIEWS = { play: playView, sessions: sessionsView, replay: replayView, board: boardView };
+const VIEWS = { play: playView, sessions: sessionsView, replay: replayView, board: boardView, timetable: timetableView };
 
 function draw() {
   const hands = state.route.view === "board" ? raisedHands().length : 0;

@@ -2,8 +2,8 @@
 
 import { ROOT, read, urlOf } from "./core/site.js";
 import { h, render } from "./draw/dom.js";
-import { classes, clock, counted, segment } from "./draw/parts.js";
-import { drawStandings, finishedIn } from "./draw/standings.js";
+import { badge, classes, clock, counted, segment, select } from "./draw/parts.js";
+import { drawStandings, finishedIn, racerName } from "./draw/standings.js";
 
 const REFRESH_MS = 1000;
 const RACERS_SHOWN = 8;
@@ -12,9 +12,28 @@ const WAITING_SHOWN = 24;
 /** @type {ProjectorPage | null} */
 let page = null;
 let failure = "";
+/** The lab and section to show. They are in the address, so that a bookmark keeps them. */
+const scope = new URLSearchParams(location.search);
 
 /** @param {ProjectorPage} page */
-function joining({ title, join, present, enrolled, online }) {
+function choosers({ labs, sections, section }) {
+  /** @type {(name: string) => (value: string) => void} */
+  const set = (name) => (value) => {
+    scope.set(name, value);
+    history.replaceState(null, "", `?${scope}`);
+    refresh();
+  };
+  // The server forgives letter case in an address, and a menu does not.
+  const chosen = sections.find((name) => name === scope.get("section")) ?? (scope.get("section") && section) ?? "";
+  return [
+    labs.length > 1 && select("Lab", scope.get("lab") ?? "", [["", "current"], ...labs], set("lab")),
+    sections.length > 0 && select("Section", chosen, [["", "all"], ...sections], set("section")),
+  ];
+}
+
+/** @param {ProjectorPage} page */
+function joining(page) {
+  const { title, join, present, enrolled, online } = page;
   // Opened from another machine or through a proxy, this page's own address is known to work.
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) && ROOT.pathname === "/";
   const url = isLocal ? join.url : ROOT.href;
@@ -32,7 +51,7 @@ function joining({ title, join, present, enrolled, online }) {
       h("p", { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } }, url.replace(/\/$/, "")),
       join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
       join.tls_port !== null && h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
-      h("p", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance),
+      h("p", { class: "status" }, h("span", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance), choosers(page)),
     ),
   );
 }
@@ -56,16 +75,19 @@ function racing({ race, race_seconds_left }) {
   const { phase, standings } = race;
   const title = { open: "type /join to take part", running: "under way", over: "final standings" }[phase];
   const isOpen = phase === "open";
-  const others = standings.length - (isOpen ? WAITING_SHOWN : RACERS_SHOWN);
+  // Those who have not moved yet are not among the furthest on.
+  const leaders = phase === "running" ? standings.filter(({ turns }) => turns > 0) : standings;
+  const others = standings.length - Math.min(leaders.length, isOpen ? WAITING_SHOWN : RACERS_SHOWN);
   const count = isOpen ? `${counted(standings.length, "racer")} waiting` : `${finishedIn(race)} of ${standings.length} finished`;
   const timer = race_seconds_left !== null && h("b", { role: "timer" }, clock(race_seconds_left));
-  const waiting = standings.slice(0, WAITING_SHOWN).map(({ player }) => h("span", { class: "badge" }, player));
+  const waiting = standings.slice(0, WAITING_SHOWN).map((placing) => badge("waiting", racerName(placing)));
   return h(
     "section",
     { id: "race", class: "card", "aria-label": "Race" },
     h("div", { class: "caption" }, h("h2", {}, `Race ${race.race}: ${title}`), timer),
-    isOpen ? h("p", { class: "waiting" }, waiting) : drawStandings(race, RACERS_SHOWN),
-    h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} not shown`)),
+    isOpen ? h("p", { class: "racers" }, waiting) : leaders.length > 0 && drawStandings({ ...race, standings: leaders }, RACERS_SHOWN),
+    !isOpen && h("div", { class: "bar" }, segment("full", finishedIn(race) / standings.length)),
+    h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} more`)),
   );
 }
 
@@ -85,15 +107,19 @@ function draw() {
 }
 
 async function refresh() {
-  try {
-    page = await read("api/projector", null);
-    failure = "";
-  } catch (error) {
-    failure = /** @type {Error} */ (error).message;
-  }
+  const query = scope.toString();
+  /** @type {ProjectorPage | Error} */
+  const answer = await read(`api/projector?${query}`, null).catch((error) => error);
+  if (query !== scope.toString()) return;
+  failure = answer instanceof Error ? answer.message : "";
+  if (!(answer instanceof Error)) page = answer;
   draw();
-  setTimeout(refresh, REFRESH_MS);
+}
+
+async function keepFresh() {
+  await refresh();
+  setTimeout(keepFresh, REFRESH_MS);
 }
 
 addEventListener("resize", draw);
-refresh();
+keepFresh();

@@ -59,13 +59,18 @@ export async function tour(tab, server, look) {
   await stop("race-waiting", "10 racers waiting");
   await staff("/go");
   await tab.sees("0 of 10 finished");
+  for (const student of students.slice(0, 4)) await student(`m ${(await student("/ping")).state.exits[0]}`);
   for (const student of students.slice(6)) await student("/leave");
   await stop("race", "3 of 10 finished");
 
   await tab.click("Log out", "Dismiss");
   await tab.logIn(staffCode);
   await tab.follow("Board");
-  await stop("board", "Omar Haddad");
+  await stop("board", "missed it");
+  await tab.follow("Timetable");
+  await tab.page.getByLabel("Change", { exact: true }).selectOption("Extend for one student");
+  await stop("timetable", "no limit");
+  await tab.follow("Board");
   await tab.click("Watch Ines Duarte");
   await stop("watching", "Is Up plus");
   await tab.follow("Replays");

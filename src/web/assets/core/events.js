@@ -79,7 +79,12 @@ function apply(event, message, before) {
       return notify("time", message.text);
     case "timetable":
     case "session_set_aside":
-      return refresh("lab", "unfinished");
+      return refresh("lab", "unfinished", "timetable");
+    case "attempt_granted":
+    case "labs_edited":
+    case "free_play_stopped":
+      refresh("lab", "unfinished", "timetable");
+      return notify(event.type, wordsOf(message));
     case "marked":
       state.credit = event.credit;
       return;
@@ -97,7 +102,7 @@ function apply(event, message, before) {
     case "race_opened":
       state.raceResult = null;
       if (!event.for_class) return;
-      state.classRace = event.race;
+      state.classRace = { race: event.race, section: event.section };
       if (!isStaff()) notify("race", `The class is invited to race ${event.race}.`, { label: "Join", line: `/join ${event.race}` });
       return;
     case "race_joined":
@@ -121,8 +126,6 @@ function apply(event, message, before) {
     case "hand_lowered":
     case "announcement":
     case "muted":
-      if (isNews) notify(event.type, message.text);
-      return;
     case "watch_ended":
       if (isNews) notify(event.type, message.text);
   }
@@ -142,7 +145,12 @@ function echo(reply, sent) {
   // A line is echoed with its reply, so that a pasted script reads in order.
   print(state.server?.prompt ?? "");
   print(`${holdsSecret ? "••••" : withoutCode(sent.line)}\n`, "typed");
-  if (!reply.ok && sent.by === "click") notify("refused", wordsOf(reply));
+  if (!reply.ok && sent.by === "click") {
+    notify("refused", wordsOf(reply));
+  } else if (state.route.view === "timetable") {
+    notify("changed", wordsOf(reply));
+    refresh("timetable");
+  }
 }
 
 /** Forgets what belonged to the position that a line has just left. @type {(reply: Reply, before: Activity | null) => void} */

@@ -13,14 +13,33 @@ import { credential, dismiss, isInClass, isStaff, state, update } from "./state.
 const RETRY_SECONDS = 3;
 
 const isInLobby = () => state.route.view === "play" && state.server?.mode === "lobby";
+/** @param {string} view */
+const isStaffAt = (view) => isStaff() && state.route.view === view;
+
+/** The lab or section that was chosen may have been withdrawn. */
+function widenScope() {
+  state.scope = { lab: "", section: "" };
+  return RETRY_SECONDS;
+}
 
 /** @type {Feed<LabOverview>} */
 const lab = {
   path: () => isInClass() && isInLobby() && "api/lab",
   take(overview) {
     state.lab = overview;
-    const changes = overview?.exercises.map((exercise) => (exercise.changes_in_seconds ?? Infinity) + 0.5) ?? [];
-    return Math.min(20, ...changes);
+    const exercises = overview?.labs.flatMap((scores) => scores.exercises) ?? [];
+    // What may be played freely depends on which exercises are open.
+    if (state.offers) refresh("offers");
+    return Math.min(20, ...exercises.map((exercise) => (exercise.changes_in_seconds ?? Infinity) + 0.5));
+  },
+};
+
+/** @type {Feed<NonNullable<typeof state.offers>>} */
+const offers = {
+  path: () => isInLobby() && "api/offers",
+  take(allowed) {
+    state.offers = allowed;
+    return 30;
   },
 };
 
@@ -46,21 +65,42 @@ const race = {
 
 /** @type {Feed<ClassBoard>} */
 const board = {
-  path: () => isStaff() && (state.route.view === "board" || state.server?.mode === "watching") && "api/board",
+  path() {
+    if (isStaffAt("board")) return `api/board?${new URLSearchParams(state.scope)}`;
+    return isStaffAt("play") && state.server?.mode === "watching" && "api/board";
+  },
   take(fresh) {
+    if (!fresh) return widenScope();
     state.board = fresh;
-    const students = fresh?.students ?? [];
     // While the order is held, newcomers go last, and those who have gone keep their row.
     const held = Date.now() < state.roll.heldUntil ? state.roll.rows : [];
     const rows = new Map(held.map((row) => [row.player, { ...row, doing: "gone" }]));
-    for (const student of students) rows.set(student.player, student);
+    for (const student of fresh.students) rows.set(student.player, student);
     state.roll.rows = [...rows.values()];
     return 1.5;
   },
 };
 
+/** @type {Feed<LabReport>} */
+const report = {
+  path: () => isStaffAt("board") && Boolean(state.board?.lab) && `api/report?${new URLSearchParams({ ...state.scope, lab: state.board?.lab ?? "" })}`,
+  take(fresh) {
+    state.report = fresh;
+    return 4;
+  },
+};
+
+/** @type {Feed<FullTimetable>} */
+const timetable = {
+  path: () => isStaffAt("timetable") && `api/timetable?${new URLSearchParams({ section: state.scope.section })}`,
+  take(fresh) {
+    state.timetable = fresh;
+    return fresh ? 4 : widenScope();
+  },
+};
+
 // Each feed has a type of its own, which only its `take` needs to know.
-const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({ lab, unfinished, race, board });
+const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({ lab, offers, unfinished, race, board, report, timetable });
 
 /** The latest request of each feed. An answer to any other is dropped. @type {Map<string, {key: string, due: number}>} */
 const requests = new Map();

@@ -14,7 +14,7 @@ function routeOfAddress() {
   const [page, session] = location.pathname.slice(ROOT.pathname.length).split("/");
   const line = Math.trunc(Number(new URLSearchParams(location.search).get("line"))) || 0;
   if (page === "replay") return session ? { view: "replay", session: Number(session), line } : { view: "sessions" };
-  return { view: page === "board" ? "board" : "play" };
+  return { view: page === "board" || page === "timetable" ? page : "play" };
 }
 
 function followAddress() {

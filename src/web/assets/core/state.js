@@ -43,7 +43,7 @@
  * @property {boolean} isLoading
  * @property {string} failure
  */
-/** @typedef {{view: "play" | "sessions" | "board"} | {view: "replay", session: number, line: number}} Route */
+/** @typedef {{view: "play" | "sessions" | "board" | "timetable"} | {view: "replay", session: number, line: number}} Route */
 
 const PIECES_KEPT = 800;
 const NOTICES_KEPT = 4;
@@ -101,7 +101,9 @@ const blank = () => ({
   lab: null,
   /** @type {SessionSummary[]} */
   unfinished: [],
-  /** The class's race, from its opening until it is over. @type {number | null} */
+  /** What the lab allows just now. See src/server/queries/offers.rs. @type {{games: Game[], naming: boolean} | null} */
+  offers: null,
+  /** The class's race, from its opening until it is over. @type {{race: number, section: string | null} | null} */
   classRace: null,
   /** @type {Standings | null} */
   race: null,
@@ -111,7 +113,15 @@ const blank = () => ({
   board: null,
   /** The board's rows as they are drawn. They keep their order until `heldUntil`. */
   roll: { rows: /** @type {StudentRow[]} */ ([]), heldUntil: 0 },
-  /** Why a feed is out of date, by its name. @type {Record<string, string>} */
+  /** What staff's views are held to. Empty is the current lab, or the whole class. */
+  scope: { lab: "", section: "" },
+  /** @type {LabReport | null} */
+  report: null,
+  /** @type {FullTimetable | null} */
+  timetable: null,
+  /** The timetable's form. */
+  change: { kind: "", what: "", student: "", span: "" },
+  /** Why a feed is out of date, by its name. A feed has an entry once it has been tried. @type {Record<string, string>} */
   failures: {},
   /** @type {Search} */
   search: { filter: {}, applied: {}, rows: null, hasMore: false, isLoading: false, failure: "" },

@@ -64,7 +64,7 @@ function legend(showsHidden) {
 }
 
 /**
- * @param {WumpusView} view
+ * @param {{room: Room, exits: Room[], visited: Visits}} view
  * @param {object} options
  * @param {Hidden | null} [options.hidden]
  * @param {number[]} [options.chosen]

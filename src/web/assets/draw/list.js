@@ -5,7 +5,8 @@ import { classes, counted } from "./parts.js";
 
 /** @typedef {{kind: "push" | "pop" | "replace", oldHead: HistoryNode}} ListChange */
 
-const NODES_DRAWN = 5;
+const NODES_DRAWN = 6;
+const WHOLE_NODES_DRAWN = 3;
 
 /**
  * What one line did to the list, if anything.
@@ -40,7 +41,7 @@ function changeInWords({ kind, oldHead }) {
 
 /** @type {(list: HistoryView, change?: ListChange | null) => import("./dom.js").Markup} */
 export function drawList({ nodes, length }, change) {
-  const boxes = nodes.slice(0, NODES_DRAWN).map((node, index) => {
+  const boxes = nodes.slice(0, nodes.some((node) => "board" in node) ? WHOLE_NODES_DRAWN : NODES_DRAWN).map((node, index) => {
     const [main, ...others] = fieldsOf(node);
     const kind = classes({ node: true, first: index === 0, [change?.kind ?? "still"]: index === 0 });
     const fields = h("span", {}, main, others.length > 0 && h("small", {}, others.map((it) => h("span", {}, `${it} `))));

@@ -60,6 +60,16 @@ export function table(titles, rows, props = {}) {
   return h("table", props, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
 }
 
+/**
+ * An option is a value, or a value and its label.
+ * @type {(label: string, value: string, options: (string | string[])[], set: (value: string) => void, props?: Props) => Markup}
+ */
+export function select(label, value, options, set, props = {}) {
+  const choices = options.map((option) => [option].flat()).map(([key, words]) => h("option", { key, value: key }, words ?? key));
+  const field = h("select", { "aria-label": label, value, oninput: ({ target }) => set(target.value), ...props }, choices);
+  return h("label", { key: label }, h("span", {}, label), field);
+}
+
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

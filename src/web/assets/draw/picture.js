@@ -13,7 +13,9 @@ export const gridOf = ({ blocked, square, orientation }) => ({ blocked, marker: 
 /** @param {Question} question */
 export function questionInWords(question) {
   if ("steps" in question) return `The robot steps ${question.steps.join(", ")}. Where is it, and has its walk ended?`;
-  if ("commands" in question) return "Which room is the player in after these lines, at which move, and how long is the list?";
+  if ("commands" in question) {
+    return `The player starts in room ${question.start}, and types these lines. Give the room, the move number and the length of the list.`;
+  }
   const { square, orientation, direction } = question;
   return `You are on square ${square}, facing ${orientation}, and go ${direction}. Where does this move lead?`;
 }
@@ -25,14 +27,11 @@ export function answerInWords(answer) {
   return `room ${answer.room}, move ${answer.move}, length ${answer.length}`;
 }
 
-/** @param {UndoQuestion} question */
-export const drawCommands = ({ start, commands }) =>
-  h(
-    "div",
-    { class: "commands" },
-    h("p", {}, `The player starts in room ${start}, and types:`),
-    h("ol", {}, commands.map((line) => h("li", {}, h("code", {}, line)))),
-  );
+/** The map shows which moves are refused. @param {UndoQuestion} question */
+export function drawCommands({ start, commands }) {
+  const [map] = drawCave({ room: start, exits: [], visited: [] });
+  return [h("ol", { class: "commands" }, commands.map((line) => h("li", {}, h("code", {}, line)))), map];
+}
 
 /** The points that a robot leaves on these steps from the origin. @param {Step[]} steps */
 function trailOf(steps) {
@@ -45,10 +44,10 @@ function trailOf(steps) {
   });
 }
 
-/** A question, with whichever answers are known. @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Markup[]} */
+/** A question, with whichever answers are known. @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Child[]} */
 export function drawQuestion(question, given, right) {
   const words = h("p", { class: "question" }, questionInWords(question));
-  if ("commands" in question) return [words, drawCommands(question)];
+  if ("commands" in question) return [words, ...drawCommands(question)];
   if ("steps" in question) {
     const [chosen, robot] = [given, right].map((answer) => (answer && "x" in answer ? answer : undefined));
     return [words, drawPlane({ chosen, robot, trail: robot && trailOf(question.steps) })];
@@ -60,7 +59,7 @@ export function drawQuestion(question, given, right) {
 /** @type {(events: AnyEvent[]) => MoveCheck | null} */
 export const checkIn = (events) => events.findLast((event) => event.type === "verdict" || event.type === "why") ?? null;
 
-/** @type {(view: Prompt, extras?: {hidden?: Hidden | null, check?: MoveCheck | null}) => Markup[]} */
+/** @type {(view: Prompt, extras?: {hidden?: Hidden | null, check?: MoveCheck | null}) => Child[]} */
 export function drawView(view, { hidden, check } = {}) {
   if ("room" in view) return drawCave(view, { hidden });
   if ("blocked" in view) return [drawSquares(view, { check })];

@@ -2,6 +2,9 @@
 
 import { badge, clock, table } from "./parts.js";
 
+/** Anyone can choose a handle that looks like staff's, but none with brackets. @param {Placing} placing */
+export const racerName = ({ player, staff }) => (staff ? `${staff} (staff)` : player);
+
 /** @param {Standings} race */
 export const finishedIn = (race) => race.standings.filter((placing) => placing.outcome).length;
 
@@ -10,16 +13,16 @@ export const finishedIn = (race) => race.standings.filter((placing) => placing.o
  * @type {(race: Standings, most: number, me?: string) => import("./dom.js").Markup}
  */
 export function drawStandings({ standings, phase }, most, me) {
-  const rows = standings.map(({ player, outcome, needless_risks, turns, ms }, index) => ({
-    key: player,
-    class: player === me ? "me" : "",
+  const rows = standings.map((placing, index) => ({
+    key: placing.player,
+    class: placing.player === me ? "me" : "",
     cells: [
-      outcome === "won" && index + 1,
-      player,
-      badge(outcome ?? (phase === "over" ? "left" : "hunting")),
-      needless_risks,
-      turns,
-      ms !== null && clock(ms / 1000),
+      placing.outcome === "won" && index + 1,
+      racerName(placing),
+      badge(placing.outcome ?? (phase === "over" ? "left" : "hunting")),
+      placing.needless_risks,
+      placing.turns,
+      placing.ms !== null && clock(placing.ms / 1000),
     ],
   }));
   const shown = rows.filter((row, index) => index < most || row.key === me);

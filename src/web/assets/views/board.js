@@ -6,6 +6,8 @@ import { go } from "../core/navigation.js";
 import { isStaff, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
 import { badge, button, classes, counted, empty, table } from "../draw/parts.js";
+import { reportCard } from "./report.js";
+import { inSection, placeholder, scopeBar, warningList } from "./scope.js";
 
 /** A finger leaves the screen between looking and tapping, so the order is held a little longer. */
 const HOLD_MS = 2000;
@@ -21,14 +23,14 @@ export const lowerButton = ({ player, name }) =>
 
 /** @type {(student: StudentRow, points: number) => Parameters<typeof table>[1][number]} */
 function row(student, points) {
-  const { name, player, hand, stuck, doing, score, idle_seconds } = student;
+  const { name, player, sections, hand, stuck, doing, score, idle_seconds } = student;
   const watch = button(name, () => click(`/watch @${player}`) && go(""), { class: "link", "aria-label": `Watch ${name}` });
   const question = hand !== null && [badge("hand"), h("span", { title: hand }, hand), lowerButton(student)];
   return {
     key: player,
     class: classes({ needy: hand !== null || stuck, gone: doing === "gone" }),
     cells: [
-      [watch, h("small", {}, player)],
+      [watch, h("small", {}, [player, ...sections].join(" · "))],
       h("div", { class: "asking" }, question || (stuck && badge("stuck"))),
       doing,
       score === null ? "–" : `${score} / ${points}`,
@@ -48,17 +50,17 @@ function handsButton() {
   return button(`${counted(hands, "hand")} up`, showFirst, { key: "hands", class: classes({ hands: true, up: hands }) });
 }
 
-export function boardView() {
-  const { board, roll, failures } = state;
-  if (!isStaff() || !board) {
-    const words = !state.server || isStaff() ? failures.board || "Loading…" : "The board is for staff. Log in with a staff code.";
-    return h("section", { key: "no board", class: "card page" }, h("h2", {}, "Class board"), empty(words));
-  }
+/** @param {ClassBoard} board */
+function classCard(board) {
+  const { roll, failures, scope } = state;
   const hold = (/** @type {number} */ ms) => () => update(() => (roll.heldUntil = Date.now() + ms));
   const summary = `Present: ${board.students.length}. Absent: ${board.absent}. Guests: ${board.guests}.`;
+  const race = button(scope.section ? "Race this section" : "Race the class", () => click(inSection("/race class")) && go(""));
+  const rows = roll.rows.map((student) => row(student, board.points));
+  const props = { id: "roll", class: "folding", onpointerover: hold(Infinity), onpointerleave: hold(HOLD_MS) };
   return h(
     "section",
-    { id: "board", key: "board", class: "card page", "aria-label": "Class board" },
+    { id: "board", class: "card page", "aria-label": "Class board" },
     h(
       "div",
       { class: "heading" },
@@ -66,12 +68,14 @@ export function boardView() {
       h("span", { class: failures.board ? "refused" : "muted" }, failures.board || summary),
       handsButton(),
     ),
-    roll.rows.length === 0
-      ? empty("No student is here yet.")
-      : table(["Student", "Needs", "Doing", "#Score", "#Idle"], roll.rows.map((student) => row(student, board.points)), {
-          id: "roll",
-          onpointerover: hold(Infinity),
-          onpointerleave: hold(HOLD_MS),
-        }),
+    scopeBar(board.labs, board.sections, hold(0), race),
+    rows.length > 0 ? table(["Student", "Needs", "Doing", "#Score", "#Idle"], rows, props) : empty("No student is here yet."),
   );
+}
+
+export function boardView() {
+  const { board, report } = state;
+  if (!isStaff() || !board) return placeholder("Class board", "board");
+  const isCurrent = report?.lab === board.lab && report.section === board.section;
+  return h("div", { key: "board", class: "board-and-report" }, classCard(board), h("div", {}, warningList(board.warnings), isCurrent && reportCard(report)));
 }

@@ -23,13 +23,6 @@ export const input = (value, set, props) =>
 export const field = (name, label, props = {}) =>
   input(state.fields[name], (value) => (state.fields[name] = value), { "aria-label": label, placeholder: label, ...props });
 
-/** An option is a value, or a value and its label. @type {(label: string, value: string, options: (string | string[])[], set: (value: string) => void) => Markup} */
-export function select(label, value, options, set) {
-  const choices = options.map((option) => [option].flat()).map(([key, words]) => h("option", { key, value: key }, words ?? key));
-  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => update(() => set(target.value));
-  return h("label", { key: label }, h("span", {}, label), h("select", { "aria-label": label, value, oninput }, choices));
-}
-
 export function rememberMe() {
   const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => update(() => (state.fields.remember = target.checked));
   const box = h("input", { type: "checkbox", checked: state.fields.remember, oninput });

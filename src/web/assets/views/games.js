@@ -4,8 +4,7 @@ import { click, clicks } from "../core/input.js";
 import { choice, choose, state, update } from "../core/state.js";
 import { drawCave } from "../draw/cave.js";
 import { drawPlane, drawSquares } from "../draw/grids.js";
-import { PRIMARY, REPEATS, button } from "../draw/parts.js";
-import { select } from "./fields.js";
+import { PRIMARY, REPEATS, button, select } from "../draw/parts.js";
 
 /** @import { Child } from "../draw/dom.js" */
 /** @typedef {{figure: Child[], hint: string, buttons: Child[]}} Controls */
@@ -78,8 +77,8 @@ export function navigate(view) {
     figure,
     hint: isBlocking ? "Pick squares to block or free." : "Choose a move, then pick its starting square. Picking a blocked one frees it.",
     buttons: [
-      select("Facing", tool.facing, ["north", "west", "south", "east"], (value) => (tool.facing = value)),
-      select("Go", tool.going, ["straight", "left", "back", "right"], (value) => (tool.going = value)),
+      select("Facing", tool.facing, ["north", "west", "south", "east"], (value) => update(() => (tool.facing = value))),
+      select("Go", tool.going, ["straight", "left", "back", "right"], (value) => update(() => (tool.going = value))),
       button("Block", () => update(() => (tool.isBlocking = !isBlocking)), { "aria-pressed": isBlocking }),
       button("Why", view.marker && clicks("why")),
       button("Undo", clicks("u"), REPEATS),

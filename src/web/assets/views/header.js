@@ -12,16 +12,17 @@ import { field, form, rememberMe } from "./fields.js";
 const LINK_WORDS = { connecting: "Connecting…", online: "", lost: "Reconnecting…", closed: "Not connected" };
 
 function pages() {
-  const current = state.route.view === "replay" ? "sessions" : state.route.view;
+  const current = { play: "play", sessions: "sessions", replay: "sessions", board: "board", timetable: "board" }[state.route.view];
   /** @type {(label: string, view: string, path: string) => import("../draw/dom.js").Markup} */
   const link = (label, view, path) => h("a", { href: urlOf(path), "aria-current": view === current && "page" }, label);
+  const scope = new URLSearchParams(Object.entries(state.scope).filter(([, value]) => value)).toString();
   return h(
     "nav",
     { "aria-label": "Pages" },
     link("Play", "play", ""),
     link("Replays", "sessions", "replay"),
     isStaff() && link("Board", "board", "board"),
-    h("a", { href: urlOf("projector"), target: "_blank", rel: "noopener" }, "Projector"),
+    h("a", { href: urlOf(scope ? `projector?${scope}` : "projector"), target: "_blank", rel: "noopener" }, "Projector"),
   );
 }
 

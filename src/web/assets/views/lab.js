@@ -29,8 +29,8 @@ export function hand() {
   );
 }
 
-/** @type {(exercise: ExerciseRow, fullName: string) => import("../draw/dom.js").Markup} */
-function exerciseRow({ name, points, score, attempts, attempts_used, unfinished, open, status }, fullName) {
+/** @param {ExerciseRow} exercise */
+function exerciseRow({ name, start, points, score, attempts, attempts_used, unfinished, open, status }) {
   const hasAttempt = unfinished || attempts_used < attempts;
   const verb = unfinished ? "Resume" : "Start";
   const mayStart = (open && hasAttempt) || state.server?.role === "staff";
@@ -38,24 +38,21 @@ function exerciseRow({ name, points, score, attempts, attempts_used, unfinished,
   return h(
     "li",
     { key: name, class: classes({ closed: !open }) },
-    h("div", {}, h("b", {}, name), " ", badge(open ? "open" : "closed", status), h("small", {}, tried)),
+    h("div", {}, h("b", {}, name), " ", badge(open ? "open" : "closed"), h("small", {}, tried), status !== "open" && h("small", {}, status)),
     h("span", { class: "number" }, `${score ?? "–"} / ${points}`),
     mayStart
-      ? button(verb, clicks(`/start ${fullName}`), { ...PRIMARY, key: "start", "aria-label": `${verb} ${name}` })
+      ? button(verb, clicks(`/start ${start}`), { ...PRIMARY, key: "start", "aria-label": `${verb} ${name}` })
       : h("span", { class: "muted" }, open ? "No attempts left" : "Closed"),
   );
 }
 
+/** The labs that are open are shown whole. The others fold up, with their totals in sight. */
 export function labs() {
-  const { lab } = state;
-  if (!lab) return [];
-  const total = h("b", { class: "total" }, `Total: ${lab.total} / ${lab.points}`);
-  return [
-    h(
-      "section",
-      { key: "lab", class: "lab" },
-      h("div", { class: "heading" }, h("h2", {}, lab.title), total),
-      h("ul", { class: "rows" }, lab.exercises.map((exercise) => exerciseRow(exercise, exercise.name))),
-    ),
-  ];
+  return (state.lab?.labs ?? []).map(({ lab, title, total, points, exercises, open, status }, index) => {
+    const score = h("b", { class: "total" }, `Total: ${total} / ${points}`);
+    const rows = h("ul", { class: "rows" }, exercises.map(exerciseRow));
+    const props = { key: lab, class: "lab", "aria-label": title };
+    if (open || index === 0) return h("section", props, h("div", { class: "heading" }, h("h2", {}, title), score), rows);
+    return h("details", props, h("summary", {}, title, " ", h("small", {}, status), score), rows);
+  });
 }

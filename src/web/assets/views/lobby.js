@@ -1,34 +1,44 @@
 // What can be begun or taken up again.
 
 import { click, clicks } from "../core/input.js";
-import { isInClass, isStaff, state } from "../core/state.js";
+import { isInClass, state } from "../core/state.js";
 import { h } from "../draw/dom.js";
 import { actions, button, empty } from "../draw/parts.js";
 import { field, form, rememberMe } from "./fields.js";
 import { hand, labs } from "./lab.js";
 
+/** @type {{game: Game, label: string, line: string, about: string}[]} */
 const GAMES = [
-  { label: "Hunt the Wumpus", line: "wumpus fair=yes", about: "A cave that can be solved without a guess." },
-  { label: "Hunt the Wumpus, any cave", line: "wumpus", about: "The classic deal, luck and all." },
-  { label: "Navigate", line: "navigate", about: "Is a move on a grid with blocked squares legal?" },
-  { label: "Random walk", line: "walk step", about: "A robot wanders until it is home or hits the edge." },
+  { game: "wumpus", label: "Hunt the Wumpus", line: "wumpus fair=yes", about: "A cave that can be solved without a guess." },
+  { game: "wumpus", label: "Hunt the Wumpus, any cave", line: "wumpus", about: "The classic deal, luck and all." },
+  { game: "navigate", label: "Navigate", line: "navigate", about: "Is a move on a grid with blocked squares legal?" },
+  { game: "walk", label: "Random walk", line: "walk step", about: "A robot wanders until it is home or hits the edge." },
 ];
 const RESUMES_OFFERED = 3;
 
+/** Until the server has said, every game is offered. @param {Game} game */
+const isOffered = (game) => state.offers?.games.includes(game) ?? true;
+
+/** @param {typeof GAMES[number]} choice */
+function gameButton({ game, label, line, about }) {
+  const isOn = isOffered(game);
+  const props = { type: "button", onclick: isOn ? clicks(line) : undefined, "aria-disabled": !isOn };
+  return h("button", props, h("b", {}, label), " ", h("small", {}, isOn ? about : "Off until you finish your attempt."));
+}
+
 function resumes() {
   // The lab's own rows resume exercises, and only a race that is still on can be gone back to.
-  const open = state.unfinished.filter(({ exercise, race }) => !exercise && (!race || race === state.server?.racing?.race));
+  const open = state.unfinished.filter(({ game, exercise, race }) => (race ? race === state.server?.racing?.race : !exercise && isOffered(game)));
   const buttons = open.slice(0, RESUMES_OFFERED).map(({ game, session }) => button(`Resume ${game}, session ${session}`, clicks(`/resume ${session}`)));
   return buttons.length > 0 && actions(buttons);
 }
 
 function company() {
   const isPrivate = Boolean(state.server?.private);
-  const isFree = !state.server?.racing;
+  const isFree = !state.server?.racing && isOffered("wumpus");
   return actions(
     isFree && button("Open a race", clicks("/race")),
     isFree && button("Join a race", clicks("/join")),
-    isStaff() && !state.classRace && button("Race the class", clicks("/race class")),
     button("Who is on", clicks("/who")),
     button("Top hunters", clicks("/top")),
     button("Private", clicks(`/private ${isPrivate ? "off" : "on"}`), { "aria-pressed": isPrivate }),
@@ -55,7 +65,6 @@ export function lobby() {
   }
   // The games would otherwise jump down, under the pointer, when the exercises come.
   if (isInClass() && state.failures.lab === undefined) return [empty("Loading…")];
-  const games = GAMES.map(({ label, line, about }) => h("button", { type: "button", onclick: clicks(line) }, h("b", {}, label), " ", h("small", {}, about)));
   return [
     state.failures.lab && h("p", { class: "refused" }, `Your scores may be out of date. ${state.failures.lab}`),
     ...labs(),
@@ -64,10 +73,10 @@ export function lobby() {
       "section",
       { key: "free", class: "free-play" },
       h("h2", {}, state.lab ? "Free play, for no points" : "Choose a game"),
-      h("div", { class: "choices" }, games),
-      company(),
-      naming(),
+      h("div", { class: "choices" }, GAMES.map(gameButton)),
       resumes(),
+      company(),
+      state.offers?.naming && naming(),
     ),
   ];
 }

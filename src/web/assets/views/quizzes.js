@@ -11,7 +11,7 @@ import { input } from "./fields.js";
 /** @import { Child } from "../draw/dom.js" */
 /**
  * `line` is the answer, once all of it is chosen.
- * @typedef {{drawing: Child, options: Child[], prompt: string, line: string | undefined}} AnswerForm
+ * @typedef {{drawing: Child[], options: Child[], prompt: string, line: string | undefined}} AnswerForm
  */
 
 /** @type {WalkEnding[]} */
@@ -23,7 +23,7 @@ function moveForm(question) {
   const { square } = choice();
   const chosen = square === "illegal" ? null : square;
   return {
-    drawing: drawSquares(gridOf(question), { chosen, pick: (square) => choose({ square }) }),
+    drawing: [drawSquares(gridOf(question), { chosen, pick: (square) => choose({ square }) })],
     options: [button("Illegal", () => choose({ square: "illegal" }), { "aria-pressed": square === "illegal" })],
     prompt: "Pick the square where the move leads, or Illegal.",
     line: square?.toString(),
@@ -36,7 +36,7 @@ function walkForm() {
   /** @param {WalkEnding} it */
   const option = (it) => button(it.replace(/^./, (first) => first.toUpperCase()), () => choose({ ending: it }), { "aria-pressed": it === ending });
   return {
-    drawing: drawPlane({ chosen: point, pick: (point) => choose({ point }) }),
+    drawing: [drawPlane({ chosen: point, pick: (point) => choose({ point }) })],
     options: ENDINGS.map(option),
     prompt: point ? "Now say how the walk stands." : "Pick the point where the robot ends up.",
     line: point && ending && `${point.x} ${point.y} ${ending}`,
@@ -64,7 +64,7 @@ function undoForm(question) {
 export function quiz(question) {
   const { drawing, options, prompt, line } = "steps" in question ? walkForm() : "commands" in question ? undoForm(question) : moveForm(question);
   return {
-    figure: [h("p", { class: "question" }, questionInWords(question)), drawing],
+    figure: [h("p", { class: "question" }, questionInWords(question)), ...drawing],
     hint: line ? `Your answer is ${line}. You can change it until you confirm.` : prompt,
     buttons: [...options, button("Confirm", line ? clicks(line) : null, PRIMARY)],
   };

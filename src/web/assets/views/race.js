@@ -4,7 +4,7 @@ import { clicks } from "../core/input.js";
 import { activity, isStaff, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
 import { PRIMARY, actions, button, counted } from "../draw/parts.js";
-import { drawStandings, finishedIn } from "../draw/standings.js";
+import { drawStandings, finishedIn, racerName } from "../draw/standings.js";
 import { timeLeft } from "./lab.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
@@ -19,7 +19,7 @@ const card = (title, details, ...content) =>
 /** @param {Standings} race */
 function racers(race) {
   if (race.phase !== "open") return drawStandings(race, RACERS_SHOWN, state.server?.player);
-  const names = race.standings.slice(0, WAITING_SHOWN).map(({ player }) => player);
+  const names = race.standings.slice(0, WAITING_SHOWN).map(racerName);
   const others = race.standings.length - names.length;
   return h("p", {}, names.join(", "), others > 0 && ` and ${others} more`);
 }
@@ -31,10 +31,10 @@ export function raceCard() {
     const close = button("Close", () => update(() => (state.raceResult = null)));
     return card(`Race ${raceResult.race} is over`, [close], racers(raceResult));
   }
-  const id = racing?.race ?? classRace;
+  const id = racing?.race ?? classRace?.race;
   const race = state.race?.race === id ? state.race : null;
   const isOpen = (racing ?? race)?.phase === "open";
-  const runsIt = isStaff() && id === classRace;
+  const runsIt = isStaff() && id === classRace?.race;
   if (!id || !(racing || isOpen || runsIt)) return null;
 
   const count = race && (isOpen ? `${counted(race.standings.length, "racer")} waiting` : `${finishedIn(race)} of ${race.standings.length} finished`);
@@ -48,7 +48,7 @@ export function raceCard() {
       isOpen && (racing?.is_host || runsIt) && button("Start the race", clicks("/go"), PRIMARY),
       isOpen && !racing && button("Join", clicks(`/join ${id}`), runsIt ? {} : PRIMARY),
       racing && !isHunting && button("Leave", clicks("/leave")),
-      runsIt && button("End the race", clicks("/race stop")),
+      runsIt && button("End the race", clicks(classRace?.section ? `/race stop section ${classRace.section}` : "/race stop")),
     ),
   );
 }

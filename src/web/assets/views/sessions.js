@@ -6,9 +6,9 @@ import { download, searchSessions } from "../core/replays.js";
 import { urlOf } from "../core/site.js";
 import { credential, isStaff, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
-import { PRIMARY, actions, badge, button, empty, localTime, table } from "../draw/parts.js";
+import { PRIMARY, actions, badge, button, empty, localTime, select, table } from "../draw/parts.js";
 import { drawViewer } from "../replay/screen.js";
-import { form, input, select } from "./fields.js";
+import { form, input } from "./fields.js";
 
 /** @type {(Outcome | "unfinished")[]} */
 const OUTCOMES = ["unfinished", "done", "won", "pit", "eaten", "own-arrow", "origin", "boundary", "quit", "limit", "stopped"];
@@ -35,7 +35,7 @@ function searchForm() {
     term("Student", "of"),
     term("Lab", "lab"),
     term("Exercise", "exercise"),
-    select("Outcome", filter.outcome ?? "", [["", "any"], ...OUTCOMES], (value) => (filter.outcome = value)),
+    select("Outcome", filter.outcome ?? "", [["", "any"], ...OUTCOMES], (value) => update(() => (filter.outcome = value))),
     h("button", PRIMARY, "Search"),
   );
 }
@@ -65,7 +65,7 @@ function sessionList() {
   if (state.server && !credential()) return empty("Log in to see your sessions.");
   if (!rows) return empty("Loading…");
   const titles = ["Session", ...(isStaff() ? ["Player"] : []), "What", "#Score", "Outcome", "Started"];
-  if (rows.length > 0) return table(titles, rows.map(row), { id: "session-list" });
+  if (rows.length > 0) return table(titles, rows.map(row), { id: "session-list", class: "folding" });
   return !failure && empty(isStaff() ? "No session matches." : "Nothing yet. Play a game, or log in to see your earlier ones.");
 }
 
