@@ -73,7 +73,7 @@ scenario("a code outlives the browser's session only with Remember me", async ({
   await (await reopened()).sees(/^guest-/, "header");
 
   await tab.click("Log out");
-  await tab.page.getByLabel("Remember me").check();
+  await tab.page.locator("#login").getByLabel("Remember me").check();
   await tab.logIn(code);
   await (await reopened()).sees("Ada Quill", "header");
 });
