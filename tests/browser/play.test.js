@@ -84,12 +84,14 @@ scenario("the lobby has the total, and changes when an exercise opens", async ({
 });
 
 scenario("an exercise shows its time, warns, and closes", async ({ tab, server }) => {
-  const staff = await server.telnet(`/login ${server.enrol("Staff", "--staff")}`, "/close walk", "/extend walk 4");
+  const staff = await server.telnet(`/login ${server.enrol("Staff", "--staff")}`, "/close walk", "/extend walk 10");
   await tab.logIn(server.enrol("Ada Quill"));
   await tab.click("Start walk");
-  await tab.page.locator(".clock.soon").getByText(/^[34]:\d\d left$/).waitFor();
-  await staff("/close walk", "/extend walk 1");
-  await tab.page.locator(".clock.urgent, #panel .lab").waitFor();
+  await tab.sees(/^(9|10):\d\d left$/, "#panel");
+  const closes = new Date(Date.now() + 240_000).toISOString().slice(0, 19).replace("T", " ");
+  server.editLab((text) => text.replace('name = "walk"', `name = "walk"\ncloses = "${closes}"`));
+  await tab.isTold(/minutes/);
+  await tab.page.locator(".clock.soon").waitFor();
   await staff("/close walk");
   await tab.page.locator(".rows .closed").getByText("walk").waitFor();
   await tab.isTold(/closed/);

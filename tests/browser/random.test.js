@@ -75,7 +75,8 @@ scenario(`no graded session holds an answer that was not confirmed (seed ${SEED}
     () => (proxy.delayMs = anyOf([0, 0, 30, 150])),
     () => anyOf([() => proxy.cut(), () => proxy.cutBrowserSide(), () => proxy.stall([anyOf(["browser", "server"])])])(),
   ];
-  for (let step = 0; step < STEPS; step++) {
+  // On a busy machine fewer clicks find their mark, so it takes more steps to give enough answers.
+  for (let step = 0; step < STEPS || (confirmed.length < 15 && step < 4 * STEPS); step++) {
     // Going back can replace the document under a step.
     await Promise.resolve(anyOf(steps)()).catch((error) => assert.match(error.message, /navigat|aborted|detached/i));
   }

@@ -10,7 +10,7 @@ closeBrowserAtEnd();
 
 scenario("an address names a line, asks for a login, and has the whole transcript", async ({ tab, server, profile }) => {
   const code = server.enrol("Ada Quill");
-  await server.telnet(`/login ${code}`, CAVE, ...Array(110).fill("c"), "m 20", "m 16");
+  await server.telnet(`/login ${code}`, CAVE, ...Array(110).fill("p"), "m 20", "m 16");
   await tab.visit("replay/1?line=112");
   await tab.sees("Log in to see this replay");
   await tab.logIn(code);
@@ -24,7 +24,7 @@ scenario("an address names a line, asks for a login, and has the whole transcrip
   await profile.grantPermissions(["clipboard-read"]);
   await tab.click("Copy transcript");
   const copied = await tab.page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(copied.match(/directions\): c\n/g).length, 110);
+  assert.equal(copied.match(/directions\): p\n/g).length, 110);
   assert.match(copied, /^Session 1[^]*directions\): m 16\n/);
   await tab.page.getByRole("slider").press("Home");
   await tab.click("Play");

@@ -38,7 +38,7 @@ const lab = {
 const offers = {
   path: () => isInLobby() && "api/offers",
   take(allowed) {
-    state.offers = allowed;
+    state.offers = allowed ?? { games: [], naming: false };
     return 30;
   },
 };

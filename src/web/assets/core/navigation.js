@@ -52,6 +52,8 @@ export function nameLine(line) {
 }
 
 export function startNavigation() {
+  // A browser would look for the icon afresh, relative to each new address.
+  document.querySelector("link[rel=icon]")?.setAttribute("href", urlOf("icon.svg"));
   history.scrollRestoration = "manual";
   addEventListener("popstate", followAddress);
   addEventListener("click", (event) => {

@@ -53,8 +53,8 @@ export function drawFrame(frame, { step = Infinity, listChange }, ...controls) {
 function scrubber(viewer) {
   /** @type {(act: () => void) => () => void} */
   const byHand = (act) => () => {
-    viewer.pause();
     act();
+    viewer.pause();
   };
   /** @type {(label: string, range: {min: number, max: number}, value: number, seek: (to: number) => void) => Markup} */
   const slider = (label, range, value, seek) => {

@@ -59,8 +59,8 @@ function naming() {
 }
 
 export function lobby() {
-  // Only where guests are shut out does a guest get no key.
-  if (state.server?.role === "guest" && !state.guestKey) {
+  // Where guests are shut out they get no key, and one from earlier gets them no game.
+  if (state.server?.role === "guest" && (!state.guestKey || state.offers?.games.length === 0)) {
     return [h("h2", {}, "Log in to begin"), empty("This server is for the class. Enter your login code above.")];
   }
   // The games would otherwise jump down, under the pointer, when the exercises come.
