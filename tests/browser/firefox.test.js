@@ -9,17 +9,24 @@ import { Proxy } from "./support/proxy.js";
 import { CAVE, Server } from "./support/server.js";
 
 /** Puppeteer turns updates and telemetry off. With these, nothing but loopback is even looked up. */
-const OFFLINE = { "network.dns.disabled": true, "network.captive-portal-service.enabled": false, "network.connectivity-service.enabled": false };
+const OFFLINE = {
+  "network.dns.disabled": true,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+};
 
 /** @import { Page } from "puppeteer-core" */
 
 /** @type {(page: Page, text: string) => Promise<unknown>} */
-const sees = (page, text) => page.waitForFunction((text) => document.body?.innerText.includes(text), { polling: 50 }, text);
+const sees = (page, text) =>
+  page.waitForFunction((text) => document.body?.innerText.includes(text), { polling: 50 }, text);
 
 /** @type {(page: Page, label: string) => Promise<void>} */
 async function click(page, label) {
   await page.waitForSelector('#link[data-link="online"]');
-  await (await page.waitForSelector(`::-p-xpath(//*[@aria-label="${label}" or (self::button or self::a) and .="${label}"])`)).click();
+  await (
+    await page.waitForSelector(`::-p-xpath(//*[@aria-label="${label}" or (self::button or self::a) and .="${label}"])`)
+  ).click();
 }
 
 test("a student logs in, answers, plays, replays and logs out in Firefox", { timeout: 240_000 }, async (context) => {
@@ -28,7 +35,13 @@ test("a student logs in, answers, plays, replays and logs out in Firefox", { tim
   const proxy = await new Proxy(server).start();
   context.after(() => proxy.stop());
   const executablePath = process.env.FIREFOX ?? installed("firefox-esr", "firefox");
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox: OFFLINE, timeout: 120_000, defaultViewport: { width: 1280, height: 720 } });
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox: OFFLINE,
+    timeout: 120_000,
+    defaultViewport: { width: 1280, height: 720 },
+  });
   context.after(() => browser.close());
   const errors = [];
   const open = async (/** @type {string} */ url) => {

@@ -8,27 +8,31 @@ closeBrowserAtEnd();
 
 /** All that a tab shows or has stored. @param {import("./support/browser.js").Tab} tab */
 const tracesIn = async ({ page }) =>
-  (await page.content()) + (await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie, history.state])));
+  (await page.content()) +
+  (await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie, history.state])));
 
-scenario("a logout reaches every tab, even one that is offline, and the next walk earns nothing", async ({ tab, server, proxy, newTab }) => {
-  await tab.logIn(server.enrol("Ada Quill"));
-  await tab.click("Start walk");
-  const other = await newTab();
-  await other.sees("Ada Quill", "header");
-  proxy.isDown = true;
-  proxy.cut();
-  await other.sees("Reconnecting…");
-  await other.button("Log out").click();
-  await tab.isTold("You were logged out in another tab");
-  assert.doesNotMatch(await tracesIn(other), /Quill/);
+scenario(
+  "a logout reaches every tab, even one that is offline, and the next walk earns nothing",
+  async ({ tab, server, proxy, newTab }) => {
+    await tab.logIn(server.enrol("Ada Quill"));
+    await tab.click("Start walk");
+    const other = await newTab();
+    await other.sees("Ada Quill", "header");
+    proxy.isDown = true;
+    proxy.cut();
+    await other.sees("Reconnecting…");
+    await other.button("Log out").click();
+    await tab.isTold("You were logged out in another tab");
+    assert.doesNotMatch(await tracesIn(other), /Quill/);
 
-  proxy.isDown = false;
-  await tab.sees(/^guest-/, "header");
-  await tab.type("2 1 walking");
-  await other.reload();
-  await other.sees(/^guest-/, "header");
-  assert.deepEqual(server.linesOf(1), []);
-});
+    proxy.isDown = false;
+    await tab.sees(/^guest-/, "header");
+    await tab.type("2 1 walking");
+    await other.reload();
+    await other.sees(/^guest-/, "header");
+    assert.deepEqual(server.linesOf(1), []);
+  },
+);
 
 scenario("a logout wipes names, scores, the board and the command history", async ({ tab, server }) => {
   const code = server.enrol("Prof Hale", "--staff");

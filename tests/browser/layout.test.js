@@ -21,7 +21,8 @@ async function faults(mustFit) {
     const box = element.getBoundingClientRect();
     const card = (element.closest(".card") ?? root).getBoundingClientRect();
     if (pixels < 11.95) found.push(`"${element.textContent}" is ${pixels} px`);
-    if (box.left < card.left - 1 || box.right > card.right + 1 || (mustFit && box.bottom > card.bottom)) found.push(`"${element.textContent}" is cut off`);
+    if (box.left < card.left - 1 || box.right > card.right + 1 || (mustFit && box.bottom > card.bottom))
+      found.push(`"${element.textContent}" is cut off`);
   }
   const width = (/** @type {string} */ selector) => document.querySelector(selector)?.getBoundingClientRect().width;
   if (innerWidth < innerHeight && width(".figure > svg") < innerWidth - 2) found.push("the drawing is narrow");
@@ -29,13 +30,18 @@ async function faults(mustFit) {
   return found.slice(0, 3);
 }
 
-scenario("text is at least 12 px, drawings are wide, and nothing is cut off", async ({ tab, server }) => {
-  const found = [];
-  await tour(tab, server, async (view, sizes) => {
-    for (const [name, size] of Object.entries(sizes)) {
-      await tab.page.setViewportSize(size);
-      for (const fault of await tab.page.evaluate(faults, view === "projector")) found.push(`${view}, ${name}: ${fault}`);
-    }
-  });
-  assert.deepEqual(found, []);
-}, { device: { reducedMotion: "reduce" } });
+scenario(
+  "text is at least 12 px, drawings are wide, and nothing is cut off",
+  async ({ tab, server }) => {
+    const found = [];
+    await tour(tab, server, async (view, sizes) => {
+      for (const [name, size] of Object.entries(sizes)) {
+        await tab.page.setViewportSize(size);
+        for (const fault of await tab.page.evaluate(faults, view === "projector"))
+          found.push(`${view}, ${name}: ${fault}`);
+      }
+    });
+    assert.deepEqual(found, []);
+  },
+  { device: { reducedMotion: "reduce" } },
+);

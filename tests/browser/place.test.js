@@ -6,25 +6,29 @@ import { CAVE } from "./support/server.js";
 
 closeBrowserAtEnd();
 
-scenario("a guest keeps their name, game and privacy through a reload and a cut, over TLS", async ({ tab, proxy }) => {
-  await tab.click("Private");
-  await tab.type(CAVE, "m 12");
-  const guest = await tab.page.locator("#player").textContent();
-  await tab.reload();
-  await tab.standsIn(12);
-  proxy.isDown = true;
-  proxy.cutBrowserSide();
-  await tab.sees("Reconnecting…");
-  proxy.isDown = false;
-  await tab.settled();
-  await tab.click("Undo");
-  await tab.standsIn(13);
-  await tab.click("Lobby");
-  assert.equal(await tab.button("Private").getAttribute("aria-pressed"), "true");
-  assert.equal(await tab.page.locator("#player").textContent(), guest);
-  await tab.click("Resume wumpus, session 1");
-  await tab.standsIn(13);
-}, { hasTls: true });
+scenario(
+  "a guest keeps their name, game and privacy through a reload and a cut, over TLS",
+  async ({ tab, proxy }) => {
+    await tab.click("Private");
+    await tab.type(CAVE, "m 12");
+    const guest = await tab.page.locator("#player").textContent();
+    await tab.reload();
+    await tab.standsIn(12);
+    proxy.isDown = true;
+    proxy.cutBrowserSide();
+    await tab.sees("Reconnecting…");
+    proxy.isDown = false;
+    await tab.settled();
+    await tab.click("Undo");
+    await tab.standsIn(13);
+    await tab.click("Lobby");
+    assert.equal(await tab.button("Private").getAttribute("aria-pressed"), "true");
+    assert.equal(await tab.page.locator("#player").textContent(), guest);
+    await tab.click("Resume wumpus, session 1");
+    await tab.standsIn(13);
+  },
+  { hasTls: true },
+);
 
 scenario("a racer can reload while waiting, as the last hunter, and after finishing", async ({ tab, server }) => {
   const host = await server.telnet("/name rival", "/race");
@@ -66,27 +70,30 @@ scenario("staff's watch, and a student's being stuck, outlast a reload", async (
   await student.page.close();
 });
 
-scenario("after a crash, a student has their game and hand, and hears that the race is gone", async ({ tab, server }) => {
-  const staffCode = server.enrol("Staff", "--staff");
-  await server.telnet(`/login ${staffCode}`, "/race class");
-  await tab.logIn(server.enrol("Ada Quill"));
-  await tab.isTold("The class is invited to race 1");
-  await tab.page.locator("#notices").getByRole("button", { name: "Join" }).click();
-  await tab.type(CAVE, "m 12");
-  await tab.page.getByLabel("Your question").fill("Why?");
-  await tab.click("Raise hand");
+scenario(
+  "after a crash, a student has their game and hand, and hears that the race is gone",
+  async ({ tab, server }) => {
+    const staffCode = server.enrol("Staff", "--staff");
+    await server.telnet(`/login ${staffCode}`, "/race class");
+    await tab.logIn(server.enrol("Ada Quill"));
+    await tab.isTold("The class is invited to race 1");
+    await tab.page.locator("#notices").getByRole("button", { name: "Join" }).click();
+    await tab.type(CAVE, "m 12");
+    await tab.page.getByLabel("Your question").fill("Why?");
+    await tab.click("Raise hand");
 
-  await server.kill();
-  await tab.sees("Reconnecting…");
-  await server.start();
-  await tab.isTold("Your place in the race could not be restored");
-  await tab.sees("Your hand is up", "#panel");
-  await tab.click("Undo");
-  await tab.standsIn(13);
-  await server.telnet(`/login ${staffCode}`, "/lower quill");
-  await tab.isTold(/lowered/);
-  await tab.button("Raise hand").waitFor();
-});
+    await server.kill();
+    await tab.sees("Reconnecting…");
+    await server.start();
+    await tab.isTold("Your place in the race could not be restored");
+    await tab.sees("Your hand is up", "#panel");
+    await tab.click("Undo");
+    await tab.standsIn(13);
+    await server.telnet(`/login ${staffCode}`, "/lower quill");
+    await tab.isTold(/lowered/);
+    await tab.button("Raise hand").waitFor();
+  },
+);
 
 scenario("after a crash, a guest hears that their game is gone", async ({ tab, server }) => {
   await tab.type(CAVE);

@@ -7,7 +7,8 @@ import { CAVE } from "./support/server.js";
 closeBrowserAtEnd();
 
 /** @param {import("./support/browser.js").Tab} tab */
-const focused = ({ page }) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+const focused = ({ page }) =>
+  page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
 
 scenario("a game is won by keyboard, the focus is never lost, and the last position stays", async ({ tab }) => {
   await tab.type(CAVE);
@@ -73,7 +74,11 @@ scenario("the robot follows clicks, recalled lines and a plain walk", async ({ t
 scenario("the lobby has the total, and changes when an exercise opens", async ({ tab, server }) => {
   await server.kill();
   const opens = new Date(Date.now() + 8000).toISOString().slice(0, 19).replace("T", " ");
-  server.editLab((text) => text.replace('name = "walk"', `name = "walk"\nopens = "${opens}"`).replace('name = "undo"', 'name = "undo"\ncloses = "2020-01-01 10:00"'));
+  server.editLab((text) =>
+    text
+      .replace('name = "walk"', `name = "walk"\nopens = "${opens}"`)
+      .replace('name = "undo"', 'name = "undo"\ncloses = "2020-01-01 10:00"'),
+  );
   await server.start();
   await tab.reload();
   await tab.logIn(server.enrol("Ada Quill"));

@@ -8,28 +8,31 @@ import { CAVE } from "./support/server.js";
 
 closeBrowserAtEnd();
 
-scenario("an address names a line, asks for a login, and has the whole transcript", async ({ tab, server, profile }) => {
-  const code = server.enrol("Ada Quill");
-  await server.telnet(`/login ${code}`, CAVE, ...Array(110).fill("p"), "m 20", "m 16");
-  await tab.visit("replay/1?line=112");
-  await tab.sees("Log in to see this replay");
-  await tab.logIn(code);
-  await tab.sees("The draft in room 20", "#explanation");
-  await tab.click("Step back");
-  await tab.draws(/^Room 19,.*maybe pit/);
-  await tab.draws(/^Room 14, wumpus/);
-  assert.match(await tab.undoList(), /^head -> 2 room 20wumpus 14 pits 18 16 .* -> 1 room 13/);
-  await tab.page.waitForURL(/replay\/1\?line=111$/);
+scenario(
+  "an address names a line, asks for a login, and has the whole transcript",
+  async ({ tab, server, profile }) => {
+    const code = server.enrol("Ada Quill");
+    await server.telnet(`/login ${code}`, CAVE, ...Array(110).fill("p"), "m 20", "m 16");
+    await tab.visit("replay/1?line=112");
+    await tab.sees("Log in to see this replay");
+    await tab.logIn(code);
+    await tab.sees("The draft in room 20", "#explanation");
+    await tab.click("Step back");
+    await tab.draws(/^Room 19,.*maybe pit/);
+    await tab.draws(/^Room 14, wumpus/);
+    assert.match(await tab.undoList(), /^head -> 2 room 20wumpus 14 pits 18 16 .* -> 1 room 13/);
+    await tab.page.waitForURL(/replay\/1\?line=111$/);
 
-  await profile.grantPermissions(["clipboard-read"]);
-  await tab.click("Copy transcript");
-  const copied = await tab.page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(copied.match(/directions\): p\n/g).length, 110);
-  assert.match(copied, /^Session 1[^]*directions\): m 16\n/);
-  await tab.page.getByRole("slider").press("Home");
-  await tab.click("Play");
-  await tab.sees("Line 1 of 112");
-});
+    await profile.grantPermissions(["clipboard-read"]);
+    await tab.click("Copy transcript");
+    const copied = await tab.page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(copied.match(/directions\): p\n/g).length, 110);
+    assert.match(copied, /^Session 1[^]*directions\): m 16\n/);
+    await tab.page.getByRole("slider").press("Home");
+    await tab.click("Play");
+    await tab.sees("Line 1 of 112");
+  },
+);
 
 scenario("a quiz shows each question with both answers, and a walk its steps", async ({ tab, server }) => {
   const code = server.enrol("Ada Quill");
@@ -56,7 +59,14 @@ scenario("a quiz shows each question with both answers, and a walk its steps", a
 });
 
 scenario("staff search the sessions, and the list keeps its place after Back", async ({ tab, server }) => {
-  await server.telnet(`/login ${server.enrol("Ada Quill")}`, "/start navigate", "x", "/start navigate", "/lobby", ...Array(30).fill("walk"));
+  await server.telnet(
+    `/login ${server.enrol("Ada Quill")}`,
+    "/start navigate",
+    "x",
+    "/start navigate",
+    "/lobby",
+    ...Array(30).fill("walk"),
+  );
   await server.telnet(`/login ${server.enrol("Wei Tan")}`, "/start walk");
   await tab.logIn(server.enrol("Staff", "--staff"));
   await tab.follow("Replays");
@@ -70,11 +80,15 @@ scenario("staff search the sessions, and the list keeps its place after Back", a
   assert.ok(scrolled > 0);
   assert.equal(await tab.page.evaluate(() => scrollY), scrolled);
 
-  for (const [label, value] of Object.entries({ Student: "quill", Lab: "lab-1", Exercise: "navigate" })) await tab.page.getByLabel(label).fill(value);
+  for (const [label, value] of Object.entries({ Student: "quill", Lab: "lab-1", Exercise: "navigate" }))
+    await tab.page.getByLabel(label).fill(value);
   await tab.page.getByLabel("Outcome").selectOption("unfinished");
   await tab.click("Search");
   await tab.page.getByRole("link", { name: "Session 33" }).waitFor({ state: "detached" });
-  assert.match(await tab.page.locator("#session-list tbody").textContent(), /^Session 2Ada Quilllab-1\/navigate, attempt 20 \/ 3unfinished[^S]*(Sep[^S]*)?$/);
+  assert.match(
+    await tab.page.locator("#session-list tbody").textContent(),
+    /^Session 2Ada Quilllab-1\/navigate, attempt 20 \/ 3unfinished[^S]*(Sep[^S]*)?$/,
+  );
 });
 
 scenario("an exported file, and a download, work from disk with no server", async ({ tab, server }) => {

@@ -22,23 +22,27 @@ scenario("watching shows the student's name and question as text, and Lower", as
   assert.equal((await student("/ping")).state.hand, null);
 });
 
-scenario("rows stay put under the pointer, and a new hand is seen from far down", async ({ tab, server }) => {
-  const students = [];
-  for (const letter of "ABCDEFGH") students.push(await server.telnet(`/login ${server.enrol(`Student ${letter}`)}`));
-  await tab.logIn(server.enrol("Staff", "--staff"));
-  await tab.follow("Board");
-  const last = tab.button("Watch Student H");
-  await last.hover();
-  const before = await last.boundingBox();
-  await students[0]("/quit");
-  await students[7](`/hand ${"a long question ".repeat(12)}`);
-  await tab.isTold("Student H has raised a hand");
-  await tab.sees("1 hand up");
-  assert.deepEqual(await last.boundingBox(), before);
-  assert.ok((await tab.button("1 hand up").boundingBox()).y >= 0);
-  await tab.click("1 hand up");
-  await tab.sees("Student H", "#roll tbody tr:first-child");
-}, { device: { viewport: { width: 1000, height: 400 } } });
+scenario(
+  "rows stay put under the pointer, and a new hand is seen from far down",
+  async ({ tab, server }) => {
+    const students = [];
+    for (const letter of "ABCDEFGH") students.push(await server.telnet(`/login ${server.enrol(`Student ${letter}`)}`));
+    await tab.logIn(server.enrol("Staff", "--staff"));
+    await tab.follow("Board");
+    const last = tab.button("Watch Student H");
+    await last.hover();
+    const before = await last.boundingBox();
+    await students[0]("/quit");
+    await students[7](`/hand ${"a long question ".repeat(12)}`);
+    await tab.isTold("Student H has raised a hand");
+    await tab.sees("1 hand up");
+    assert.deepEqual(await last.boundingBox(), before);
+    assert.ok((await tab.button("1 hand up").boundingBox()).y >= 0);
+    await tab.click("1 hand up");
+    await tab.sees("Student H", "#roll tbody tr:first-child");
+  },
+  { device: { viewport: { width: 1000, height: 400 } } },
+);
 
 scenario("the projector shows who is working and the class's race, with no names", async ({ tab, server, proxy }) => {
   const staff = await server.telnet(`/login ${server.enrol("Staff", "--staff")}`);
@@ -47,7 +51,7 @@ scenario("the projector shows who is working and the class's race, with no names
   await server.telnet("/name Rude_Name", "/race", "/go");
   await tab.page.goto(`${proxy.url}projector`);
   await tab.sees("0 finished, 1 working");
-  assert.equal(`${await tab.page.locator("#url").textContent()}/`, proxy.url);
+  assert.equal(await tab.page.locator("#url").textContent(), proxy.url);
   await tab.page.getByAltText("QR code").evaluate((image) => image.decode());
   assert.doesNotMatch(await tab.page.content(), /Quill|Rude_Name/);
 

@@ -15,14 +15,26 @@ import { replayView, sessionsView } from "./views/sessions.js";
 import { timetableView } from "./views/timetable.js";
 
 const TICK_MS = 500;
-const VIEWS = { play: playView, sessions: sessionsView, replay: replayView, board: boardView, timetable: timetableView };
+const VIEWS = {
+  play: playView,
+  sessions: sessionsView,
+  replay: replayView,
+  board: boardView,
+  timetable: timetableView,
+};
 
 function draw() {
   const hands = state.route.view === "board" ? raisedHands().length : 0;
   // A browser's history keeps titles, so they name nobody.
   document.title = hands ? `(${hands}) wumpd` : "wumpd";
   // A new key makes new elements, so not even a field's undo history passes to the next person.
-  const page = h("div", { id: "page", key: state.person }, header(), notices(), h("main", { tabindex: -1 }, VIEWS[state.route.view]()));
+  const page = h(
+    "div",
+    { id: "page", key: state.person },
+    header(),
+    notices(),
+    h("main", { tabindex: -1 }, VIEWS[state.route.view]()),
+  );
   render(document.body, page);
 }
 

@@ -47,11 +47,21 @@ function joining(page) {
       "div",
       {},
       h("h1", {}, title ?? "wumpd"),
-      // A long address shrinks to stay on one line.
-      h("p", { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } }, url.replace(/\/$/, "")),
+      // A long address shrinks to stay on one line. Only a bare host can do without its last slash.
+      h(
+        "p",
+        { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } },
+        url.replace(/^(\w+:\/\/[^/]*)\/$/, "$1"),
+      ),
       join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
-      join.tls_port !== null && h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
-      h("p", { class: "status" }, h("span", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance), choosers(page)),
+      join.tls_port !== null &&
+        h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
+      h(
+        "p",
+        { class: "status" },
+        h("span", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance),
+        choosers(page),
+      ),
     ),
   );
 }
@@ -63,7 +73,12 @@ function progress({ exercises, enrolled }) {
     const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${status}`));
     const counts = h("span", { class: "muted" }, `${finished} finished, ${working} working`);
     // Someone on a second attempt is in both counts.
-    const bar = h("div", { class: "bar" }, segment("full", finished / all), segment("faint", Math.min(working, all - finished) / all));
+    const bar = h(
+      "div",
+      { class: "bar" },
+      segment("full", finished / all),
+      segment("faint", Math.min(working, all - finished) / all),
+    );
     return h("div", {}, h("div", { class: "caption" }, title, counts), bar);
   });
   return rows.length > 0 && h("section", { id: "progress", class: "card", "aria-label": "Progress" }, rows);
@@ -78,22 +93,30 @@ function racing({ race, race_seconds_left }) {
   // Those who have not moved yet are not among the furthest on.
   const leaders = phase === "running" ? standings.filter(({ turns }) => turns > 0) : standings;
   const others = standings.length - Math.min(leaders.length, isOpen ? WAITING_SHOWN : RACERS_SHOWN);
-  const count = isOpen ? `${counted(standings.length, "racer")} waiting` : `${finishedIn(race)} of ${standings.length} finished`;
+  const count = isOpen
+    ? `${counted(standings.length, "racer")} waiting`
+    : `${finishedIn(race)} of ${standings.length} finished`;
   const timer = race_seconds_left !== null && h("b", { role: "timer" }, clock(race_seconds_left));
   const waiting = standings.slice(0, WAITING_SHOWN).map((placing) => badge("waiting", racerName(placing)));
   return h(
     "section",
     { id: "race", class: "card", "aria-label": "Race" },
     h("div", { class: "caption" }, h("h2", {}, `Race ${race.race}: ${title}`), timer),
-    isOpen ? h("p", { class: "racers" }, waiting) : leaders.length > 0 && drawStandings({ ...race, standings: leaders }, RACERS_SHOWN),
+    isOpen
+      ? h("p", { class: "racers" }, waiting)
+      : leaders.length > 0 && drawStandings({ ...race, standings: leaders }, RACERS_SHOWN),
     !isOpen && h("div", { class: "bar" }, segment("full", finishedIn(race) / standings.length)),
     h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} more`)),
   );
 }
 
-/** Shrinks the type until everything is on the screen, however many exercises there are. @param {HTMLElement} main */
+/**
+ * Shrinks the type until everything is on the screen, however many exercises there are.
+ * @param {HTMLElement} main
+ */
 function fit(main) {
-  const overflows = (/** @type {Element} */ box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  const overflows = (/** @type {Element} */ box) =>
+    box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
   for (let percent = 130; percent >= 40; percent -= 5) {
     main.style.fontSize = `max(15px, ${percent}%)`;
     if (![main, ...main.querySelectorAll(".card")].some(overflows)) return;
@@ -102,7 +125,9 @@ function fit(main) {
 
 function draw() {
   const cards = page ? [progress(page), racing(page)].filter(Boolean) : [];
-  const content = page ? [joining(page), cards.length > 0 && h("div", { class: "columns" }, cards)] : [h("p", { class: "empty" }, failure)];
+  const content = page
+    ? [joining(page), cards.length > 0 && h("div", { class: "columns" }, cards)]
+    : [h("p", { class: "empty" }, failure)];
   render(document.body, h("main", { class: classes({ bare: cards.length === 0 }), drawn: fit }, content));
 }
 

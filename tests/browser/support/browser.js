@@ -22,7 +22,9 @@ export function installed(...names) {
 
 /** Playwright turns its background networking, updates and telemetry off. */
 export const launchChromium = () =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome") });
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome"),
+  });
 
 export class Tab {
   /** @type {(page: Page, root: string) => void} */
@@ -151,7 +153,10 @@ export function scenario(name, body, { prepare, hasTls, device } = {}) {
       await body({ tab: await newTab(), server, proxy, profile, newTab });
     } finally {
       // Chromium itself reports each refused request, and each try at a link that a test has cut.
-      assert.deepEqual(errors.filter((error) => !/^(WebSocket (connection|is already)|Failed to load resource)/.test(error)), []);
+      assert.deepEqual(
+        errors.filter((error) => !/^(WebSocket (connection|is already)|Failed to load resource)/.test(error)),
+        [],
+      );
     }
     assert.deepEqual(proxy.strays, []);
   });

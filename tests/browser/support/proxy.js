@@ -66,7 +66,10 @@ export class Proxy {
     for (const { browser } of this.#links) browser.destroy();
   }
 
-  /** The WebSockets that are open go silent towards these ends, and nothing closes. @param {("browser" | "server")[]} ends */
+  /**
+   * The WebSockets that are open go silent towards these ends, and nothing closes.
+   * @param {("browser" | "server")[]} ends
+   */
   stall(ends = ["browser", "server"]) {
     for (const link of this.#links) link.stalled = ends;
   }
@@ -95,8 +98,17 @@ export class Proxy {
     }
     const options = { host: "127.0.0.1", port: this.#target.webPort, path, headers: request.headers, agent: false };
     const delayMs = path.startsWith("/api/") ? 2 * this.delayMs : 0;
-    const pass = (/** @type {http.IncomingMessage} */ answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-    http.get(options, (answer) => setTimeout(pass, delayMs, answer.on("error", () => response.destroy()))).on("error", () => response.destroy());
+    const pass = (/** @type {http.IncomingMessage} */ answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    http
+      .get(options, (answer) =>
+        setTimeout(
+          pass,
+          delayMs,
+          answer.on("error", () => response.destroy()),
+        ),
+      )
+      .on("error", () => response.destroy());
   }
 
   /** @type {(request: http.IncomingMessage, browser: import("node:net").Socket) => void} */
@@ -108,12 +120,18 @@ export class Proxy {
     server.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
     const link = { browser, server, stalled: [] };
     this.#links.add(link);
-    for (const [from, to] of [["browser", "server"], ["server", "browser"]]) {
+    for (const [from, to] of [
+      ["browser", "server"],
+      ["server", "browser"],
+    ]) {
       let queue = Promise.resolve();
       /** @param {() => void} deliver */
       const pass = (deliver) => {
         const delayed = new Promise((resolve) => setTimeout(resolve, this.delayMs));
-        queue = queue.then(() => delayed).then(() => link.stalled.includes(to) && once(this.#stalls, "over")).then(deliver);
+        queue = queue
+          .then(() => delayed)
+          .then(() => link.stalled.includes(to) && once(this.#stalls, "over"))
+          .then(deliver);
       };
       link[from].on("data", (data) => pass(() => link[to].write(data)));
       for (const event of ["end", "close", "error"]) link[from].on(event, () => pass(() => link[to].end()));

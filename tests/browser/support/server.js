@@ -70,15 +70,20 @@ export class Server {
     rmSync(this.folder, { recursive: true });
   }
 
-  /** A player on the telnet port. Returns a function that types lines and gives the last reply. @param {string[]} opening */
+  /**
+   * A player on the telnet port. Returns a function that types lines and gives the last reply.
+   * @param {string[]} opening
+   */
   async telnet(...opening) {
     const socket = connect(Number(this.port), "127.0.0.1").on("error", () => {});
-    const lines = createInterface(socket).on("error", () => {})[Symbol.asyncIterator]();
+    const lines = createInterface(socket)
+      .on("error", () => {})
+      [Symbol.asyncIterator]();
     /** @param {string[]} commands */
     const type = async (...commands) => {
       socket.write(commands.map((command) => `${command}\r\n`).join(""));
       let reply;
-      for (let due = commands.length; due > 0; ) {
+      for (let due = commands.length; due > 0;) {
         reply = (await lines.next()).value;
         if (reply.startsWith('{"type":"reply"')) due--;
       }
@@ -90,7 +95,10 @@ export class Server {
 
   /** The lines that a session holds. @param {number} session */
   linesOf(session) {
-    const entries = this.run("export", String(session)).trim().split("\n").map((line) => JSON.parse(line));
+    const entries = this.run("export", String(session))
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     return entries.flatMap((entry) => entry.input ?? []);
   }
 }

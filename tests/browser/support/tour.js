@@ -11,7 +11,18 @@ export const SCREENS = {
 };
 export const PROJECTORS = { small: { width: 1024, height: 768 }, large: { width: 1920, height: 1080 } };
 
-const NAMES = ["Ada Quill", "Wei Tan", "Omar Haddad", "Ines Duarte", "Kofi Mensah", "Mira Novak", "Jun Sato", "Lena Berg", "Ravi Iyer", "Maximiliane Featherstonehaugh"];
+const NAMES = [
+  "Ada Quill",
+  "Wei Tan",
+  "Omar Haddad",
+  "Ines Duarte",
+  "Kofi Mensah",
+  "Mira Novak",
+  "Jun Sato",
+  "Lena Berg",
+  "Ravi Iyer",
+  "Maximiliane Featherstonehaugh",
+];
 
 /**
  * @param {Tab} tab A guest's, in the lobby.
@@ -26,11 +37,30 @@ export async function tour(tab, server, look) {
     await tab.page.setViewportSize(SCREENS.desktop);
   };
   const staffCode = server.enrol("Prof Hale", "--staff");
-  const staff = await server.telnet(`/login ${staffCode}`, CAVE, "m 12", "m 3", "m 12", "m 11", "m 19", "m 18", "/close walk", "/extend walk 40");
+  const staff = await server.telnet(
+    `/login ${staffCode}`,
+    CAVE,
+    "m 12",
+    "m 3",
+    "m 12",
+    "m 11",
+    "m 19",
+    "m 18",
+    "/close walk",
+    "/extend walk 40",
+  );
   const codes = NAMES.map((name) => server.enrol(name));
   const students = [];
   for (const [index, code] of codes.slice(1).entries()) {
-    students.push(await server.telnet(`/login ${code}`, "/start navigate", ...Array((index + 6) % 7).fill("illegal"), "/start walk", "1 1 walking"));
+    students.push(
+      await server.telnet(
+        `/login ${code}`,
+        "/start navigate",
+        ...Array((index + 6) % 7).fill("illegal"),
+        "/start walk",
+        "1 1 walking",
+      ),
+    );
   }
   await students[2]("/hand Is Up plus or minus? The handout seems to say both.");
   await students[5](...Array(5).fill("what"));
@@ -75,8 +105,8 @@ export async function tour(tab, server, look) {
   await stop("watching", "Is Up plus");
   await tab.follow("Replays");
   await stop("sessions", "Show older");
-  await tab.visit("replay/1?line=5");
-  await stop("replay", "Undo list: 6");
+  await tab.visit("replay/1?line=6");
+  await stop("replay", "needless risk");
   await tab.visit("replay/3?line=1");
   await stop("replay-quiz", "Answer given");
   await tab.page.goto(`${tab.root}projector`);

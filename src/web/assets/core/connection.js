@@ -68,17 +68,26 @@ export function followBrowser() {
   if (login?.id === state.login?.id) return false;
   if (state.login) {
     link?.ask("/logout");
-    startOver(login ? "Another tab has logged in with a new code, and this tab has followed." : "You were logged out in another tab.");
+    startOver(
+      login
+        ? "Another tab has logged in with a new code, and this tab has followed."
+        : "You were logged out in another tab.",
+    );
   } else {
     connect();
   }
   return true;
 }
 
-/** Stores a code that the player has just logged in with, or been given. @type {(reply: Reply, sent: Sent) => void} */
+/**
+ * Stores a code that the player has just logged in with, or been given.
+ * @type {(reply: Reply, sent: Sent) => void}
+ */
 function noteIdentity(reply, sent) {
   const { events, state: now } = reply;
-  const code = find(events, "logged_in") ? codeIn(sent.line) : (find(events, "named") ?? find(events, "guest_key"))?.code;
+  const code = find(events, "logged_in")
+    ? codeIn(sent.line)
+    : (find(events, "named") ?? find(events, "guest_key"))?.code;
   if (!code) return;
   const wasSomeoneElse = state.login && state.server?.player !== now.player;
   if (now.role === "guest") {

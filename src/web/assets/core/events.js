@@ -21,9 +21,13 @@ export const LOSSES = {
 /** @param {Activity} playing */
 export const titleOf = ({ exercise, race, game }) => (exercise ? `Exercise ${exercise}` : race ? `Race ${race}` : game);
 
-/** No state follows a game's last line, so its events must bring the drawing up to date. @type {(view: Prompt, event: AnyEvent) => Prompt} */
+/**
+ * No state follows a game's last line, so its events must bring the drawing up to date.
+ * @type {(view: Prompt, event: AnyEvent) => Prompt}
+ */
 function movedBy(view, event) {
-  if ("trail" in view && event.type === "stepped") return { ...view, x: event.x, y: event.y, trail: [...view.trail, [view.x, view.y]] };
+  if ("trail" in view && event.type === "stepped")
+    return { ...view, x: event.x, y: event.y, trail: [...view.trail, [view.x, view.y]] };
   if ("room" in view && event.type === "moved") return { ...view, room: event.room, exits: [0, 0, 0] };
   if ("room" in view && event.type === "flown") return { ...view, room: event.to, exits: [0, 0, 0] };
   return view;
@@ -51,14 +55,29 @@ function follow(event) {
   const ended = find(events, "ended");
   const before = state.watched;
   if (ended && before?.view) {
-    state.watched = { player, view: events.reduce(movedBy, before.view), title: `${before.title}, ended: ${ended.outcome}` };
+    state.watched = {
+      player,
+      view: events.reduce(movedBy, before.view),
+      title: `${before.title}, ended: ${ended.outcome}`,
+    };
   } else {
-    const listChange = event.type === "watched" && event.input !== null ? changeBetween(before?.history, view?.history) : null;
-    state.watched = { player, view, title: view ? titleOf(view) : "", check: checkIn(events), history: view?.history, listChange };
+    const listChange =
+      event.type === "watched" && event.input !== null ? changeBetween(before?.history, view?.history) : null;
+    state.watched = {
+      player,
+      view,
+      title: view ? titleOf(view) : "",
+      check: checkIn(events),
+      history: view?.history,
+      listChange,
+    };
   }
 }
 
-/** Events that are not named here need only their words in the terminal. @type {(event: AnyEvent, message: Message, before: Activity | null) => void} */
+/**
+ * Events that are not named here need only their words in the terminal.
+ * @type {(event: AnyEvent, message: Message, before: Activity | null) => void}
+ */
 function apply(event, message, before) {
   const isNews = message.type !== "reply";
   switch (event.type) {
@@ -89,7 +108,10 @@ function apply(event, message, before) {
       state.credit = event.credit;
       return;
     case "named":
-      return notify("code", `You are now ${event.player}. Write down your code, which is shown only once: ${event.code}`);
+      return notify(
+        "code",
+        `You are now ${event.player}. Write down your code, which is shown only once: ${event.code}`,
+      );
     case "not_restored":
       return notify(`lost ${event.what}`, LOSSES[event.what]);
     case "watching":
@@ -103,7 +125,8 @@ function apply(event, message, before) {
       state.raceResult = null;
       if (!event.for_class) return;
       state.classRace = { race: event.race, section: event.section };
-      if (!isStaff()) notify("race", `The class is invited to race ${event.race}.`, { label: "Join", line: `/join ${event.race}` });
+      if (!isStaff())
+        notify("race", `The class is invited to race ${event.race}.`, { label: "Join", line: `/join ${event.race}` });
       return;
     case "race_joined":
     case "race_left":
@@ -153,7 +176,10 @@ function echo(reply, sent) {
   }
 }
 
-/** Forgets what belonged to the position that a line has just left. @type {(reply: Reply, before: Activity | null) => void} */
+/**
+ * Forgets what belonged to the position that a line has just left.
+ * @type {(reply: Reply, before: Activity | null) => void}
+ */
 function moveOn(reply, before) {
   const after = activity(reply.state);
   const isSameSession = before?.session === after?.session;

@@ -83,7 +83,10 @@ const board = {
 
 /** @type {Feed<LabReport>} */
 const report = {
-  path: () => isStaffAt("board") && Boolean(state.board?.lab) && `api/report?${new URLSearchParams({ ...state.scope, lab: state.board?.lab ?? "" })}`,
+  path: () =>
+    isStaffAt("board") &&
+    Boolean(state.board?.lab) &&
+    `api/report?${new URLSearchParams({ ...state.scope, lab: state.board?.lab ?? "" })}`,
   take(fresh) {
     state.report = fresh;
     return 4;
@@ -100,9 +103,20 @@ const timetable = {
 };
 
 // Each feed has a type of its own, which only its `take` needs to know.
-const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({ lab, offers, unfinished, race, board, report, timetable });
+const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({
+  lab,
+  offers,
+  unfinished,
+  race,
+  board,
+  report,
+  timetable,
+});
 
-/** The latest request of each feed. An answer to any other is dropped. @type {Map<string, {key: string, due: number}>} */
+/**
+ * The latest request of each feed. An answer to any other is dropped.
+ * @type {Map<string, {key: string, due: number}>}
+ */
 const requests = new Map();
 
 /** @param {string[]} names */

@@ -19,7 +19,10 @@ export const withoutCode = (line) => (LOGIN.test(line) ? `/login ${HIDDEN_CODE}`
 /** @param {string} line */
 export const isLogout = (line) => /^[\s,]*\/[\s,]*logout[\s,]*$/i.test(line);
 
-/** All that happened to this player. A watched player's events stay inside theirs. @type {(message: Message) => AnyEvent[]} */
+/**
+ * All that happened to this player. A watched player's events stay inside theirs.
+ * @type {(message: Message) => AnyEvent[]}
+ */
 export const eventsIn = (message) =>
   (message.type === "reply" ? message.events : [message]).flatMap((event) =>
     event.type === "race_started" || event.type === "session_stopped" ? [event, ...event.events] : [event],
@@ -34,4 +37,5 @@ export const find = (events, type) =>
   /** @type {Extract<AnyEvent, {type: Type}> | undefined} */ (events.find((event) => event.type === type));
 
 /** A message's text, without the prompt that ends it. @param {Message} message */
-export const wordsOf = ({ text, state: { prompt } }) => (prompt && text.endsWith(prompt) ? text.slice(0, -prompt.length) : text);
+export const wordsOf = ({ text, state: { prompt } }) =>
+  prompt && text.endsWith(prompt) ? text.slice(0, -prompt.length) : text;

@@ -68,7 +68,9 @@ export class Link {
   #watch() {
     clearTimeout(this.#timer);
     const isDue = this.#waiting.length > 0 || this.#socket.readyState !== WebSocket.OPEN;
-    this.#timer = isDue ? setTimeout(() => this.#lose(), ANSWER_WITHIN_MS) : setTimeout(() => this.ask("/ping"), PING_AFTER_MS);
+    this.#timer = isDue
+      ? setTimeout(() => this.#lose(), ANSWER_WITHIN_MS)
+      : setTimeout(() => this.ask("/ping"), PING_AFTER_MS);
   }
 
   /** @param {string} data */

@@ -39,7 +39,8 @@ export function go(path) {
   history.replaceState({ scroll: scrollY, left: url }, "");
   history.pushState(null, "", url);
   // Back returns to a list as it was left, and a link gets a fresh one.
-  if (routeOfAddress().view === "sessions") state.search = { ...state.search, rows: null, isLoading: false, failure: "" };
+  if (routeOfAddress().view === "sessions")
+    state.search = { ...state.search, rows: null, isLoading: false, failure: "" };
   followAddress();
 }
 

@@ -15,7 +15,10 @@ export async function searchSessions(isOlder = false) {
   const earlier = isOlder ? (state.search.rows ?? []) : [];
   const search = { ...state.search, isLoading: true, failure: "" };
   update(() => (state.search = search));
-  const terms = Object.entries({ ...(isOlder ? search.applied : search.filter), before: String(earlier.at(-1)?.session ?? "") });
+  const terms = Object.entries({
+    ...(isOlder ? search.applied : search.filter),
+    before: String(earlier.at(-1)?.session ?? ""),
+  });
   const query = new URLSearchParams(terms.filter(([, value]) => value.trim()));
   if (!isOlder) search.applied = { ...search.filter };
   try {

@@ -81,7 +81,10 @@ function reportLosses(place, { resumed, isGuestGone }, now, events) {
   if (place.isWatching && now.mode !== "watching") notify("lost watch", LOSSES.watch);
   if (place.isPrivate && !now.private) notify("lost private", LOSSES.private);
   if (resumed?.code === "in_use") {
-    notify("session", `Session ${place.session} is open on another connection.`, { label: "Move it here", line: `/resume ${place.session}` });
+    notify("session", `Session ${place.session} is open on another connection.`, {
+      label: "Move it here",
+      line: `/resume ${place.session}`,
+    });
   } else if (resumed && !resumed.ok) {
     notify("session", `Session ${place.session} could not be resumed. ${wordsOf(resumed)}`);
   }

@@ -101,9 +101,15 @@ const blank = () => ({
   lab: null,
   /** @type {SessionSummary[]} */
   unfinished: [],
-  /** What the lab allows just now. See src/server/queries/offers.rs. @type {{games: Game[], naming: boolean} | null} */
+  /**
+   * What the lab allows just now. See src/server/queries/offers.rs.
+   * @type {{games: Game[], naming: boolean} | null}
+   */
   offers: null,
-  /** The class's race, from its opening until it is over. @type {{race: number, section: string | null} | null} */
+  /**
+   * The class's race, from its opening until it is over.
+   * @type {{race: number, section: string | null} | null}
+   */
   classRace: null,
   /** @type {Standings | null} */
   race: null,
@@ -121,7 +127,10 @@ const blank = () => ({
   timetable: null,
   /** The timetable's form. */
   change: { kind: "", what: "", student: "", span: "" },
-  /** Why a feed is out of date, by its name. A feed has an entry once it has been tried. @type {Record<string, string>} */
+  /**
+   * Why a feed is out of date, by its name. A feed has an entry once it has been tried.
+   * @type {Record<string, string>}
+   */
   failures: {},
   /** @type {Search} */
   search: { filter: {}, applied: {}, rows: null, hasMore: false, isLoading: false, failure: "" },
@@ -138,7 +147,10 @@ let isDirty = false;
 /** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
 
-/** Listeners run once for many changes, and before the next click can be made. @param {() => unknown} [change] */
+/**
+ * Listeners run once for many changes, and before the next click can be made.
+ * @param {() => unknown} [change]
+ */
 export function update(change) {
   change?.();
   if (isDirty) return;
@@ -156,7 +168,8 @@ export function wipe() {
 }
 
 /** @param {string[]} keys */
-export const dismiss = (...keys) => update(() => (state.notices = state.notices.filter(({ key }) => !keys.includes(key))));
+export const dismiss = (...keys) =>
+  update(() => (state.notices = state.notices.filter(({ key }) => !keys.includes(key))));
 
 /** @type {(key: string, text: string, action?: Notice["action"]) => void} */
 export function notify(key, text, action) {
@@ -170,7 +183,8 @@ export function print(text, kind = "") {
 }
 
 /** What the player reads with over HTTP. */
-export const credential = () => (state.server?.role === "guest" ? state.guestKey : state.server && state.login?.code) ?? null;
+export const credential = () =>
+  (state.server?.role === "guest" ? state.guestKey : state.server && state.login?.code) ?? null;
 
 export const isStaff = () => state.server?.role === "staff";
 export const isInClass = () => isStaff() || state.server?.role === "student";

@@ -83,7 +83,10 @@ export function loadLogin() {
 export function saveLogin(code, isRemembered) {
   const login = { id: randomHex(8), code };
   const { name, hex } = pad();
-  const bytes = masked([...code].map((letter) => letter.charCodeAt(0)), hex);
+  const bytes = masked(
+    [...code].map((letter) => letter.charCodeAt(0)),
+    hex,
+  );
   save("localStorage", LOGIN_KEY, isRemembered ? login : { id: login.id, pad: name, bytes });
   return login;
 }

@@ -28,8 +28,9 @@ const PLACES = RINGS.flatMap(({ radius, start, rooms }) =>
 
 /** A tunnel runs round each ring, and between rooms that lie on one spoke. */
 const TUNNELS = PLACES.flatMap((from) =>
-  PLACES.filter((to) => to.room === from.next || (to.degrees === from.degrees && to.radius > from.radius))
-    .map((to) => ({ from, to })),
+  PLACES.filter((to) => to.room === from.next || (to.degrees === from.degrees && to.radius > from.radius)).map(
+    (to) => ({ from, to }),
+  ),
 );
 
 const SENSES = ["stench", "draft", "rustling"];
@@ -46,7 +47,10 @@ function mark(name, x = 0, y = 0) {
 /** @type {(names: string[], y: number) => Markup[]} */
 const markRow = (names, y) => names.map((name, index) => mark(name, (index - (names.length - 1) / 2) * 23, y));
 
-/** Each hazard has its own third of a room, so that colour is not all that tells them apart. @param {string} hazard */
+/**
+ * Each hazard has its own third of a room, so that colour is not all that tells them apart.
+ * @param {string} hazard
+ */
 function shade(hazard) {
   const [from, to] = [-60, 60].map((edge) => polar(ROOM_RADIUS, HAZARDS.indexOf(hazard) * 120 + edge));
   const d = `M0 0L${from?.x} ${from?.y}A${ROOM_RADIUS} ${ROOM_RADIUS} 0 0 1 ${to?.x} ${to?.y}Z`;
@@ -83,7 +87,12 @@ export function drawCave(view, { hidden, chosen = [], isAiming = false, pick } =
     const sensed = SENSES.filter((_, index) => [visit?.stench, visit?.draft, visit?.bats][index]);
     const pieces = PIECES.filter((_, index) => hiding[index]?.includes(room));
     const feared = HAZARDS.filter((_, index) => possible[index]?.includes(room));
-    const flags = { visited: visit, here: room === view.room, exit: view.exits.includes(room), chosen: chosen.includes(room) };
+    const flags = {
+      visited: visit,
+      here: room === view.room,
+      exit: view.exits.includes(room),
+      chosen: chosen.includes(room),
+    };
     const words = [`Room ${room}`, flags.here ? "you are here" : visit && "visited", flags.chosen && "chosen"];
     return h(
       "g",
@@ -100,6 +109,11 @@ export function drawCave(view, { hidden, chosen = [], isAiming = false, pick } =
       markRow(pieces, -25),
     );
   });
-  const cave = h("svg", { key: "cave", viewBox: "-248 -263 496 484", role: "group", "aria-label": "The cave" }, tunnels, rooms);
+  const cave = h(
+    "svg",
+    { key: "cave", viewBox: "-248 -263 496 484", role: "group", "aria-label": "The cave" },
+    tunnels,
+    rooms,
+  );
   return [cave, legend(Boolean(hidden))];
 }

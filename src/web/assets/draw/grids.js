@@ -14,7 +14,10 @@ const TILE = h("rect", { class: "shape", x: -18, y: -18, width: 36, height: 36, 
 /** @type {(index: number, side: number) => string} */
 const cellAt = (index, side) => `translate(${(index % side) * CELL} ${Math.floor(index / side) * CELL})`;
 
-/** Names a cell for a screen reader, with each flag that is set. @type {(name: string, flags: Record<string, unknown>) => string} */
+/**
+ * Names a cell for a screen reader, with each flag that is set.
+ * @type {(name: string, flags: Record<string, unknown>) => string}
+ */
 const described = (name, flags) => [name, ...Object.keys(flags).filter((words) => flags[words])].join(", ");
 
 /**

@@ -30,7 +30,13 @@ function fieldsOf(node) {
   }
   if (!node.board) return [`room ${node.room}`];
   const { wumpus, bats, pits, arrow } = node.board;
-  return [`room ${node.room}`, `wumpus ${wumpus}`, `pits ${pits.join(" ")}`, `bats ${bats.join(" ")}`, `arrow ${arrow ?? "held"}`];
+  return [
+    `room ${node.room}`,
+    `wumpus ${wumpus}`,
+    `pits ${pits.join(" ")}`,
+    `bats ${bats.join(" ")}`,
+    `arrow ${arrow ?? "held"}`,
+  ];
 }
 
 /** @param {ListChange} change */
@@ -41,12 +47,24 @@ function changeInWords({ kind, oldHead }) {
 
 /** @type {(list: HistoryView, change?: ListChange | null) => import("./dom.js").Markup} */
 export function drawList({ nodes, length }, change) {
-  const boxes = nodes.slice(0, nodes.some((node) => "board" in node) ? WHOLE_NODES_DRAWN : NODES_DRAWN).map((node, index) => {
-    const [main, ...others] = fieldsOf(node);
-    const kind = classes({ node: true, first: index === 0, [change?.kind ?? "still"]: index === 0 });
-    const fields = h("span", {}, main, others.length > 0 && h("small", {}, others.map((it) => h("span", {}, `${it} `))));
-    return h("li", { key: `${node.move} ${main}` }, h("span", { class: kind }, h("b", {}, node.move), " ", fields));
-  });
+  const boxes = nodes
+    .slice(0, nodes.some((node) => "board" in node) ? WHOLE_NODES_DRAWN : NODES_DRAWN)
+    .map((node, index) => {
+      const [main, ...others] = fieldsOf(node);
+      const kind = classes({ node: true, first: index === 0, [change?.kind ?? "still"]: index === 0 });
+      const fields = h(
+        "span",
+        {},
+        main,
+        others.length > 0 &&
+          h(
+            "small",
+            {},
+            others.map((it) => h("span", {}, `${it} `)),
+          ),
+      );
+      return h("li", { key: `${node.move} ${main}` }, h("span", { class: kind }, h("b", {}, node.move), " ", fields));
+    });
   const leftOut = length - boxes.length;
   return h(
     "section",

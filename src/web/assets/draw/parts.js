@@ -5,7 +5,10 @@ import { h } from "./dom.js";
 /** @import { Child, Markup, Props } from "./dom.js" */
 
 /** @type {(flags: Record<string, unknown>) => string} */
-export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 /**
  * Without `act` it is off. It is never `disabled`, which would drop the focus.
@@ -56,7 +59,13 @@ export function clickable(act, isTabStop) {
 export function table(titles, rows, props = {}) {
   const kind = (/** @type {number} */ column) => ({ class: classes({ number: titles[column]?.startsWith("#") }) });
   const head = titles.map((title, column) => h("th", { scope: "col", ...kind(column) }, title.replace("#", "")));
-  const body = rows.map(({ cells, ...row }) => h("tr", row, cells.map((cell, column) => h("td", kind(column), cell))));
+  const body = rows.map(({ cells, ...row }) =>
+    h(
+      "tr",
+      row,
+      cells.map((cell, column) => h("td", kind(column), cell)),
+    ),
+  );
   return h("table", props, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
 }
 
@@ -65,8 +74,14 @@ export function table(titles, rows, props = {}) {
  * @type {(label: string, value: string, options: (string | string[])[], set: (value: string) => void, props?: Props) => Markup}
  */
 export function select(label, value, options, set, props = {}) {
-  const choices = options.map((option) => [option].flat()).map(([key, words]) => h("option", { key, value: key }, words ?? key));
-  const field = h("select", { "aria-label": label, value, oninput: ({ target }) => set(target.value), ...props }, choices);
+  const choices = options
+    .map((option) => [option].flat())
+    .map(([key, words]) => h("option", { key, value: key }, words ?? key));
+  const field = h(
+    "select",
+    { "aria-label": label, value, oninput: ({ target }) => set(target.value), ...props },
+    choices,
+  );
   return h("label", { key: label }, h("span", {}, label), field);
 }
 

@@ -30,7 +30,14 @@ export function answerInWords(answer) {
 /** The map shows which moves are refused. @param {UndoQuestion} question */
 export function drawCommands({ start, commands }) {
   const [map] = drawCave({ room: start, exits: [], visited: [] });
-  return [h("ol", { class: "commands" }, commands.map((line) => h("li", {}, h("code", {}, line)))), map];
+  return [
+    h(
+      "ol",
+      { class: "commands" },
+      commands.map((line) => h("li", {}, h("code", {}, line))),
+    ),
+    map,
+  ];
 }
 
 /** The points that a robot leaves on these steps from the origin. @param {Step[]} steps */
@@ -44,7 +51,10 @@ function trailOf(steps) {
   });
 }
 
-/** A question, with whichever answers are known. @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Child[]} */
+/**
+ * A question, with whichever answers are known.
+ * @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Child[]}
+ */
 export function drawQuestion(question, given, right) {
   const words = h("p", { class: "question" }, questionInWords(question));
   if ("commands" in question) return [words, ...drawCommands(question)];
@@ -52,7 +62,9 @@ export function drawQuestion(question, given, right) {
     const [chosen, robot] = [given, right].map((answer) => (answer && "x" in answer ? answer : undefined));
     return [words, drawPlane({ chosen, robot, trail: robot && trailOf(question.steps) })];
   }
-  const [chosen, correct] = [given, right].map((answer) => (answer && "destination" in answer ? answer.destination : null));
+  const [chosen, correct] = [given, right].map((answer) =>
+    answer && "destination" in answer ? answer.destination : null,
+  );
   return [words, drawSquares(gridOf(question), { chosen, right: correct })];
 }
 
@@ -67,6 +79,9 @@ export function drawView(view, { hidden, check } = {}) {
   return view.question ? drawQuestion(view.question) : [empty("There is no question to show here.")];
 }
 
-/** A drawing, the undo list beside it, and what goes under them. @type {(figure: Child[], list: Child, ...below: Child[]) => Markup} */
+/**
+ * A drawing, the undo list beside it, and what goes under them.
+ * @type {(figure: Child[], list: Child, ...below: Child[]) => Markup}
+ */
 export const stage = (figure, list, ...below) =>
   h("div", { class: "stage" }, h("div", { class: "figure" }, figure), h("div", { class: "below" }, below), list);

@@ -25,7 +25,9 @@ function explained({ input, verdict, explanation, answered }) {
   if (answered) return bothAnswers(answered);
   const label = verdict?.replace("_", " ") ?? "";
   // An explanation opens with its verdict, which the badge has.
-  const reason = explanation?.startsWith(label) ? explanation.slice(label.length).replace(/^[.:]/, "") : ` ${explanation ?? ""}`;
+  const reason = explanation?.startsWith(label)
+    ? explanation.slice(label.length).replace(/^[.:]/, "")
+    : ` ${explanation ?? ""}`;
   return [input !== null && h("code", { class: "typed" }, input), " ", verdict && badge(verdict, label), reason];
 }
 
@@ -45,7 +47,11 @@ export function drawFrame(frame, { step = Infinity, listChange }, ...controls) {
     ? drawQuestion(answered.question, answered.given, answered.right)
     : drawView(view, { hidden, check: checkIn(frame.events) });
   const change = part ? changeBetween(frame.steps[index - 1]?.history, history) : listChange;
-  const explanation = h("p", { id: "explanation", "aria-live": "polite" }, part ? part.output.trim() : explained(frame));
+  const explanation = h(
+    "p",
+    { id: "explanation", "aria-live": "polite" },
+    part ? part.output.trim() : explained(frame),
+  );
   return stage(figure, history && drawList(history, change), ...controls, explanation);
 }
 
@@ -58,9 +64,22 @@ function scrubber(viewer) {
   };
   /** @type {(label: string, range: {min: number, max: number}, value: number, seek: (to: number) => void) => Markup} */
   const slider = (label, range, value, seek) => {
-    const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => byHand(() => seek(target.valueAsNumber))();
-    const input = h("input", { type: "range", "aria-label": label, "data-home": true, ...range, value: String(value), oninput });
-    return h("div", { key: label, class: "slider" }, input, h("span", { class: "muted" }, `${label} ${value} of ${range.max}`));
+    const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+      byHand(() => seek(target.valueAsNumber))();
+    const input = h("input", {
+      type: "range",
+      "aria-label": label,
+      "data-home": true,
+      ...range,
+      value: String(value),
+      oninput,
+    });
+    return h(
+      "div",
+      { key: label, class: "slider" },
+      input,
+      h("span", { class: "muted" }, `${label} ${value} of ${range.max}`),
+    );
   };
   const { line, lastLine, step, steps } = viewer;
   const stepRange = { min: 1, max: steps.length };

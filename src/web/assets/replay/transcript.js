@@ -6,9 +6,15 @@ import { button, classes } from "../draw/parts.js";
 /** @import { Markup } from "../draw/dom.js" */
 /** @import { Viewer } from "./viewer.js" */
 
-/** A session can have 100,000 lines, so only the batch with the current one is drawn afresh. @type {WeakMap<TranscriptLine[], Markup>} */
+/**
+ * A session can have 100,000 lines, so only the batch with the current one is drawn afresh.
+ * @type {WeakMap<TranscriptLine[], Markup>}
+ */
 const plainBatches = new WeakMap();
-/** The line that was last scrolled to, so that a reader can scroll away from it. @type {WeakRef<Element> | undefined} */
+/**
+ * The line that was last scrolled to, so that a reader can scroll away from it.
+ * @type {WeakRef<Element> | undefined}
+ */
 let scrolledTo;
 
 /** Where the prompt at the end of some output starts. @param {string} output */
@@ -52,7 +58,12 @@ function scrollToCurrent(box) {
 export function drawTranscript(viewer) {
   const batches = viewer.batches.map((batch, index) => drawBatch(viewer, batch, viewer.batches[index - 1]?.at(-1)));
   const props = { id: "transcript", class: "text", role: "group", "aria-label": "Transcript", tabindex: 0 };
-  return h("div", { ...props, drawn: scrollToCurrent }, batches, !viewer.hasWholeTranscript && h("p", { class: "muted" }, "Loading…"));
+  return h(
+    "div",
+    { ...props, drawn: scrollToCurrent },
+    batches,
+    !viewer.hasWholeTranscript && h("p", { class: "muted" }, "Loading…"),
+  );
 }
 
 /** The text stays selected, which shows what was copied. @param {Viewer} viewer */

@@ -18,7 +18,10 @@ export class Viewer {
   step = 0;
   /** @type {Frame | null} */
   frame = null;
-  /** What the frame did to the undo list, if the one before it was shown last. @type {import("../draw/list.js").ListChange | null} */
+  /**
+   * What the frame did to the undo list, if the one before it was shown last.
+   * @type {import("../draw/list.js").ListChange | null}
+   */
   listChange = null;
   /** The transcript so far, in the batches in which it came. @type {TranscriptLine[][]} */
   batches = [];

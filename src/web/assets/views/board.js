@@ -24,7 +24,10 @@ export const lowerButton = ({ player, name }) =>
 /** @type {(student: StudentRow, points: number) => Parameters<typeof table>[1][number]} */
 function row(student, points) {
   const { name, player, sections, hand, stuck, doing, score, idle_seconds } = student;
-  const watch = button(name, () => click(`/watch @${player}`) && go(""), { class: "link", "aria-label": `Watch ${name}` });
+  const watch = button(name, () => click(`/watch @${player}`) && go(""), {
+    class: "link",
+    "aria-label": `Watch ${name}`,
+  });
   const question = hand !== null && [badge("hand"), h("span", { title: hand }, hand), lowerButton(student)];
   return {
     key: player,
@@ -47,7 +50,10 @@ function handsButton() {
     refresh("board");
     scrollTo(0, 0);
   };
-  return button(`${counted(hands, "hand")} up`, showFirst, { key: "hands", class: classes({ hands: true, up: hands }) });
+  return button(`${counted(hands, "hand")} up`, showFirst, {
+    key: "hands",
+    class: classes({ hands: true, up: hands }),
+  });
 }
 
 /** @param {ClassBoard} board */
@@ -55,7 +61,10 @@ function classCard(board) {
   const { roll, failures, scope } = state;
   const hold = (/** @type {number} */ ms) => () => update(() => (roll.heldUntil = Date.now() + ms));
   const summary = `Present: ${board.students.length}. Absent: ${board.absent}. Guests: ${board.guests}.`;
-  const race = button(scope.section ? "Race this section" : "Race the class", () => click(inSection("/race class")) && go(""));
+  const race = button(
+    scope.section ? "Race this section" : "Race the class",
+    () => click(inSection("/race class")) && go(""),
+  );
   const rows = roll.rows.map((student) => row(student, board.points));
   const props = { id: "roll", class: "folding", onpointerover: hold(Infinity), onpointerleave: hold(HOLD_MS) };
   return h(
@@ -69,7 +78,9 @@ function classCard(board) {
       handsButton(),
     ),
     scopeBar(board.labs, board.sections, hold(0), race),
-    rows.length > 0 ? table(["Student", "Needs", "Doing", "#Score", "#Idle"], rows, props) : empty("No student is here yet."),
+    rows.length > 0
+      ? table(["Student", "Needs", "Doing", "#Score", "#Idle"], rows, props)
+      : empty("No student is here yet."),
   );
 }
 
@@ -77,5 +88,10 @@ export function boardView() {
   const { board, report } = state;
   if (!isStaff() || !board) return placeholder("Class board", "board");
   const isCurrent = report?.lab === board.lab && report.section === board.section;
-  return h("div", { key: "board", class: "board-and-report" }, classCard(board), h("div", {}, warningList(board.warnings), isCurrent && reportCard(report)));
+  return h(
+    "div",
+    { key: "board", class: "board-and-report" },
+    classCard(board),
+    h("div", {}, warningList(board.warnings), isCurrent && reportCard(report)),
+  );
 }

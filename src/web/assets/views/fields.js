@@ -15,16 +15,30 @@ export function form(props, submit, ...children) {
   return h("form", { ...props, onsubmit }, ...children);
 }
 
-/** A browser must not offer one person's entries to the next. @type {(value: string, set: (value: string) => void, props: Props) => Markup} */
+/**
+ * A browser must not offer one person's entries to the next.
+ * @type {(value: string, set: (value: string) => void, props: Props) => Markup}
+ */
 export const input = (value, set, props) =>
-  h("input", { autocomplete: "off", spellcheck: "false", value, oninput: ({ target }) => update(() => set(target.value)), ...props });
+  h("input", {
+    autocomplete: "off",
+    spellcheck: "false",
+    value,
+    oninput: ({ target }) => update(() => set(target.value)),
+    ...props,
+  });
 
 /** @type {(name: "code" | "command" | "name" | "question", label: string, props?: Props) => Markup} */
 export const field = (name, label, props = {}) =>
-  input(state.fields[name], (value) => (state.fields[name] = value), { "aria-label": label, placeholder: label, ...props });
+  input(state.fields[name], (value) => (state.fields[name] = value), {
+    "aria-label": label,
+    placeholder: label,
+    ...props,
+  });
 
 export function rememberMe() {
-  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => update(() => (state.fields.remember = target.checked));
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    update(() => (state.fields.remember = target.checked));
   const box = h("input", { type: "checkbox", checked: state.fields.remember, oninput });
   return h("label", { class: "check", title: "Only on a computer of your own" }, box, "Remember me");
 }

@@ -44,7 +44,10 @@ export function wumpus(view) {
     return {
       figure,
       hint: isExit ? `Move to room ${room}?` : `No tunnel leads from room ${view.room} to room ${room}.`,
-      buttons: [button("Confirm", isExit ? clicks(`m ${room}`) : null, MAIN), button("Cancel", () => choose({ room: undefined }))],
+      buttons: [
+        button("Confirm", isExit ? clicks(`m ${room}`) : null, MAIN),
+        button("Cancel", () => choose({ room: undefined })),
+      ],
     };
   }
   return {
@@ -71,11 +74,17 @@ export function navigate(view) {
   };
   const figure = [drawSquares(view, { check: state.check, pick })];
   if (view.listing) {
-    return { figure, hint: "Pick squares to block or free, then press Done.", buttons: [button("Done", clicks("0"), PRIMARY)] };
+    return {
+      figure,
+      hint: "Pick squares to block or free, then press Done.",
+      buttons: [button("Done", clicks("0"), PRIMARY)],
+    };
   }
   return {
     figure,
-    hint: isBlocking ? "Pick squares to block or free." : "Choose a move, then pick its starting square. Picking a blocked one frees it.",
+    hint: isBlocking
+      ? "Pick squares to block or free."
+      : "Choose a move, then pick its starting square. Picking a blocked one frees it.",
     buttons: [
       select("Facing", tool.facing, ["north", "west", "south", "east"], (value) => update(() => (tool.facing = value))),
       select("Go", tool.going, ["straight", "left", "back", "right"], (value) => update(() => (tool.going = value))),

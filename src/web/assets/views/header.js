@@ -12,7 +12,9 @@ import { field, form, rememberMe } from "./fields.js";
 const LINK_WORDS = { connecting: "Connecting…", online: "", lost: "Reconnecting…", closed: "Not connected" };
 
 function pages() {
-  const current = { play: "play", sessions: "sessions", replay: "sessions", board: "board", timetable: "board" }[state.route.view];
+  const current = { play: "play", sessions: "sessions", replay: "sessions", board: "board", timetable: "board" }[
+    state.route.view
+  ];
   /** @type {(label: string, view: string, path: string) => import("../draw/dom.js").Markup} */
   const link = (label, view, path) => h("a", { href: urlOf(path), "aria-current": view === current && "page" }, label);
   const scope = new URLSearchParams(Object.entries(state.scope).filter(([, value]) => value)).toString();
@@ -41,7 +43,8 @@ function linkStatus() {
 function account() {
   const { server, login } = state;
   const isBehind = Boolean(login) && server?.role === "guest";
-  const who = server && !isBehind && [h("b", {}, server.name ?? server.player), server.name && h("small", {}, server.player)];
+  const who = server &&
+    !isBehind && [h("b", {}, server.name ?? server.player), server.name && h("small", {}, server.player)];
   const player = h("span", { id: "player" }, who || [], isStaff() && badge("staff"));
   if (login) return [player, button("Log out", () => logOut())];
   const code = field("code", "Login code", { id: "code", required: true, maxlength: 40, autocapitalize: "characters" });

@@ -38,7 +38,15 @@ function exerciseRow({ name, start, points, score, attempts, attempts_used, unfi
   return h(
     "li",
     { key: name, class: classes({ closed: !open }) },
-    h("div", {}, h("b", {}, name), " ", badge(open ? "open" : "closed"), h("small", {}, tried), status !== "open" && h("small", {}, status)),
+    h(
+      "div",
+      {},
+      h("b", {}, name),
+      " ",
+      badge(open ? "open" : "closed"),
+      h("small", {}, tried),
+      status !== "open" && h("small", {}, status),
+    ),
     h("span", { class: "number" }, `${score ?? "–"} / ${points}`),
     mayStart
       ? button(verb, clicks(`/start ${start}`), { ...PRIMARY, key: "start", "aria-label": `${verb} ${name}` })
@@ -52,7 +60,8 @@ export function labs() {
     const score = h("b", { class: "total" }, `Total: ${total} / ${points}`);
     const rows = h("ul", { class: "rows" }, exercises.map(exerciseRow));
     const props = { key: lab, class: "lab", "aria-label": title };
-    if (open || index === 0) return h("section", props, h("div", { class: "heading" }, h("h2", {}, title), score), rows);
+    if (open || index === 0)
+      return h("section", props, h("div", { class: "heading" }, h("h2", {}, title), score), rows);
     return h("details", props, h("summary", {}, title, " ", h("small", {}, status), score), rows);
   });
 }

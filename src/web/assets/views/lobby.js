@@ -9,10 +9,20 @@ import { hand, labs } from "./lab.js";
 
 /** @type {{game: Game, label: string, line: string, about: string}[]} */
 const GAMES = [
-  { game: "wumpus", label: "Hunt the Wumpus", line: "wumpus fair=yes", about: "A cave that can be solved without a guess." },
+  {
+    game: "wumpus",
+    label: "Hunt the Wumpus",
+    line: "wumpus fair=yes",
+    about: "A cave that can be solved without a guess.",
+  },
   { game: "wumpus", label: "Hunt the Wumpus, any cave", line: "wumpus", about: "The classic deal, luck and all." },
   { game: "navigate", label: "Navigate", line: "navigate", about: "Is a move on a grid with blocked squares legal?" },
-  { game: "walk", label: "Random walk", line: "walk step", about: "A robot wanders until it is home or hits the edge." },
+  {
+    game: "walk",
+    label: "Random walk",
+    line: "walk step",
+    about: "A robot wanders until it is home or hits the edge.",
+  },
 ];
 const RESUMES_OFFERED = 3;
 
@@ -23,13 +33,23 @@ const isOffered = (game) => state.offers?.games.includes(game) ?? true;
 function gameButton({ game, label, line, about }) {
   const isOn = isOffered(game);
   const props = { type: "button", onclick: isOn ? clicks(line) : undefined, "aria-disabled": !isOn };
-  return h("button", props, h("b", {}, label), " ", h("small", {}, isOn ? about : "Off until you finish your attempt."));
+  return h(
+    "button",
+    props,
+    h("b", {}, label),
+    " ",
+    h("small", {}, isOn ? about : "Off until you finish your attempt."),
+  );
 }
 
 function resumes() {
   // The lab's own rows resume exercises, and only a race that is still on can be gone back to.
-  const open = state.unfinished.filter(({ game, exercise, race }) => (race ? race === state.server?.racing?.race : !exercise && isOffered(game)));
-  const buttons = open.slice(0, RESUMES_OFFERED).map(({ game, session }) => button(`Resume ${game}, session ${session}`, clicks(`/resume ${session}`)));
+  const open = state.unfinished.filter(({ game, exercise, race }) =>
+    race ? race === state.server?.racing?.race : !exercise && isOffered(game),
+  );
+  const buttons = open
+    .slice(0, RESUMES_OFFERED)
+    .map(({ game, session }) => button(`Resume ${game}, session ${session}`, clicks(`/resume ${session}`)));
   return buttons.length > 0 && actions(buttons);
 }
 

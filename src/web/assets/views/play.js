@@ -40,7 +40,10 @@ function lastMark() {
   const { credit, check } = state;
   if (check) return check.legal ? badge("right", "Legal") : badge("wrong", "Not legal");
   if (credit === null) return null;
-  return badge(credit === 1 ? "right" : "wrong", `Last answer: ${credit === 1 ? "right" : credit ? "half right" : "wrong"}`);
+  return badge(
+    credit === 1 ? "right" : "wrong",
+    `Last answer: ${credit === 1 ? "right" : credit ? "half right" : "wrong"}`,
+  );
 }
 
 const said = () => h("p", { class: "said", "aria-hidden": true }, state.said);
@@ -69,7 +72,13 @@ function lastPosition({ session, title, outcome, view, score }) {
   const back = button("Back to the lobby", () => update(() => (state.ended = null)), PRIMARY);
   const replay = !state.server?.racing && h("a", { class: "button", href: urlOf(`replay/${session}`) }, "Replay it");
   return [
-    heading(title, h("span", { class: "muted" }, `Session ${session} ended`), badge(outcome), lastMark(), h("b", {}, score)),
+    heading(
+      title,
+      h("span", { class: "muted" }, `Session ${session} ended`),
+      badge(outcome),
+      lastMark(),
+      h("b", {}, score),
+    ),
     stage(view ? drawView(view) : [], null, actions(back, replay), said()),
   ];
 }
@@ -79,9 +88,16 @@ function watching() {
   const student = state.board?.students.find((row) => row.player === player);
   const isAsking = student && student.hand !== null;
   return [
-    heading(`Watching ${student?.name ?? player}`, h("span", { class: "muted" }, title), button("Stop", clicks("/lobby"))),
+    heading(
+      `Watching ${student?.name ?? player}`,
+      h("span", { class: "muted" }, title),
+      button("Stop", clicks("/lobby")),
+    ),
     isAsking && h("p", { class: "asking" }, badge("hand"), h("span", {}, student.hand), lowerButton(student)),
-    stage(view ? drawView(view, { check }) : [empty("They are in the lobby.")], history && drawList(history, listChange)),
+    stage(
+      view ? drawView(view, { check }) : [empty("They are in the lobby.")],
+      history && drawList(history, listChange),
+    ),
   ];
 }
 

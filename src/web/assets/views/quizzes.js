@@ -34,7 +34,12 @@ function moveForm(question) {
 function walkForm() {
   const { point, ending } = choice();
   /** @param {WalkEnding} it */
-  const option = (it) => button(it.replace(/^./, (first) => first.toUpperCase()), () => choose({ ending: it }), { "aria-pressed": it === ending });
+  const option = (it) =>
+    button(
+      it.replace(/^./, (first) => first.toUpperCase()),
+      () => choose({ ending: it }),
+      { "aria-pressed": it === ending },
+    );
   return {
     drawing: [drawPlane({ chosen: point, pick: (point) => choose({ point }) })],
     options: ENDINGS.map(option),
@@ -50,7 +55,12 @@ function undoForm(question) {
   /** @param {string} name */
   const option = (name) => {
     const set = (/** @type {string} */ value) => choose({ numbers: { ...numbers, [name]: value } });
-    return h("label", { key: name }, h("span", {}, name), input(numbers[name] ?? "", set, { inputmode: "numeric", maxlength: 2, class: "short" }));
+    return h(
+      "label",
+      { key: name },
+      h("span", {}, name),
+      input(numbers[name] ?? "", set, { inputmode: "numeric", maxlength: 2, class: "short" }),
+    );
   };
   return {
     drawing: drawCommands(question),
@@ -62,7 +72,8 @@ function undoForm(question) {
 
 /** @type {(question: Question) => import("./games.js").Controls} */
 export function quiz(question) {
-  const { drawing, options, prompt, line } = "steps" in question ? walkForm() : "commands" in question ? undoForm(question) : moveForm(question);
+  const { drawing, options, prompt, line } =
+    "steps" in question ? walkForm() : "commands" in question ? undoForm(question) : moveForm(question);
   return {
     figure: [h("p", { class: "question" }, questionInWords(question)), ...drawing],
     hint: line ? `Your answer is ${line}. You can change it until you confirm.` : prompt,

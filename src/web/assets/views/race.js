@@ -14,7 +14,12 @@ const WAITING_SHOWN = 30;
 
 /** @type {(title: string, details: Child[], ...content: Child[]) => Markup} */
 const card = (title, details, ...content) =>
-  h("section", { id: "race", class: "card", "aria-label": "Race" }, h("div", { class: "heading" }, h("h2", {}, title), details), content);
+  h(
+    "section",
+    { id: "race", class: "card", "aria-label": "Race" },
+    h("div", { class: "heading" }, h("h2", {}, title), details),
+    content,
+  );
 
 /** @param {Standings} race */
 function racers(race) {
@@ -37,7 +42,11 @@ export function raceCard() {
   const runsIt = isStaff() && id === classRace?.race;
   if (!id || !(racing || isOpen || runsIt)) return null;
 
-  const count = race && (isOpen ? `${counted(race.standings.length, "racer")} waiting` : `${finishedIn(race)} of ${race.standings.length} finished`);
+  const count =
+    race &&
+    (isOpen
+      ? `${counted(race.standings.length, "racer")} waiting`
+      : `${finishedIn(race)} of ${race.standings.length} finished`);
   // A hunter has the clock and Leave beside the cave.
   const isHunting = activity()?.race === id;
   return card(
@@ -48,7 +57,8 @@ export function raceCard() {
       isOpen && (racing?.is_host || runsIt) && button("Start the race", clicks("/go"), PRIMARY),
       isOpen && !racing && button("Join", clicks(`/join ${id}`), runsIt ? {} : PRIMARY),
       racing && !isHunting && button("Leave", clicks("/leave")),
-      runsIt && button("End the race", clicks(classRace?.section ? `/race stop section ${classRace.section}` : "/race stop")),
+      runsIt &&
+        button("End the race", clicks(classRace?.section ? `/race stop section ${classRace.section}` : "/race stop")),
     ),
   );
 }

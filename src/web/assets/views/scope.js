@@ -30,7 +30,13 @@ export function scopeBar(labs, sections, change, ...more) {
 }
 
 /** @param {string[]} warnings */
-export const warningList = (warnings) => warnings.length > 0 && h("ul", { class: "warnings" }, warnings.map((words) => h("li", {}, words)));
+export const warningList = (warnings) =>
+  warnings.length > 0 &&
+  h(
+    "ul",
+    { class: "warnings" },
+    warnings.map((words) => h("li", {}, words)),
+  );
 
 /** In place of a staff view that has nothing to show. @type {(title: string, feed: string) => Markup} */
 export function placeholder(title, feed) {

@@ -11,7 +11,19 @@ import { drawViewer } from "../replay/screen.js";
 import { form, input } from "./fields.js";
 
 /** @type {(Outcome | "unfinished")[]} */
-const OUTCOMES = ["unfinished", "done", "won", "pit", "eaten", "own-arrow", "origin", "boundary", "quit", "limit", "stopped"];
+const OUTCOMES = [
+  "unfinished",
+  "done",
+  "won",
+  "pit",
+  "eaten",
+  "own-arrow",
+  "origin",
+  "boundary",
+  "quit",
+  "limit",
+  "stopped",
+];
 
 /** @param {SessionSummary} summary */
 function whatOf({ game, lab, exercise, attempt, race }) {
@@ -28,14 +40,22 @@ function scoreOf({ score, points, share }) {
 function searchForm() {
   const { filter } = state.search;
   /** @type {(label: string, name: string) => import("../draw/dom.js").Markup} */
-  const term = (label, name) => h("label", {}, h("span", {}, label), input(filter[name] ?? "", (value) => (filter[name] = value), {}));
+  const term = (label, name) =>
+    h(
+      "label",
+      {},
+      h("span", {}, label),
+      input(filter[name] ?? "", (value) => (filter[name] = value), {}),
+    );
   return form(
     { class: "search", role: "search" },
     () => searchSessions(),
     term("Student", "of"),
     term("Lab", "lab"),
     term("Exercise", "exercise"),
-    select("Outcome", filter.outcome ?? "", [["", "any"], ...OUTCOMES], (value) => update(() => (filter.outcome = value))),
+    select("Outcome", filter.outcome ?? "", [["", "any"], ...OUTCOMES], (value) =>
+      update(() => (filter.outcome = value)),
+    ),
     h("button", PRIMARY, "Search"),
   );
 }
@@ -44,7 +64,10 @@ function searchForm() {
 function row(summary) {
   const { session, outcome, player, name, started, race } = summary;
   const mayResume = !outcome && player === state.server?.player && (!race || race === state.server.racing?.race);
-  const resume = button("Resume", () => click(`/resume ${session}`) && go(""), { class: "link", "aria-label": `Resume session ${session}` });
+  const resume = button("Resume", () => click(`/resume ${session}`) && go(""), {
+    class: "link",
+    "aria-label": `Resume session ${session}`,
+  });
   // An attempt that has run out of time can be replayed, finished or not.
   const mayReplay = outcome || isStaff() || summary.exercise;
   return {
@@ -66,7 +89,10 @@ function sessionList() {
   if (!rows) return empty("Loading…");
   const titles = ["Session", ...(isStaff() ? ["Player"] : []), "What", "#Score", "Outcome", "Started"];
   if (rows.length > 0) return table(titles, rows.map(row), { id: "session-list", class: "folding" });
-  return !failure && empty(isStaff() ? "No session matches." : "Nothing yet. Play a game, or log in to see your earlier ones.");
+  return (
+    !failure &&
+    empty(isStaff() ? "No session matches." : "Nothing yet. Play a game, or log in to see your earlier ones.")
+  );
 }
 
 export function sessionsView() {
@@ -86,12 +112,23 @@ export function replayView() {
   const { viewer, summary, failure } = state.replay ?? {};
   if (viewer && summary) {
     const { session, name, player, outcome, started } = summary;
-    const details = [badge(outcome ?? "unfinished"), " ", [scoreOf(summary), localTime(started)].filter(Boolean).join(" · ")];
+    const details = [
+      badge(outcome ?? "unfinished"),
+      " ",
+      [scoreOf(summary), localTime(started)].filter(Boolean).join(" · "),
+    ];
     const title = `Session ${session}: ${whatOf(summary)}, by ${name || player}`;
-    return drawViewer(viewer, title, details, button("Download", () => download(session)));
+    return drawViewer(
+      viewer,
+      title,
+      details,
+      button("Download", () => download(session)),
+    );
   }
   const mustLogIn = failure?.code && state.server?.role === "guest" && failure.code !== "wrong_state";
   const retry = failure?.code === "" && actions(button("Try again", () => update(() => (state.replay = null))));
-  const words = mustLogIn ? "Log in to see this replay: enter your login code above." : (failure?.message ?? "Loading…");
+  const words = mustLogIn
+    ? "Log in to see this replay: enter your login code above."
+    : (failure?.message ?? "Loading…");
   return h("section", { key: "no replay", class: "card page" }, h("h2", {}, "Replay"), empty(words), retry);
 }

@@ -35,7 +35,8 @@ function paste(event) {
   const lines = (event.clipboardData?.getData("text") ?? "").trimEnd().split(/\r\n|\r|\n/);
   if (lines.length < 2) return;
   event.preventDefault();
-  if (lines.length > MOST_LINES_PASTED) return notify("refused", `Nothing was sent: paste at most ${MOST_LINES_PASTED} lines at a time.`);
+  if (lines.length > MOST_LINES_PASTED)
+    return notify("refused", `Nothing was sent: paste at most ${MOST_LINES_PASTED} lines at a time.`);
   // One character too many is enough for the server to refuse a line.
   lines.every((line) => type(line.slice(0, LONGEST_LINE + 1)));
 }
