@@ -1,70 +1,150 @@
 // The view for the front of the room. It needs no login, so it shows counts and handles only.
 
-import { badge, byId, html, table } from "./dom.js";
+import { ROOT, read, urlOf } from "./core/site.js";
+import { h, render } from "./draw/dom.js";
+import { badge, classes, clock, counted, segment, select } from "./draw/parts.js";
+import { drawStandings, finishedIn, racerName } from "./draw/standings.js";
 
-const REFRESH_MS = 1500;
-const PLACES_SHOWN = 8;
-/** @type {Record<string, string>} */
-const PHASES = { open: "type /join to take part", running: "under way", over: "final standings" };
+const REFRESH_MS = 1000;
+const RACERS_SHOWN = 8;
+const WAITING_SHOWN = 24;
 
-/** @param {Projection} projection */
-function showJoining({ title, join, present, enrolled, online }) {
-  // Opened from another machine or through a proxy, this page's own address is known to work.
-  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  byId("title").textContent = title ?? "wumpd";
-  byId("url").textContent = (isLocal ? join.url : location.origin).replace(/\/$/, "");
-  byId("telnet").textContent = `telnet ${isLocal ? join.host : location.hostname} ${join.port}`;
-  byId("attendance").textContent = enrolled ? `· ${present} of ${enrolled} students here` : `· ${online} online`;
-}
+/** @type {ProjectorPage | null} */
+let page = null;
+let failure = "";
+/** The lab and section to show. They are in the address, so that a bookmark keeps them. */
+const scope = new URLSearchParams(location.search);
 
-/** @param {Projection} projection */
-function showProgress({ exercises, enrolled }) {
-  /** @type {(kind: string, students: number) => HTMLElement} */
-  const segment = (kind, students) => {
-    const element = html("span", { class: kind });
-    element.style.width = `${(100 * students) / Math.max(1, enrolled)}%`;
-    return element;
+/** @param {ProjectorPage} page */
+function choosers({ labs, sections, section }) {
+  /** @type {(name: string) => (value: string) => void} */
+  const set = (name) => (value) => {
+    scope.set(name, value);
+    history.replaceState(null, "", `?${scope}`);
+    refresh();
   };
-  const rows = exercises.map(({ name, status, started, finished }) => {
-    const working = started - finished;
-    const title = html("span", {}, html("strong", {}, name), html("small", { class: "muted" }, ` ${status}`));
-    const counts = html("span", { class: "muted" }, `${finished} finished, ${working} working`);
-    const bar = html("div", { class: "bar" }, segment("finished", finished), segment("working", working));
-    return html("div", {}, html("div", { class: "caption" }, title, counts), bar);
-  });
-  byId("progress").hidden = rows.length === 0;
-  byId("progress").replaceChildren(html("h2", {}, "Progress"), ...rows);
+  // The server forgives letter case in an address, and a menu does not.
+  const chosen = sections.find((name) => name === scope.get("section")) ?? (scope.get("section") && section) ?? "";
+  return [
+    labs.length > 1 && select("Lab", scope.get("lab") ?? "", [["", "current"], ...labs], set("lab")),
+    sections.length > 0 && select("Section", chosen, [["", "all"], ...sections], set("section")),
+  ];
 }
 
-/** @param {Projection} projection */
-function showRace({ race }) {
-  byId("race").hidden = !race;
-  if (!race) return;
-  const rows = race.standings.slice(0, PLACES_SHOWN).map(({ player, outcome, needless_risks, turns }, index) => [
-    outcome === "won" ? `${index + 1}.` : "",
-    player,
-    badge(outcome ?? (race.phase === "open" ? "ready" : "hunting")),
-    String(needless_risks ?? ""),
-    String(turns),
-  ]);
-  const unseen = race.standings.length - rows.length;
-  byId("race").replaceChildren(
-    html("h2", {}, `Race ${race.race}: ${PHASES[race.phase] ?? race.phase}`),
-    table(["#", "Player", "Status", "#Risks", "#Turns"], rows),
-    ...(unseen ? [html("p", { class: "muted" }, `and ${unseen} more`)] : []),
+/** @param {ProjectorPage} page */
+function joining(page) {
+  const { title, join, present, enrolled, online } = page;
+  // Opened from another machine or through a proxy, this page's own address is known to work.
+  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) && ROOT.pathname === "/";
+  const url = isLocal ? join.url : ROOT.href;
+  const host = isLocal ? join.host : location.hostname;
+  const attendance = enrolled ? `${present} of ${counted(enrolled, "student")} here` : `${online} online`;
+  return h(
+    "section",
+    { class: "join" },
+    h("img", { src: urlOf(`qr.svg?${new URLSearchParams({ url })}`), alt: "A QR code of the address" }),
+    h(
+      "div",
+      {},
+      h("h1", {}, title ?? "wumpd"),
+      // A long address shrinks to stay on one line. Only a bare host can do without its last slash.
+      h(
+        "p",
+        { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } },
+        url.replace(/^(\w+:\/\/[^/]*)\/$/, "$1"),
+      ),
+      join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
+      join.tls_port !== null &&
+        h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
+      h(
+        "p",
+        { class: "status" },
+        h("span", { class: failure ? "refused" : "muted", role: "status" }, failure || attendance),
+        choosers(page),
+      ),
+    ),
   );
 }
 
-async function refresh() {
-  try {
-    const response = await fetch("/api/projector", { signal: AbortSignal.timeout(5000) });
-    /** @type {Projection} */
-    const projection = await response.json();
-    for (const showPart of [showJoining, showProgress, showRace]) showPart(projection);
-  } catch {
-    byId("attendance").textContent = "· the server is not answering";
-  }
-  setTimeout(refresh, REFRESH_MS);
+/** @param {ProjectorPage} page */
+function progress({ exercises, enrolled }) {
+  const rows = exercises.map(({ name, status, working, finished }) => {
+    const all = Math.max(1, enrolled);
+    const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${status}`));
+    const counts = h("span", { class: "muted" }, `${finished} finished, ${working} working`);
+    // Someone on a second attempt is in both counts.
+    const bar = h(
+      "div",
+      { class: "bar" },
+      segment("full", finished / all),
+      segment("faint", Math.min(working, all - finished) / all),
+    );
+    return h("div", {}, h("div", { class: "caption" }, title, counts), bar);
+  });
+  return rows.length > 0 && h("section", { id: "progress", class: "card", "aria-label": "Progress" }, rows);
 }
 
-refresh();
+/** @param {ProjectorPage} page */
+function racing({ race, race_seconds_left }) {
+  if (!race) return null;
+  const { phase, standings } = race;
+  const title = { open: "type /join to take part", running: "under way", over: "final standings" }[phase];
+  const isOpen = phase === "open";
+  // Those who have not moved yet are not among the furthest on.
+  const leaders = phase === "running" ? standings.filter(({ turns }) => turns > 0) : standings;
+  const others = standings.length - Math.min(leaders.length, isOpen ? WAITING_SHOWN : RACERS_SHOWN);
+  const count = isOpen
+    ? `${counted(standings.length, "racer")} waiting`
+    : `${finishedIn(race)} of ${standings.length} finished`;
+  const timer = race_seconds_left !== null && h("b", { role: "timer" }, clock(race_seconds_left));
+  const waiting = standings.slice(0, WAITING_SHOWN).map((placing) => badge("waiting", racerName(placing)));
+  return h(
+    "section",
+    { id: "race", class: "card", "aria-label": "Race" },
+    h("div", { class: "caption" }, h("h2", {}, `Race ${race.race}: ${title}`), timer),
+    isOpen
+      ? h("p", { class: "racers" }, waiting)
+      : leaders.length > 0 && drawStandings({ ...race, standings: leaders }, RACERS_SHOWN),
+    !isOpen && h("div", { class: "bar" }, segment("full", finishedIn(race) / standings.length)),
+    h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} more`)),
+  );
+}
+
+/**
+ * Shrinks the type until everything is on the screen, however many exercises there are.
+ * @param {HTMLElement} main
+ */
+function fit(main) {
+  const overflows = (/** @type {Element} */ box) =>
+    box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  for (let percent = 130; percent >= 40; percent -= 5) {
+    main.style.fontSize = `max(15px, ${percent}%)`;
+    if (![main, ...main.querySelectorAll(".card")].some(overflows)) return;
+  }
+}
+
+function draw() {
+  const cards = page ? [progress(page), racing(page)].filter(Boolean) : [];
+  const content = page
+    ? [joining(page), cards.length > 0 && h("div", { class: "columns" }, cards)]
+    : [h("p", { class: "empty" }, failure)];
+  render(document.body, h("main", { class: classes({ bare: cards.length === 0 }), drawn: fit }, content));
+}
+
+async function refresh() {
+  const query = scope.toString();
+  /** @type {ProjectorPage | Error} */
+  const answer = await read(`api/projector?${query}`, null).catch((error) => error);
+  if (query !== scope.toString()) return;
+  failure = answer instanceof Error ? answer.message : "";
+  if (!(answer instanceof Error)) page = answer;
+  draw();
+}
+
+async function keepFresh() {
+  await refresh();
+  setTimeout(keepFresh, REFRESH_MS);
+}
+
+addEventListener("resize", draw);
+keepFresh();
