@@ -4,8 +4,10 @@ use anyhow::Result;
 
 use super::support::console::print;
 use super::support::source::Source;
+use crate::game::rules::Secrets;
 use crate::replay::{write_cast, write_json_lines};
 use crate::store::Folder;
+use crate::web::replay_page;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +23,8 @@ enum Format {
     Jsonl,
     /// Asciicast v2, which `asciinema play` plays
     Cast,
+    /// One web page with the replay viewer, which opens from disk
+    Html,
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
@@ -30,6 +34,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         match args.format {
             Format::Jsonl => write_json_lines(&recording, &mut bytes)?,
             Format::Cast => write_cast(&recording, &mut bytes)?,
+            Format::Html => bytes = replay_page(&recording, Secrets::Shown)?.into_bytes(),
         }
         print(bytes)
     })

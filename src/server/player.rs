@@ -209,9 +209,10 @@ impl Player {
 /// Runs however the task ends, a panic included.
 impl Drop for Player {
     fn drop(&mut self) {
-        use GoodbyeReason::{Evicted, Replaced};
+        use GoodbyeReason::{Evicted, Foreign, Replaced};
         let (reason, leaving) = match self.departure {
-            Some(Departure::Goodbye(reason @ (Evicted | Replaced))) => {
+            // A WebSocket that is cut without its closing handshake counts as `Foreign`.
+            Some(Departure::Goodbye(reason @ (Evicted | Foreign | Replaced))) => {
                 (reason.into(), Leaving::ByAccident)
             }
             Some(Departure::Goodbye(reason)) => (reason.into(), Leaving::ForGood),

@@ -47,7 +47,7 @@ pub struct Server {
 
 impl Server {
     /// Runs a read that may take a while, such as playing a long session again, for `who`.
-    pub(super) async fn load_for<T: Send + 'static>(
+    pub async fn load_for<T: Send + 'static>(
         &self,
         who: &Identity,
         read: impl FnOnce(&Db) -> store::Result<T> + Send + 'static,

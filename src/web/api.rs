@@ -20,6 +20,7 @@ use crate::protocol::table::Permission;
 use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
+use crate::server::queries::offers::{self, Offers};
 use crate::server::queries::replays::Replay;
 use crate::server::queries::{class, lab, people, sessions, timetable};
 use crate::store::Filter;
@@ -33,6 +34,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/board", get(board))
         .route("/api/report", get(report))
         .route("/api/timetable", get(full_timetable))
+        .route("/api/offers", get(list_offers))
         .route("/api/race", get(race))
         .route("/api/sessions", get(list_sessions))
         .route("/api/replay/{session}", get(replay))
@@ -122,6 +124,10 @@ async fn report(asker: Asker, Query(selection): Query<Selection>) -> Answer {
 async fn full_timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
     asker.needs(Permission::Staff)?;
     Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &selection.into()).await?)))
+}
+
+async fn list_offers(Asker { server, me }: Asker) -> Json<Offers> {
+    Json(offers::to(&server, &me))
 }
 
 async fn race(Asker { server, me }: Asker) -> Answer<Standings> {

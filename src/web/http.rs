@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
 use super::site::Site;
-use super::{api, assets, guard, socket};
+use super::{api, assets, export, guard, qr, socket};
 use crate::server::listener::{self, BoundedTasks};
 
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -31,6 +31,8 @@ pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, si
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
         .merge(api::routes())
+        .merge(export::routes())
+        .merge(qr::routes())
         .merge(assets::routes())
         .layer(middleware::from_fn_with_state(Arc::clone(&site.guard), guard::check))
         .with_state(Arc::clone(&site));

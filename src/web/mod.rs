@@ -2,11 +2,14 @@
 
 mod api;
 mod assets;
+mod export;
 mod guard;
 mod http;
+mod qr;
 mod site;
 mod socket;
 
+pub use export::replay_page;
 pub use guard::Guard;
 pub use http::accept_browsers;
 pub use site::Site;

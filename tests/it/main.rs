@@ -10,6 +10,7 @@ mod lab;
 mod layers;
 mod lifecycle;
 mod logs;
+mod page;
 mod protocol;
 mod races;
 mod recovery;

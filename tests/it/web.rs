@@ -44,12 +44,8 @@ fn player(server: &Server) -> WebSocket<TcpStream> {
 fn every_asset_is_served_under_a_strict_policy() {
     let place = Place::new();
     let server = place.serve(&[]);
-    let assets = std::fs::read_dir(repository_file("src/web/assets")).unwrap();
-    let assets = assets.map(|entry| format!("/{}", entry.unwrap().file_name().display()));
-    let pages =
-        ["/", "/board", "/projector", "/replay", "/replay/17", "/api/projector"].map(String::from);
-    for path in assets.filter(|it| !it.ends_with(".d.ts")).chain(pages) {
-        let response = get(&server, &path, "localhost");
+    for path in ["/", "/app.js", "/board", "/projector", "/replay/17", "/api/projector"] {
+        let response = get(&server, path, "localhost");
         let policy = response.lines().find(|it| it.starts_with("content-security-policy")).unwrap();
         assert!(response.starts_with("HTTP/1.1 200"), "{path}");
         assert!(

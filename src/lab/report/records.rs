@@ -7,7 +7,7 @@ use crate::model::SessionId;
 
 /// What to teach again, for one lab.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LabReport"))]
 pub struct Report {
     pub lab: String,
     pub title: String,

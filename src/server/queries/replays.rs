@@ -80,6 +80,10 @@ impl Replay {
         loaded.await?.ok_or_else(gone)
     }
 
+    pub fn secrets(&self) -> Secrets {
+        self.secrets
+    }
+
     pub fn frame(&self, timeline: &Timeline, at: Cursor) -> ServerEvent {
         let frame = timeline.frame_at(at);
         ServerEvent::Frame {
