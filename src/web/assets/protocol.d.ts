@@ -6,6 +6,19 @@ type Reply = { type: "reply", ok: boolean, code?: Code, text: string, events: Ar
 type News = ServerEvent & { text: string, state: State };
 /** It has the fields of an `Activity` when `mode` is `game`. */
 type State = BaseState & (Activity | { session?: undefined });
+/** A session under way, as far as its player can see it. */
+type Activity = { session: SessionId, game: Game,
+  /** The lab's id, in an exercise. */ lab?: string, exercise?: string, race?: RaceId,
+  /** The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode. */ history: HistoryView | null,
+  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
+/** A way forward that takes no risk. */
+type Advice = {
+  /** The safe rooms to walk through, ending at the goal. Empty if the player is there. */ route: Array<Room> } & ({ "goal": "shoot", aim: Array<Room>, wumpus: Rooms } | { "goal": "fetch_arrow" } | { "goal": "explore", room: Room, evidence: Evidence });
+/** A question, with the answer given and the right one. */
+type AnsweredQuestion = {
+  /** From 1. */ number: number, question: Question, given: QuizAnswer, right: QuizAnswer };
+/** An event of a reply. */
+type AnyEvent = SessionEvent | ServerEvent;
 /** All that the player may know of where they stand, and nothing hidden. */
 type BaseState = {
   /** Your handle. */ player: string, role: Role, connection: ConnectionId, mode: ModeName, prompt: string,
@@ -14,103 +27,177 @@ type BaseState = {
   /** The question, perhaps empty, while your hand is up. */ hand: string | null,
   /** Until the exercise that you are in closes for you. */ seconds_left: number | null,
   /** The race that you have joined, until it is over or you leave it. */ racing: Racing | null };
-type ModeName = "lobby" | "game" | "watching" | "replay";
-type Racing = { race: RaceId, phase: RacePhase,
-  /** Whether `/go` is yours to type. */ is_host: boolean,
-  /** Until its time limit or, before the start, until it is called off. */ seconds_left: number };
-type RacePhase = "open" | "running" | "over";
-type RaceId = number;
-/** Each role may do all that the ones before it may. */
-type Role = "guest" | "named" | "student" | "staff";
+/** The terms of a graded Wumpus hunt. */
+type Caps = {
+  /** Undone turns count. Null for no limit. */ max_turns: number | null,
+  /** Null for no limit. */ max_undos: number | null,
+  /** The percentage of the points that each needless risk costs. */ risk_cost_percent: number };
+type ClassBoard = {
+  /** Those who are present: raised hands first, longest raised first, then the stuck. */ students: Array<StudentRow>,
+  /** Of those who are due. */ absent: number,
+  /** Connections of people who are not on the list, or not logged in yet. */ guests: number, points: number,
+  /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string>,
+  /** The id of the lab that is shown. */ lab: string | null, labs: Array<string>,
+  /** Null for the whole class. */ section: string | null, sections: Array<string> };
+/** The kinds of refusal. Their names are part of the protocol, so they never change. */
+type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" | "nothing_to_undo" | "cancelled" | "disabled" | "line_too_long" | "not_utf8" | "holds_secret" | "login_failed" | "name_taken" | "login_required" | "forbidden" | "not_found" | "wrong_state" | "in_use" | "closed" | "no_attempts_left" | "rate_limited" | "store_failed" | "stale";
+type ConceptRow = {
+  /** It never changes. */ key: string, title: string,
+  /** How many first attempts tested it, and how many of those missed it. */ tested: number, missed: number, percent_missed: number,
+  /** One that missed it, to show. */ session: SessionId | null };
 /** Never repeats, even after a restart. */
 type ConnectionId = number;
-/** A session under way, as far as its player can see it. */
-type Activity = { session: SessionId, game: Game,
-  /** The lab's id, in an exercise. */ lab?: string, exercise?: string, race?: RaceId,
-  /** The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode. */ history: HistoryView | null,
-  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
+/** A way to go, as seen by whoever faces some orientation. */
+type Direction = "straight" | "left" | "back" | "right";
+/** For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a room, the hazard is ruled out by everything sensed taken together. */
+type Evidence = { no_stench_in: Room | null, no_draft_in: Room | null, no_bats_in: Room | null };
+/** Each count is of students. */
+type ExerciseCounts = { name: string, status: string, started: number,
+  /** In the exercise just now. */ working: number, finished: number, full_marks: number };
+/** The kind of a graded exercise, with the numbers that its lab file sets. */
+type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
+type ExerciseRow = { name: string,
+  /** What follows `/start ` to begin it, like `lab-1/walk`. */ start: string, game: Game, points: number,
+  /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean, open: boolean,
+  /** When it is open, in words. */ status: string,
+  /** Until it next opens or closes. */ changes_in_seconds: number | null };
+/** What one student has been given at one exercise. */
+type ExtensionRow = { name: string, player: string, exercise: string, minutes: number, extra_attempts: number,
+  /** When it is open for them, in words. */ status: string, open: boolean };
+type ExtraTimeRow = { name: string, player: string, factor: number };
+/** One of several steps that one line took. */
+type FrameStep = {
+  /** This step's part of the line's `output`. */ output: string,
+  /** The state after the step. */ view: Prompt,
+  /** The undo list after the step. */ history: HistoryView | null };
+/** The times in force, and every exception to them. */
+type FullTimetable = { labs: Array<LabTimes>,
+  /** The students whose windows are stretched. */ extra_time: Array<ExtraTimeRow>,
+  /** The section that it is held to, and all that there are. */ section: string | null, sections: Array<string>,
+  /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string> };
+/** A game, by the name that starts it. */
+type Game = "navigate" | "walk" | "wumpus";
+/** Something that happened in one of the games. */
+type GameEvent = NavigateEvent | WalkEvent | WumpusEvent;
+/** What the player of a game may know of its state. */
+type GameView = NavigateView | WalkView | WumpusView;
+/** Something that can happen in any session. */
+type GeneralEvent =
+  | { type: "undone" }
+  | { type: "help" }
+  | { type: "ended", game: Game, outcome: Outcome };
+/** Why the server hangs up. */
+type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revoked" | "replaced" | "foreign" | "full";
+/** The blocked squares, lowest first. */
+type Grid = Array<number>;
+/** What a replay shows of a game that hides something. */
+type Hidden = WumpusHidden;
+/** One state in the undo history. */
+type HistoryNode = NavigateNode | WalkNode | WumpusNode;
 /** The linked list behind undo. A turn pushes a node, and `u` pops one. */
 type HistoryView = {
   /** Newest first. Of a long list, only the newest. */ nodes: Array<HistoryNode>,
   /** How many nodes the list has, with any that `nodes` leaves out. */ length: number };
-/** One state in the undo history. */
-type HistoryNode = NavigateNode | WalkNode | WumpusNode;
+/** How others reach the server: the page, and the line protocol. */
+type JoinAddresses = { url: string, host: string,
+  /** For telnet and netcat. Null if the plain port is off. */ port: number | null,
+  /** For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS. */ tls_port: number | null };
+/** One student's view of the labs. The fields of the first of `labs` are repeated beside it. */
+type LabOverview = {
+  /** Those that are open come first, the soonest to close leading. The rest follow, nearest first. */ labs: Array<LabScores>,
+  /** Its id. */ lab: string, title: string, exercises: Array<ExerciseRow>,
+  /** The sum of the scores, out of `points`. */ total: number, points: number,
+  /** Whether any exercise is open for you, and the same in words. */ open: boolean, status: string };
+/** What to teach again, for one lab. */
+type LabReport = { lab: string, title: string,
+  /** The section that it is held to. */ section: string | null, students: number,
+  /** Those that a first attempt has tested, the most missed first. */ concepts: Array<ConceptRow>,
+  /** Of each exercise, in the lab's order. */ exercises: Array<Spread>, total: Spread,
+  /** Those with no attempt at any exercise. */ not_started: Array<StudentName>,
+  /** Attempts that could not be read, and are left out. */ unreadable: Array<SessionId> };
+type LabScores = {
+  /** Its id. */ lab: string, title: string, exercises: Array<ExerciseRow>,
+  /** The sum of the scores, out of `points`. */ total: number, points: number,
+  /** Whether any exercise is open for you, and the same in words. */ open: boolean, status: string };
+type LabTimes = { lab: string, title: string,
+  /** The zone of its times, like `America/Chicago`. */ zone: string,
+  /** Whether extra time stretches its windows. */ timed: boolean, windows: Array<WindowRow>, extensions: Array<ExtensionRow> };
+type LeaderRow = { rank: number, player: string,
+  /** Their real name, if they are staff. */ staff: string | null,
+  /** Wins without a needless risk. */ clean_wins: number, wins: number, played: number,
+  /** Over the wins. */ average_turns: number | null };
+/** What was given up while a player was away for too long. */
+type Lost = "race" | "watch" | "private";
+/** Where the last query ended. */
+type Marker = { square: Square, facing: Orientation };
+type ModeName = "lobby" | "game" | "watching" | "replay";
+/** A query and its answer. */
+type MoveCheck = {
+  /** The way that the move goes. */ heading: Orientation,
+  /** Null if it is off the grid. */ destination: Square | null, legal: boolean, square: Square, orientation: Orientation, direction: Direction };
+/** Where does this move lead, or is it illegal? */
+type MoveQuestion = { blocked: Grid, square: Square, orientation: Orientation, direction: Direction };
+/** Something that happened in `navigate`. */
+type NavigateEvent =
+  | { type: "listed", squares: Array<Square> }
+  | { type: "verdict" } & MoveCheck
+  | { type: "why" } & MoveCheck
+  | { type: "grid_changed", squares: Array<Square>, blocked: boolean }
+  | { type: "grid", blocked: Grid, marker: Marker | null }
+  | { type: "restored", marker: Marker | null };
 /** One state in the undo history of `navigate`. */
 type NavigateNode = {
   /** The starting state is 1. */ move: number, blocked: Grid,
   /** Null before the first query. */ marker: Marker | null };
-/** The blocked squares, lowest first. */
-type Grid = Array<number>;
-/** Where the last query ended. */
-type Marker = { square: Square, facing: Orientation };
-/** One of 1 to 100, numbered in rows from the north-west corner. */
-type Square = number;
-/** A point of the compass. North is towards square 1. */
-type Orientation = "north" | "west" | "south" | "east";
-/** One state in the undo history of `walk`. */
-type WalkNode = { /** The starting state is 1. */ move: number, x: number, y: number };
-/** One state in the undo history of `wumpus`. */
-type WumpusNode = {
-  /** The starting state is 1. */ move: number,
-  /** The player's room. */ room: Room,
-  /** The whole node. Only a replay that shows the hidden pieces has it. */ board?: WumpusBoard };
-/** One of 1 to 20. */
-type Room = number;
-/** Where everything in the cave is. */
-type WumpusBoard = { player: Room, wumpus: Room, bats: [Room, Room], pits: [Room, Room],
-  /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
-/** Never repeats, even after the session is removed. */
-type SessionId = number;
-/** A command or an answer that lacks numbers. */
-type UnfinishedCommand = {
-  /** What was typed of it so far, in lower case. */ typed: string,
-  /** In `wumpus`: `room`, `shot_length`, `shot_rooms` or `board`. In `navigate`: `orientation`, `direction` or `squares`. In a quiz: `coordinate`, `ending`, `move` or `length`. */ what: string,
-  /** How many more numbers, for `shot_rooms` and `board`. */ count?: number };
-/** The state of a quiz. */
-type QuizView = {
-  /** The number of the question, from 1. */ move: number,
-  /** How many there are. */ questions: number,
-  /** Null once all are answered, and in a replay that must not give it away. */ question: Question | null };
-/** A question of a quiz. */
-type Question = MoveQuestion | WalkQuestion | UndoQuestion;
-/** Where is the robot after these steps from the origin, and has its walk ended? */
-type WalkQuestion = { steps: Array<Step> };
-/** One step. Right adds 1 to x, and Up adds 1 to y. */
-type Step = "down" | "right" | "up" | "left";
-/** Which room is the player in after these Wumpus commands, at which move, and how long is the undo list? No command meets a hazard. */
-type UndoQuestion = {
-  /** The player's room at move 1. */ start: Room,
-  /** The lines typed, such as `m 5`, `u` and `r 1 2 4 12 6 10 -1`. */ commands: Array<string> };
-/** Where does this move lead, or is it illegal? */
-type MoveQuestion = { blocked: Grid, square: Square, orientation: Orientation, direction: Direction };
-/** A way to go, as seen by whoever faces some orientation. */
-type Direction = "straight" | "left" | "back" | "right";
-/** What the player of a game may know of its state. */
-type GameView = NavigateView | WalkView | WumpusView;
-/** The state of `walk`. */
-type WalkView = {
-  /** The number of the next step, from 1. */ move: number, trail: Trail, x: number, y: number };
-/** The positions that the robot has left, as pairs of x and y, in no order. */
-type Trail = Array<[number, number]>;
-/** What the player of `wumpus` may know. */
-type WumpusView = {
-  /** The number of the next turn, from 1. */ move: number, room: Room,
-  /** The adjacent rooms, lowest first. */ exits: [Room, Room, Room], senses: Senses, has_arrow: boolean, visited: Visits };
-/** What lies in an adjacent room: the Wumpus, a pit, bats. */
-type Senses = { stench: boolean, draft: boolean, bats: boolean };
-/** The rooms that the player has stood in. A hazard may have moved since it was sensed. */
-type Visits = Array<{ room: Room, stench: boolean, draft: boolean, bats: boolean }>;
 /** The state of `navigate`. */
 type NavigateView = {
   /** The number of the next turn, from 1. */ move: number,
   /** Whether the opening list of blocked squares still lacks its closing 0. */ listing: boolean, blocked: Grid,
   /** Null before the first query. */ marker: Marker | null };
-/** A game, by the name that starts it. */
-type Game = "navigate" | "walk" | "wumpus";
-/** The kinds of refusal. Their names are part of the protocol, so they never change. */
-type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" | "nothing_to_undo" | "cancelled" | "disabled" | "line_too_long" | "not_utf8" | "holds_secret" | "login_failed" | "name_taken" | "login_required" | "forbidden" | "not_found" | "wrong_state" | "in_use" | "closed" | "no_attempts_left" | "rate_limited" | "store_failed" | "stale";
-/** An event of a reply. */
-type AnyEvent = SessionEvent | ServerEvent;
+/** A point of the compass. North is towards square 1. */
+type Orientation = "north" | "west" | "south" | "east";
+/** How a session ended. */
+type Outcome = "won" | "pit" | "eaten" | "own-arrow" | "origin" | "boundary" | "quit" | "done" | "limit" | "stopped";
+/** How far one racer has come. */
+type Placing = { player: string,
+  /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number,
+  /** Null until they have finished, since it would be a hint. */ needless_risks: number | null,
+  /** From the start of the race to their finish. */ ms: number | null };
+/** The rooms that could hold each hazard, going by all that the player has lived to see. */
+type PossibleRooms = { wumpus: Rooms, pits: Rooms, bats: Rooms };
+/** The answer to `GET /api/projector`. */
+type ProjectorPage = { join: JoinAddresses, title: string | null, online: number, enrolled: number, present: number, exercises: Array<ExerciseCounts>,
+  /** It lists every racer, and those with an `outcome` have finished. In a lab, one who has chosen their own name is shown like `racer 7`. */ race: Standings | null,
+  /** Until that race's time limit, while it runs. */ race_seconds_left: number | null,
+  /** The id of the lab that is shown. */ lab: string | null, labs: Array<string>,
+  /** Null for the whole class. */ section: string | null, sections: Array<string> };
+/** What the player may know, and what the session is waiting for. */
+type Prompt = {
+  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
+/** A question of a quiz. */
+type Question = MoveQuestion | WalkQuestion | UndoQuestion;
+/** An answer to a question, right or wrong. */
+type QuizAnswer = { destination: Square | null } | { ending: WalkEnding, x: number, y: number } | { room: Room, move: number, length: number };
+/** Something that happened in a quiz. */
+type QuizEvent = { type: "marked", /** 0, 0.5 or 1. */ credit: number };
+/** The state of a quiz. */
+type QuizView = {
+  /** The number of the question, from 1. */ move: number,
+  /** How many there are. */ questions: number,
+  /** Null once all are answered, and in a replay that must not give it away. */ question: Question | null };
+type RaceId = number;
+type RacePhase = "open" | "running" | "over";
+type Racing = { race: RaceId, phase: RacePhase,
+  /** Whether `/go` is yours to type. */ is_host: boolean,
+  /** Until its time limit or, before the start, until it is called off. */ seconds_left: number };
+/** Each role may do all that the ones before it may. */
+type Role = "guest" | "named" | "student" | "staff";
+/** One of 1 to 20. */
+type Room = number;
+/** A set of rooms, lowest first. */
+type Rooms = Array<number>;
+/** What lies in an adjacent room: the Wumpus, a pit, bats. */
+type Senses = { stench: boolean, draft: boolean, bats: boolean };
 type ServerEvent =
   | { type: "info" }
   | { type: "help" }
@@ -171,62 +258,61 @@ type ServerEvent =
   | { type: "hand_lowered" }
   | { type: "class_board" } & ClassBoard
   | { type: "full_timetable" } & FullTimetable
-  | { type: "report" } & Report
+  | { type: "report" } & LabReport
   | { type: "attempt_granted", exercise: string }
   | { type: "code_issued", player: string, name: string, code: string }
   | { type: "labs_edited", changes: Array<string>, warnings: Array<string> };
-/** How far one racer has come. */
-type Placing = { player: string,
-  /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number,
-  /** Null until they have finished, since it would be a hint. */ needless_risks: number | null,
-  /** From the start of the race to their finish. */ ms: number | null };
-/** How a session ended. */
-type Outcome = "won" | "pit" | "eaten" | "own-arrow" | "origin" | "boundary" | "quit" | "done" | "limit" | "stopped";
-/** The times in force, and every exception to them. */
-type FullTimetable = { labs: Array<LabTimes>,
-  /** The students whose windows are stretched. */ extra_time: Array<ExtraTimeRow>,
-  /** The section that it is held to, and all that there are. */ section: string | null, sections: Array<string>,
-  /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string> };
-type LabTimes = { lab: string, title: string,
-  /** The zone of its times, like `America/Chicago`. */ zone: string,
-  /** Whether extra time stretches its windows. */ timed: boolean, windows: Array<WindowRow>, extensions: Array<ExtensionRow> };
-/** What one student has been given at one exercise. */
-type ExtensionRow = { name: string, player: string, exercise: string, minutes: number, extra_attempts: number,
-  /** When it is open for them, in words. */ status: string, open: boolean };
-/** When one exercise is open for one section. */
-type WindowRow = { exercise: string,
-  /** Null for everyone whose section has no row. */ section: string | null,
-  /** Like `2030-09-14 10:00 CDT`. Null is no limit. */ opens: string | null, closes: string | null,
-  /** The offsets from UTC at those times, like `-05:00`. */ offset: string,
-  /** Where each time comes from: `file`, or a command and when it was given. */ opens_from: string, closes_from: string, open: boolean };
-type ExtraTimeRow = { name: string, player: string, factor: number };
+/** Something that happened in a session. */
+type SessionEvent = GeneralEvent | GameEvent | QuizEvent;
+/** Never repeats, even after the session is removed. */
+type SessionId = number;
 type SessionSummary = { session: SessionId, game: Game,
   /** Null while it is unfinished. */ outcome: Outcome | null, started: string, player: string,
   /** The player's real name. Only staff get it. */ name: string | null, lab: string | null, exercise: string | null,
   /** Which of the player's attempts at the exercise it is, from 1. */ attempt: number | null,
   /** The share of the exercise's points earned, from 0 to 1. */ share: number | null,
   /** That share in points, and what the exercise is worth, if its lab is being served. */ score: number | null, points: number | null, race: RaceId | null };
-/** The kind of a graded exercise, with the numbers that its lab file sets. */
-type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
-/** The terms of a graded Wumpus hunt. */
-type Caps = {
-  /** Undone turns count. Null for no limit. */ max_turns: number | null,
-  /** Null for no limit. */ max_undos: number | null,
-  /** The percentage of the points that each needless risk costs. */ risk_cost_percent: number };
-/** One connection. */
-type WhoRow = { player: string, role: Role,
-  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number };
-/** Something that happened in a session. */
-type SessionEvent = GeneralEvent | GameEvent | QuizEvent;
-/** Something that happened in a quiz. */
-type QuizEvent = { type: "marked", /** 0, 0.5 or 1. */ credit: number };
-/** Something that can happen in any session. */
-type GeneralEvent =
-  | { type: "undone" }
-  | { type: "help" }
-  | { type: "ended", game: Game, outcome: Outcome };
-/** Something that happened in one of the games. */
-type GameEvent = NavigateEvent | WalkEvent | WumpusEvent;
+/** The best scores of the students who have started. Each figure is null if there are none. */
+type Spread = {
+  /** The exercise, or `total`. */ name: string, points: number, started: number, lowest: number | null, median: number | null, mean: number | null, highest: number | null,
+  /** How many have under 20% of the points, under 40%, and so on. The fifth has the rest. */ bands: [number, number, number, number, number] };
+/** One of 1 to 100, numbered in rows from the north-west corner. */
+type Square = number;
+type Standings = { race: RaceId, phase: RacePhase,
+  /** Null until the race is over. */ seed: number | null,
+  /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> };
+/** One step. Right adds 1 to x, and Up adds 1 to y. */
+type Step = "down" | "right" | "up" | "left";
+type StudentName = { name: string, player: string };
+type StudentRow = { name: string, player: string, sections: Array<string>,
+  /** The exercise or game that they are in, `lobby`, or `reconnecting`. */ doing: string,
+  /** Null until they start an exercise. */ score: number | null, idle_seconds: number,
+  /** The question, perhaps empty, while their hand is up. */ hand: string | null, hand_seconds: number | null, stuck: boolean };
+/** The positions that the robot has left, as pairs of x and y, in no order. */
+type Trail = Array<[number, number]>;
+/** One line of a replay's transcript. */
+type TranscriptLine = {
+  /** 0 for the start, and then 1 for the first line typed. */ line: number,
+  /** Milliseconds since the session started. */ ms: number,
+  /** The line typed. Null for the start, and for an ending from outside. */ input: string | null,
+  /** What the player was sent. */ output: string,
+  /** For a Wumpus move or shot. */ verdict: Verdict | null,
+  /** The verdict in words: the danger, its clue, its chance and the better move. */ explanation: string | null };
+/** Which room is the player in after these Wumpus commands, at which move, and how long is the undo list? No command meets a hazard. */
+type UndoQuestion = {
+  /** The player's room at move 1. */ start: Room,
+  /** The lines typed, such as `m 5`, `u` and `r 1 2 4 12 6 10 -1`. */ commands: Array<string> };
+/** A command or an answer that lacks numbers. */
+type UnfinishedCommand = {
+  /** What was typed of it so far, in lower case. */ typed: string,
+  /** In `wumpus`: `room`, `shot_length`, `shot_rooms` or `board`. In `navigate`: `orientation`, `direction` or `squares`. In a quiz: `coordinate`, `ending`, `move` or `length`. */ what: string,
+  /** How many more numbers, for `shot_rooms` and `board`. */ count?: number };
+/** What a move or a shot was worth, given what the player could know. */
+type Verdict = "safe" | "forced_guess" | "needless_risk";
+/** The rooms that the player has stood in. A hazard may have moved since it was sensed. */
+type Visits = Array<{ room: Room, stench: boolean, draft: boolean, bats: boolean }>;
+/** How a walk stands. */
+type WalkEnding = "walking" | "origin" | "boundary";
 /** Something that happened in `walk`. */
 type WalkEvent =
   | { type: "stepped", direction: Step, x: number, y: number }
@@ -234,6 +320,25 @@ type WalkEvent =
   | { type: "hit_boundary" }
   | { type: "trail", trail: Trail, x: number, y: number }
   | { type: "restored", x: number, y: number };
+/** One state in the undo history of `walk`. */
+type WalkNode = { /** The starting state is 1. */ move: number, x: number, y: number };
+/** Where is the robot after these steps from the origin, and has its walk ended? */
+type WalkQuestion = { steps: Array<Step> };
+/** The state of `walk`. */
+type WalkView = {
+  /** The number of the next step, from 1. */ move: number, trail: Trail, x: number, y: number };
+/** One connection. */
+type WhoRow = { player: string, role: Role,
+  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number };
+/** When one exercise is open for one section. */
+type WindowRow = { exercise: string,
+  /** Null for everyone whose section has no row. */ section: string | null,
+  /** Like `2030-09-14 10:00 CDT`. Null is no limit. */ opens: string | null, closes: string | null,
+  /** The offsets from UTC at those times, like `-05:00`. */ offset: string,
+  /** Where each time comes from: `file`, or a command and when it was given. */ opens_from: string, closes_from: string, open: boolean };
+/** Where everything in the cave is. */
+type WumpusBoard = { player: Room, wumpus: Room, bats: [Room, Room], pits: [Room, Room],
+  /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
 /** Something that happened in `wumpus`. */
 type WumpusEvent =
   | { type: "moved", room: Room }
@@ -253,120 +358,15 @@ type WumpusEvent =
   | { type: "hint", command: string | null, advice: Advice | null }
   | { type: "map" }
   | { type: "directions" };
-/** A way forward that takes no risk. */
-type Advice = {
-  /** The safe rooms to walk through, ending at the goal. Empty if the player is there. */ route: Array<Room> } & ({ "goal": "shoot", aim: Array<Room>, wumpus: Rooms } | { "goal": "fetch_arrow" } | { "goal": "explore", room: Room, evidence: Evidence });
-/** A set of rooms, lowest first. */
-type Rooms = Array<number>;
-/** For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a room, the hazard is ruled out by everything sensed taken together. */
-type Evidence = { no_stench_in: Room | null, no_draft_in: Room | null, no_bats_in: Room | null };
-/** Something that happened in `navigate`. */
-type NavigateEvent =
-  | { type: "listed", squares: Array<Square> }
-  | { type: "verdict" } & MoveCheck
-  | { type: "why" } & MoveCheck
-  | { type: "grid_changed", squares: Array<Square>, blocked: boolean }
-  | { type: "grid", blocked: Grid, marker: Marker | null }
-  | { type: "restored", marker: Marker | null };
-/** A query and its answer. */
-type MoveCheck = {
-  /** The way that the move goes. */ heading: Orientation,
-  /** Null if it is off the grid. */ destination: Square | null, legal: boolean, square: Square, orientation: Orientation, direction: Direction };
-/** What a replay shows of a game that hides something. */
-type Hidden = WumpusHidden;
 /** Where everything is, and where the player could have thought it was. */
 type WumpusHidden = { possible: PossibleRooms, player: Room, wumpus: Room, bats: [Room, Room], pits: [Room, Room],
   /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null };
-/** The rooms that could hold each hazard, going by all that the player has lived to see. */
-type PossibleRooms = { wumpus: Rooms, pits: Rooms, bats: Rooms };
-/** A question, with the answer given and the right one. */
-type AnsweredQuestion = {
-  /** From 1. */ number: number, question: Question, given: QuizAnswer, right: QuizAnswer };
-/** An answer to a question, right or wrong. */
-type QuizAnswer = { destination: Square | null } | { ending: WalkEnding, x: number, y: number } | { room: Room, move: number, length: number };
-/** How a walk stands. */
-type WalkEnding = "walking" | "origin" | "boundary";
-/** What the player may know, and what the session is waiting for. */
-type Prompt = {
-  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
-/** What a move or a shot was worth, given what the player could know. */
-type Verdict = "safe" | "forced_guess" | "needless_risk";
-/** One of several steps that one line took. */
-type FrameStep = {
-  /** This step's part of the line's `output`. */ output: string,
-  /** The state after the step. */ view: Prompt,
-  /** The undo list after the step. */ history: HistoryView | null };
-type ClassBoard = {
-  /** Those who are present: raised hands first, longest raised first, then the stuck. */ students: Array<StudentRow>,
-  /** Of those who are due. */ absent: number,
-  /** Connections of people who are not on the list, or not logged in yet. */ guests: number, points: number,
-  /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string>,
-  /** The id of the lab that is shown. */ lab: string | null, labs: Array<string>,
-  /** Null for the whole class. */ section: string | null, sections: Array<string> };
-type StudentRow = { name: string, player: string, sections: Array<string>,
-  /** The exercise or game that they are in, `lobby`, or `reconnecting`. */ doing: string,
-  /** Null until they start an exercise. */ score: number | null, idle_seconds: number,
-  /** The question, perhaps empty, while their hand is up. */ hand: string | null, hand_seconds: number | null, stuck: boolean };
-/** One student's view of the labs. The fields of the first of `labs` are repeated beside it. */
-type LabOverview = {
-  /** Those that are open come first, the soonest to close leading. The rest follow, nearest first. */ labs: Array<LabScores>,
-  /** Its id. */ lab: string, title: string, exercises: Array<ExerciseRow>,
-  /** The sum of the scores, out of `points`. */ total: number, points: number,
-  /** Whether any exercise is open for you, and the same in words. */ open: boolean, status: string };
-type ExerciseRow = { name: string,
-  /** What follows `/start ` to begin it, like `lab-1/walk`. */ start: string, game: Game, points: number,
-  /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean, open: boolean,
-  /** When it is open, in words. */ status: string,
-  /** Until it next opens or closes. */ changes_in_seconds: number | null };
-type LabScores = {
-  /** Its id. */ lab: string, title: string, exercises: Array<ExerciseRow>,
-  /** The sum of the scores, out of `points`. */ total: number, points: number,
-  /** Whether any exercise is open for you, and the same in words. */ open: boolean, status: string };
-/** What to teach again, for one lab. */
-type Report = { lab: string, title: string,
-  /** The section that it is held to. */ section: string | null, students: number,
-  /** Those that a first attempt has tested, the most missed first. */ concepts: Array<ConceptRow>,
-  /** Of each exercise, in the lab's order. */ exercises: Array<Spread>, total: Spread,
-  /** Those with no attempt at any exercise. */ not_started: Array<StudentName>,
-  /** Attempts that could not be read, and are left out. */ unreadable: Array<SessionId> };
-type StudentName = { name: string, player: string };
-/** The best scores of the students who have started. Each figure is null if there are none. */
-type Spread = {
-  /** The exercise, or `total`. */ name: string, points: number, started: number, lowest: number | null, median: number | null, mean: number | null, highest: number | null,
-  /** How many have under 20% of the points, under 40%, and so on. The fifth has the rest. */ bands: [number, number, number, number, number] };
-type ConceptRow = {
-  /** It never changes. */ key: string, title: string,
-  /** How many first attempts tested it, and how many of those missed it. */ tested: number, missed: number, percent_missed: number,
-  /** One that missed it, to show. */ session: SessionId | null };
-/** One line of a replay's transcript. */
-type TranscriptLine = {
-  /** 0 for the start, and then 1 for the first line typed. */ line: number,
-  /** Milliseconds since the session started. */ ms: number,
-  /** The line typed. Null for the start, and for an ending from outside. */ input: string | null,
-  /** What the player was sent. */ output: string,
-  /** For a Wumpus move or shot. */ verdict: Verdict | null,
-  /** The verdict in words: the danger, its clue, its chance and the better move. */ explanation: string | null };
-type LeaderRow = { rank: number, player: string,
-  /** Their real name, if they are staff. */ staff: string | null,
-  /** Wins without a needless risk. */ clean_wins: number, wins: number, played: number,
-  /** Over the wins. */ average_turns: number | null };
-/** Why the server hangs up. */
-type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revoked" | "replaced" | "foreign" | "full";
-/** What was given up while a player was away for too long. */
-type Lost = "race" | "watch" | "private";
-/** The answer to `GET /api/projector`. */
-type ProjectorPage = { join: JoinAddresses, title: string | null, online: number, enrolled: number, present: number, exercises: Array<ExerciseCounts>,
-  /** It lists every racer, and those with an `outcome` have finished. In a lab, one who has chosen their own name is shown like `racer 7`. */ race: Standings | null,
-  /** Until that race's time limit, while it runs. */ race_seconds_left: number | null,
-  /** The id of the lab that is shown. */ lab: string | null, labs: Array<string>,
-  /** Null for the whole class. */ section: string | null, sections: Array<string> };
-/** How others reach the server: the page, and the line protocol. */
-type JoinAddresses = { url: string, host: string,
-  /** For telnet and netcat. Null if the plain port is off. */ port: number | null,
-  /** For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS. */ tls_port: number | null };
-type Standings = { race: RaceId, phase: RacePhase,
-  /** Null until the race is over. */ seed: number | null,
-  /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> };
-/** Each count is of students. */
-type ExerciseCounts = { name: string, status: string, started: number,
-  /** In the exercise just now. */ working: number, finished: number, full_marks: number };
+/** One state in the undo history of `wumpus`. */
+type WumpusNode = {
+  /** The starting state is 1. */ move: number,
+  /** The player's room. */ room: Room,
+  /** The whole node. Only a replay that shows the hidden pieces has it. */ board?: WumpusBoard };
+/** What the player of `wumpus` may know. */
+type WumpusView = {
+  /** The number of the next turn, from 1. */ move: number, room: Room,
+  /** The adjacent rooms, lowest first. */ exits: [Room, Room, Room], senses: Senses, has_arrow: boolean, visited: Visits };
