@@ -134,6 +134,27 @@ fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
     assert_has(ada.text("/top"), "Nobody is ranked yet");
 }
 
+/// Like format 1's, these files must never be made again.
+#[test]
+fn a_database_an_export_and_both_logs_of_format_2_open_for_good() {
+    let place = Place::new();
+    let frozen = |name: &str| repository_file(&format!("tests/data/format-2/{name}"));
+    std::fs::create_dir(place.path("wumpd-data")).unwrap();
+    std::fs::copy(frozen("wumpd.db"), place.path("wumpd-data/wumpd.db")).unwrap();
+    let totals = place.run(&["verify"]);
+    assert_has(&totals, "Verified 11 sessions with 45 lines");
+    assert_eq!(place.run(&["verify", &frozen("exports.jsonl")]), totals);
+    assert_has(place.run(&["verify", &frozen("server.log")]), "8 sessions with 35 lines");
+    assert_has(place.run(&["verify", &frozen("text.log")]), "3 sessions with 10 lines");
+    let grades = std::fs::read_to_string(frozen("grades.csv")).unwrap();
+    assert_eq!(place.run(&["grades", "--lab", &frozen("lab.toml")]), grades);
+
+    let server = place.serve(&["--lab", &frozen("lab.toml")]);
+    let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
+    assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
+    assert_has(ada.text("/start walk"), "attempt 2 of 3");
+}
+
 #[test]
 fn a_backup_of_a_running_server_can_be_served() {
     let place = Place::new();
