@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::connect::{OpenMode, connect};
 use super::error::{Error, Result, file_error};
-use super::folder::{DATABASE_NAME, Folder};
+use super::folder::{DATABASE_NAME, Folder, REPLACED};
 use crate::private;
 
 /// The database and the files that SQLite would apply to anything of its name.
@@ -64,7 +64,7 @@ impl Folder {
         if files.is_empty() {
             return Ok(None);
         }
-        let aside = self.unused_name(".replaced");
+        let aside = self.unused_name(REPLACED);
         private::create_folder(&aside).map_err(file_error(&aside))?;
         for file in files {
             let moved = aside.join(file.file_name().unwrap_or_default());

@@ -13,6 +13,9 @@ use crate::private;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"WUMP");
 pub const DATABASE_NAME: &str = "wumpd.db";
+/// What follows the database's name in a copy made before an upgrade, and before a restore.
+const UPGRADED: &str = ".format-";
+pub(super) const REPLACED: &str = ".replaced";
 
 /// Where the database is, as `--data` names it.
 ///
@@ -50,6 +53,15 @@ impl Folder {
         let mut name = self.database.clone().into_os_string();
         name.push(suffix);
         name.into()
+    }
+
+    /// The copies that upgrades and restores have left beside the database.
+    pub fn copies(&self) -> Vec<PathBuf> {
+        let starts = [UPGRADED, REPLACED].map(|it| self.beside_database(it).display().to_string());
+        let entries = fs::read_dir(self.path()).into_iter().flatten().flatten();
+        let is_copy =
+            |path: &PathBuf| starts.iter().any(|start| path.to_string_lossy().starts_with(start));
+        entries.map(|entry| entry.path()).filter(is_copy).collect()
     }
 
     /// Opens a database that exists, to read it. An old one is left as it is, and a temporary copy
@@ -126,7 +138,7 @@ impl Folder {
             Err(Error::InUse(path)) => return Err(Error::InUseByOlder(path)),
             locked => locked?,
         };
-        let copy = self.unused_name(&format!(".format-{found}"));
+        let copy = self.unused_name(&format!("{UPGRADED}{found}"));
         db.copy_to(&copy)?;
         if let Err(error) = migrations::upgrade(db) {
             // The database is as it was, and every new try would add another copy.

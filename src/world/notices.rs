@@ -90,7 +90,7 @@ impl World {
         self.classroom.update_rules(now.time);
         self.tick_races(now);
         self.tick_arrivals(now);
-        self.tick_sessions(now);
+        self.tick_deadlines(now);
         self.rates.forget_rested(now.instant);
     }
 }

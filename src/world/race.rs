@@ -2,9 +2,9 @@
 //!
 //! It sends nothing. A method that makes news returns it.
 
-use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
+use super::ranking::rank;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::lab::roster::is_given_handle;
@@ -295,34 +295,5 @@ impl Race {
         standings.sort_by_key(rank);
         let seed = (self.phase() == RacePhase::Over).then_some(self.setup.seed);
         Standings { race: self.id, phase: self.phase(), seed, standings }
-    }
-}
-
-/// The variants are in order of merit.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    /// Risks come before turns, because shooting blind and undoing wins most caves in four shots.
-    Won {
-        risks: u32,
-        turns: u32,
-        ms: Option<u64>,
-    },
-    Hunting {
-        turns: Reverse<u32>,
-    },
-    Lost {
-        risks: u32,
-        turns: u32,
-        ms: Option<u64>,
-    },
-}
-
-fn rank(placing: &Placing) -> Rank {
-    let Placing { turns, ms, .. } = *placing;
-    let risks = placing.needless_risks.unwrap_or(u32::MAX);
-    match placing.outcome {
-        Some(Outcome::Won) => Rank::Won { risks, turns, ms },
-        Some(_) => Rank::Lost { risks, turns, ms },
-        None => Rank::Hunting { turns: Reverse(turns) },
     }
 }

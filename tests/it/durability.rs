@@ -132,6 +132,8 @@ fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
     let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
     assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
     assert_has(ada.text("/top"), "Nobody is ranked yet");
+    let removal = place.feed(&["roster", "remove", "--all"], "");
+    assert_has(String::from_utf8_lossy(&removal.stderr), "wumpd.db.format-1 may still hold them");
 }
 
 /// Like format 1's, these files must never be made again.

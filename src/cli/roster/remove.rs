@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::support::console::{is_confirmed, print};
+use crate::cli::support::console::{is_confirmed, note, print};
 use crate::lab::roster;
 use crate::model::Role;
 use crate::store::Folder;
@@ -49,6 +49,9 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         );
     }
     let sessions = counted(db.erase_accounts(&players)?, "session");
+    for copy in folder.copies() {
+        note(format!("The older copy {} may still hold them: delete it yourself.", copy.display()));
+    }
     let done = format!("Removed {who} and {sessions}");
     let traces =
         || format!("{done}, but traces stay in the database's files until the next removal");
