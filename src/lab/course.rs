@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::definition::{Exercise, Lab};
 use super::timetable::{Access, Audience, Timetable};
 use crate::model::{Code, Refusal};
 use crate::store::{self, Attempt, Db};
 use crate::text::{listed, quoted, suggestion};
+
+/// A student who is this early for a lab may well mean it, and not the homework beside it.
+const ABOUT_TO_OPEN: SignedDuration = SignedDuration::from_hours(1);
 
 /// The timetable of each lab. No two have the same id.
 #[derive(Clone, Debug, Default)]
@@ -138,7 +141,8 @@ impl Course {
         )))
     }
 
-    /// A name that several labs have is clear if only one of them is open to whoever asks.
+    /// A name that several labs have is clear if only one of them is open to whoever asks, and no
+    /// other is about to be.
     pub fn find_to_start(
         &self,
         typed: &str,
@@ -146,10 +150,14 @@ impl Course {
         now: Timestamp,
     ) -> Result<Found<'_>, Refusal> {
         let found = self.called(typed)?;
-        let mut open = found.clone();
-        open.retain(|(timetable, exercise)| timetable.access(exercise, audience, now).is_open());
-        if !open.is_empty() {
-            return self.only(open);
+        let access = |(timetable, exercise): &Found| timetable.access(exercise, audience, now);
+        if found.iter().any(|it| access(it).is_open()) {
+            let could_be_meant = |it: &Found| match access(it) {
+                Access::Open { .. } => true,
+                Access::NotBefore(opens) => opens.duration_since(now) <= ABOUT_TO_OPEN,
+                Access::Closed { .. } | Access::NoSection => false,
+            };
+            return self.only(found.into_iter().filter(could_be_meant).collect());
         }
         // It will be refused as closed, and the nearest lab's times are the ones to tell.
         let mut nearest = self.by_relevance(audience, now).into_iter();

@@ -57,6 +57,13 @@ impl Facts {
         all
     }
 
+    /// Whether the lab's id seems to be an older lab's, whose attempts would earn its grades.
+    pub fn reused_id(&self, timetable: &Timetable, now: Timestamp) -> Option<String> {
+        let attempts: Vec<_> =
+            self.attempts.iter().filter(|it| it.attempt.lab == timetable.lab.id).collect();
+        reused_id(timetable, &attempts, now)
+    }
+
     fn students_left_out(&self, lab: &Lab) -> Option<String> {
         let is_listed = |student: &Account| {
             lab.section_names().any(|name| sections::is_in(&student.person.sections, Some(name)))

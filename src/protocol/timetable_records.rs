@@ -56,6 +56,8 @@ pub struct ExtensionRow {
     pub player: String,
     pub exercise: String,
     pub minutes: u32,
+    /// Whether they were given time after their section's was up.
+    pub make_up: bool,
     pub extra_attempts: u32,
     /// When it is open for them, in words.
     pub status: String,

@@ -95,6 +95,7 @@ fn extension_row(
         player: student.handle.clone(),
         exercise: exercise.name.clone(),
         minutes: extension.minutes,
+        make_up: extension.until > Timestamp::UNIX_EPOCH,
         extra_attempts: extension.attempts,
         status: access.describe(&timetable.lab),
         open: access.is_open(),

@@ -80,7 +80,13 @@ fn differences(old: &Course, new: &Course) -> Vec<String> {
         }
     }
     let gone = old.labs().filter(|lab| new.timetable(&lab.id).is_none());
-    changes.extend(gone.map(|lab| format!("The lab {} is no longer served.", lab.id)));
+    changes.extend(gone.map(|lab| {
+        format!(
+            "The lab {} is no longer served. Its attempts and extensions stay with that id: if you \
+             changed the id, change it back.",
+            lab.id
+        )
+    }));
     changes
 }
 

@@ -54,7 +54,7 @@ fn sections_are_kept_and_shown_only_on_request() {
 fn a_move_lasts_until_the_list_says_something_new_and_is_reported_either_way() {
     let place = Place::new();
     import(&place, CANVAS, "");
-    assert_has(place.run(&["roster", "set", "ada quill", "--section", "lab b"]), "is in 'Lab B'");
+    assert_has(place.run(&["roster", "set", "ada quill", "--section", "b"]), "is in 'Lab B'");
     assert_has(import(&place, CANVAS, ""), "stays in 'Lab B', as `roster set` decided");
     assert_eq!(sections(&place)[0], "Lab B");
 

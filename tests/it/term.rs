@@ -31,6 +31,10 @@ fn checking_a_lab_prints_its_times_and_warns_of_likely_mistakes() {
     server.bot_with_code(&place.enrol(&["Ada"])).ok("/start walk");
     assert!(!check(chicago, "").contains("Warning"));
     assert_has(check(chicago, "opens = '2130-09-14 9:50'"), "give this one a new id");
+    for command in ["grades", "report"] {
+        let notes = place.feed(&[command, "--lab", "lab.toml"], "").stderr;
+        assert_has(String::from_utf8(notes).unwrap(), "give this one a new id");
+    }
     assert_has(check(chicago, section), "no section of 1 student");
     assert_has(check(chicago, section), "nobody on the class list is in 'B'");
     place.run(&["roster", "set", "Ada", "--time", "2"]);

@@ -81,6 +81,7 @@ fn a_time_means_what_its_writer_meant_or_is_refused() {
         (chicago, "'2030-09-14 10:00\u{2013}10:50'", "not a range"),
         (chicago, "'2030-09-14 13:00-14:00'", "not a range"),
         (chicago, "'2030-09-14 12:30-01:45'", "not a range"),
+        (chicago, "'2030-09-14 12:00-01:00'", "not a range"),
         (chicago, "'2030-09-14T10:00-10:50'", "not a range"),
         (chicago, "2030-09-14 09:00-10:00", "not a range"),
         (chicago, "'2030-09-14 03:00-05:00'", "2030-09-14T08:00:00Z"),

@@ -93,5 +93,7 @@ fn could_be_range(start: Time, offset: Offset, is_standard: bool) -> bool {
     }
     let is_in_use = minutes_behind <= 12 * 60 && minutes_behind % 30 == 0;
     let is_later = minutes_behind > i32::from(start.hour()) * 60 + i32::from(start.minute());
-    !is_in_use || (is_later && !is_standard)
+    // As in `12:00-01:00`, on a 12-hour clock.
+    let passes_noon = (10..=12).contains(&start.hour()) && minutes_behind <= 2 * 60;
+    !is_in_use || ((is_later || passes_noon) && !is_standard)
 }

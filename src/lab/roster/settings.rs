@@ -1,10 +1,10 @@
 //! What staff set for one student: their sections, and their right to extra time.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::error::Error;
 use crate::lab::class_list::{add_sections, check_lengths, is_same_section};
+use crate::lab::sections;
 use crate::lab::sheet::tidy;
 use crate::store::{Account, Db, Person};
 use crate::text::{listed, quoted};
@@ -25,16 +25,16 @@ pub fn time_factor(text: &str) -> Result<f64, String> {
 /// Call it in a transaction.
 pub fn move_to(db: &Db, account: &mut Account, names: &[String]) -> Result<Vec<String>, Error> {
     let roster = db.roster()?;
-    let known: BTreeSet<_> = roster.iter().flat_map(|it| &it.person.sections).collect();
+    let known = sections::names([], &roster);
     let mut sections = Vec::new();
     let mut warnings = Vec::new();
     for name in names.iter().map(|name| tidy(name)).filter(|name| !name.is_empty()) {
-        let spelling = known.iter().copied().find(|it| is_same_section(it, &name));
+        let spelling = sections::find(&name, &known).ok();
         if spelling.is_none() && !known.is_empty() {
             let others = listed(known.iter().take(20).map(|it| format!("'{it}'")), "and");
             warnings.push(format!("Nobody else is in {}. The roster has {others}.", quoted(&name)));
         }
-        add_sections(&mut sections, [spelling.cloned().unwrap_or(name)]);
+        add_sections(&mut sections, [spelling.unwrap_or(name)]);
     }
     let person = Person { sections, ..account.person.clone() };
     check_lengths(&person).map_err(Error::Refused)?;

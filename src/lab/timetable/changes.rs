@@ -48,6 +48,10 @@ impl Change {
             (Self::Extend { minutes }, closes) => {
                 Window { closes: closes.map(|closes| later_by(closes, minutes)), ..window }
             }
+            // A reopening after the file's closing time is taken back whole.
+            (Self::Unextend, Some(_)) if file.closes.is_some_and(|it| Some(it) <= window.opens) => {
+                file
+            }
             (Self::Unextend, Some(_)) => window.within(Window { opens: None, ..file }),
             (Self::Unextend, None) => window,
             (Self::Reset, _) => file,
@@ -104,8 +108,8 @@ impl Timetable {
         self.schedule.decisions.retain(|_, decisions| !decisions.is_empty());
     }
 
-    /// Adds to a student's time. Once their section's is up, the minutes count from their own
-    /// closing time or from now, whichever is later.
+    /// Adds to a student's time. Once their section's is up, it is a make-up: it counts from their
+    /// own closing time or from now, whichever is later, and does not follow a later reopening.
     pub fn extend(&mut self, exercise: &Exercise, who: &Identity, minutes: u32, now: Timestamp) {
         let mut extension = self.extension(exercise, who);
         if self.access(exercise, Audience::Sections(&who.sections), now).is_over() {
@@ -114,8 +118,9 @@ impl Timetable {
                 Access::NoSection | Access::Closed { .. } | Access::NotBefore(_) => now,
             };
             extension.until = later_by(from, minutes);
+        } else {
+            extension.minutes = extension.minutes.saturating_add(minutes);
         }
-        extension.minutes = extension.minutes.saturating_add(minutes);
         self.set_extension(exercise, who, extension);
     }
 

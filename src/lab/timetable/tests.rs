@@ -122,6 +122,17 @@ fn extensions_add_up_and_count_from_now_once_time_is_up() {
 }
 
 #[test]
+fn a_make_up_that_has_lapsed_does_not_come_back_with_a_reopening() {
+    let mut timetable = Timetable::from_file(ONE_ROOM);
+    let ada = student(&[], 1.0);
+    timetable.extend(&timetable.only(), &ada, 120, at("11:00"));
+    timetable.command("20:00", Change::Extend { minutes: 10 }, None);
+    assert_eq!(timetable.seen_by(&ada, "20:00"), "until 20:10");
+    timetable.command("20:05", Change::Unextend, None);
+    assert_eq!(timetable.schedule.decisions, Schedule::default().decisions);
+}
+
+#[test]
 fn a_student_in_no_section_can_be_given_a_make_up() {
     let mut timetable = Timetable::from_file(TWO_SECTIONS);
     let ada = student(&[], 1.0);

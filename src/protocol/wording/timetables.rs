@@ -58,7 +58,8 @@ fn section_rows(windows: &[WindowRow]) -> Vec<Vec<String>> {
 fn extension_cells(row: &ExtensionRow) -> Vec<String> {
     let time = (row.minutes > 0).then(|| span(row.minutes));
     let attempts = (row.extra_attempts > 0).then(|| counted(row.extra_attempts, "attempt"));
-    let given: Vec<_> = time.into_iter().chain(attempts).collect();
+    let make_up = row.make_up.then(|| "a make-up".to_owned());
+    let given: Vec<_> = [time, make_up, attempts].into_iter().flatten().collect();
     let student = format!("{} ({})", row.name, row.player);
     vec![student, row.exercise.clone(), given.join(", "), row.status.clone()]
 }

@@ -23,9 +23,13 @@ enum Start {
 
 pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
     let me = player.me();
-    let (lab, exercise, allowed) = player.world(|world, _, now| {
-        let found = world.classroom.course().find_to_start(name, Audience::of(&me), now.time);
-        found.map(|(it, one)| (it.lab.id.clone(), one.clone(), it.attempts_allowed(one, &me)))
+    let (lab, exercise, label, allowed) = player.world(|world, _, now| {
+        let course = world.classroom.course();
+        course.find_to_start(name, Audience::of(&me), now.time).map(|(timetable, exercise)| {
+            let label = course.label(&timetable.lab, exercise);
+            let allowed = timetable.attempts_allowed(exercise, &me);
+            (timetable.lab.id.clone(), exercise.clone(), label, allowed)
+        })
     })?;
     let attempt = Attempt { lab: lab.clone(), exercise: exercise.name.clone() };
     let terms = Terms { attempt: Some(attempt), race: None };
@@ -53,18 +57,17 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
             player,
             id,
             pending,
-            introduction(&exercise, number, allowed).into(),
+            introduction(&exercise, label, number, allowed).into(),
         ),
         Start::NoneLeft => Err(Code::NoAttemptsLeft.because(format!(
-            "You have no attempts left at {}: it allows {allowed}. Type /lab for your scores.",
-            exercise.name
+            "You have no attempts left at {label}: it allows {allowed}. Type /lab for your scores."
         ))),
     }
 }
 
-fn introduction(exercise: &Exercise, attempt: usize, attempts: u32) -> ServerEvent {
+fn introduction(exercise: &Exercise, label: String, attempt: usize, attempts: u32) -> ServerEvent {
     ServerEvent::Attempt {
-        exercise: exercise.name.clone(),
+        exercise: label,
         attempt,
         task: exercise.parameters,
         attempts,

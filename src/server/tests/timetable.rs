@@ -89,11 +89,23 @@ async fn with_several_labs_staff_must_say_which_and_students_only_if_it_is_uncle
     assert_has(staff.text("/retry ada one/walk").await, "2 attempts in all at one/walk");
     assert_has(staff.text("/extend one Ada Walk 2d").await, "This reopens one/walk.");
     assert_eq!(ada.ok("/start one/walk").await["state"]["seconds_left"], 2 * 86_400);
-    assert_has(staff.text("/timetable one").await, "2 days, 1 attempt");
+    assert_has(staff.text("/timetable one").await, "a make-up, 1 attempt");
     staff.ok("/extend Ada Walk one off").await;
     ada.hear("exercise_closed").await;
     assert_has(staff.text("/timetable reset extensions one").await, "of Ada Walk");
     assert_eq!(staff.event("/timetable").await["labs"][0]["extensions"], json!([]));
+}
+
+#[tokio::test]
+async fn a_student_who_is_early_for_a_lab_spends_no_attempt_at_the_homework() {
+    let fixture =
+        Fixture::with_labs(&[("1", &morning_and_afternoon()), ("2", &lab("homework", ""))]).await;
+    let mut wei = fixture.with_code(fixture.enrol_in("Wei", &["Lab B"], 1.0)).await;
+    fixture.pass_until("14T10:00");
+    assert_has(wei.text("/start walk").await, "Exercise homework/walk, attempt 1");
+    wei.ok("/lobby").await;
+    fixture.pass_until("14T13:55");
+    assert_has(wei.refused("/start walk", "bad_argument").await, "one/walk");
 }
 
 #[tokio::test]

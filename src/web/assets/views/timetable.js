@@ -84,9 +84,15 @@ function labTimes({ lab, title, zone, timed, windows, extensions }) {
       `UTC${offset}`,
     ],
   }));
-  const given = extensions.map(({ name, player, exercise, minutes, extra_attempts, status, open }) => ({
+  const given = extensions.map(({ name, player, exercise, minutes, make_up, extra_attempts, status, open }) => ({
     key: `${player} ${exercise}`,
-    cells: [name, exercise, `+${minutes} min`, `+${extra_attempts} attempts`, badge(open ? "open" : "closed", status)],
+    cells: [
+      name,
+      exercise,
+      make_up ? "make-up" : `+${minutes} min`,
+      `+${extra_attempts} attempts`,
+      badge(open ? "open" : "closed", status),
+    ],
   }));
   return h(
     "section",
