@@ -1,5 +1,6 @@
 //! Runs one program many times, within the limits of the whole check.
 
+use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -116,7 +117,7 @@ impl<'a> Runner<'a> {
             Cutoff::Interruption => return Err(Stop::Interrupted),
             Cutoff::Exit(status) => {
                 if self.shortest_run.is_none() && captured.stdout.is_empty() {
-                    self.check_that_it_was_found(&stderr)?;
+                    self.check_that_it_was_found(status, &stderr)?;
                 }
                 let took = started.elapsed();
                 self.shortest_run = Some(self.shortest_run.map_or(took, |it| it.min(took)));
@@ -151,14 +152,20 @@ impl<'a> Runner<'a> {
     }
 
     /// `python3 wumpsu.py` starts, but no program of the student's does.
-    fn check_that_it_was_found(&self, stderr: &str) -> Result<(), Stop> {
+    fn check_that_it_was_found(&self, status: ExitStatus, stderr: &str) -> Result<(), Stop> {
         let signs = [
             "can't open file",
             "Could not find or load main class",
             "Unable to access jarfile",
+            "Cannot find module",
             "error while loading shared libraries",
         ];
-        match stderr.lines().find(|line| signs.iter().any(|sign| line.contains(sign))) {
+        let complaint = match status.code() {
+            // A shell's statuses for a command that it cannot run, and cannot find.
+            Some(126 | 127) => stderr.lines().last(),
+            Some(_) | None => stderr.lines().find(|line| signs.iter().any(|it| line.contains(it))),
+        };
+        match complaint {
             None => Ok(()),
             Some(line) => Err(Stop::CannotRun(format!(
                 "`{}` did not start. Check the spelling and the folder, and that it is compiled. \

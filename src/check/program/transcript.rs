@@ -4,6 +4,17 @@ use std::process::ExitStatus;
 
 use crate::text::printable;
 
+/// What Python, Java, Rust, a sanitizer, Node.js, C# and Go print of an error that nothing caught.
+const UNCAUGHT: [&str; 7] = [
+    "Traceback (",
+    "Exception in thread",
+    "panicked at",
+    "Sanitizer",
+    "Node.js v",
+    "Unhandled exception",
+    "goroutine ",
+];
+
 /// Both streams are plain text, with nothing in them that a terminal would obey.
 pub struct Transcript {
     pub stdout: String,
@@ -34,9 +45,7 @@ impl Termination {
             Some(reason) => Self::Crashed(reason),
             None if status.success() => Self::Exited,
             None if says(&["EOFError", "NoSuchElementException"]) => Self::RanOutOfInput,
-            None if says(&["Traceback (", "Exception in thread", "panicked at", "Sanitizer"]) => {
-                Self::Threw
-            }
+            None if says(&UNCAUGHT) => Self::Threw,
             None => Self::Exited,
         }
     }

@@ -146,3 +146,11 @@ fn what_cannot_be_run_gets_advice() {
         assert_has(String::from_utf8_lossy(&output.stderr), advice);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_finds_no_program_has_failed_no_check() {
+    let checked = check_command("wumpus", &["sh", "-c", "./missing"], "");
+    assert_eq!(checked.code, 2);
+    assert_has(text(&checked.report, "error"), "did not start");
+}
