@@ -25,8 +25,8 @@ pub const ANSWERS: Check = Check {
     name: "an answer to each query",
     rule: "After the blocked squares and a 0, each query of three numbers gets `That move is \
            legal.` or `That move is not legal.`",
-    cause: "The answer is worded differently, the list does not end at 0, or there is no loop \
-            around the query.",
+    cause: "The answer is worded differently, the list does not end at 0, there is no loop around \
+            the query, or the program plays another game than the one named.",
 };
 pub const LEAVING: Check = Check {
     name: "leaving with 0",

@@ -1,18 +1,13 @@
 //! Types grids and queries, and reads the answers.
 
+use super::verdict::{self, VOCABULARIES, Vocabulary};
 use crate::check::program::Feed;
-use crate::check::terms::{self, Term};
+use crate::check::terms;
 use crate::game::navigate::grid::{Query, Square};
 
 const PROMPT: [&str; 3] = ["enter", "current", "position"];
-
-/// A word for yes and one for no. The handout's come first.
-pub const VOCABULARIES: [[&str; 2]; 4] = [
-    ["legal", "illegal"],
-    ["valid", "invalid"],
-    ["allowed", "disallowed"],
-    ["possible", "impossible"],
-];
+/// Far more than any banner has. The rest would be a flood.
+const MOST_ASIDES: usize = 100;
 
 /// The smallest piece of an input that the shrinker can leave out.
 #[derive(Clone, Copy)]
@@ -22,14 +17,16 @@ pub enum InputPart {
 }
 
 /// How one program wants its input, and how it words its answers.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Dialogue {
     pub is_one_number_a_line: bool,
-    pub vocabulary: [&'static str; 2],
+    pub vocabulary: Vocabulary,
     /// Whether the handout's prompt comes before each query, and so tells the answers apart.
     pub is_prompted: bool,
     /// Without prompts: how often a word of the vocabulary comes before any query.
     pub false_starts: usize,
+    /// Sentences of its banner, prompts and farewell that use the vocabulary but answer nothing.
+    pub asides: Vec<String>,
 }
 
 /// What a program said to one query.
@@ -38,8 +35,21 @@ pub struct Said<'a> {
     pub text: &'a str,
 }
 
+/// The handout's, before anything is learnt.
+impl Default for Dialogue {
+    fn default() -> Self {
+        Self {
+            is_one_number_a_line: false,
+            vocabulary: VOCABULARIES[0],
+            is_prompted: false,
+            false_starts: 0,
+            asides: Vec::new(),
+        }
+    }
+}
+
 impl Dialogue {
-    pub fn feed(self, parts: &[InputPart]) -> Feed {
+    pub fn feed(&self, parts: &[InputPart]) -> Feed {
         let mut blocked = Vec::new();
         let mut queries = Vec::new();
         for part in parts {
@@ -61,43 +71,41 @@ impl Dialogue {
         })
     }
 
+    /// Takes note of what the program says in `unasked`, a run with no query.
+    pub fn ignoring(mut self, unasked: &str) -> Self {
+        let verdicts = verdict::verdicts(unasked, self.vocabulary).into_iter();
+        let (plain, asides): (Vec<_>, Vec<_>) = verdicts.partition(|it| it.is_plain);
+        self.false_starts = plain.len();
+        self.asides = asides.into_iter().map(|aside| aside.sentence).take(MOST_ASIDES).collect();
+        self
+    }
+
     /// The answers in `output`, in order.
-    pub fn answers(self, output: &str) -> Vec<Said<'_>> {
-        let terms = terms::split(output);
-        let mut verdicts = self.verdicts(&terms).peekable();
+    pub fn answers<'a>(&self, output: &'a str) -> Vec<Said<'a>> {
+        let mut verdicts = verdict::verdicts(output, self.vocabulary);
+        verdicts.retain(|verdict| !self.asides.contains(&verdict.sentence));
         if !self.is_prompted {
             let line_around = |at: usize| {
                 let start = output[..at].rfind('\n').map_or(0, |end| end + 1);
                 output[start..].lines().next().unwrap_or_default()
             };
-            let said = |(at, is_legal)| Said { is_legal: Some(is_legal), text: line_around(at) };
-            return verdicts.skip(self.false_starts).map(said).collect();
+            let answers = verdicts.iter().skip(self.false_starts);
+            return answers
+                .map(|it| Said { is_legal: Some(it.is_legal), text: line_around(it.at) })
+                .collect();
         }
+        let terms = terms::split(output);
         let starts: Vec<_> = terms::find(&terms, &PROMPT).map(|index| terms[index].start).collect();
         let ends = starts.iter().copied().skip(1).chain([output.len()]);
         let mut answers = Vec::new();
         for (start, end) in starts.iter().copied().zip(ends) {
-            // The last counts, since the prompt itself may speak of legal moves.
-            let mut is_legal = None;
-            while let Some((at, verdict)) = verdicts.next_if(|(at, _)| *at < end) {
-                is_legal = (at > start).then_some(verdict);
-            }
+            let index_of = |place| verdicts.partition_point(|verdict| verdict.at < place);
+            let is_legal = verdict::answer(&verdicts[index_of(start)..index_of(end)]);
             let text = &output[start..end];
             let text = text.split_once("exit.").map_or(text, |(_, answer)| answer.trim_start());
             answers.push(Said { is_legal, text });
         }
         answers
-    }
-
-    /// Where each word of the vocabulary stands, and whether it means that a move is legal.
-    fn verdicts<'a>(self, terms: &'a [Term]) -> impl Iterator<Item = (usize, bool)> + 'a {
-        let indices = (0..terms.len()).filter(move |index| terms[*index].is_any(&self.vocabulary));
-        indices.map(move |index| {
-            // As in "not legal", "not a legal move" and "isn't legal".
-            let before = terms[..index].iter().rfind(|term| !term.is("a"));
-            let is_denied = before.is_some_and(|term| term.is_any(&["not", "t"]));
-            (terms[index].start, terms[index].is(self.vocabulary[0]) != is_denied)
-        })
     }
 }
 

@@ -4,6 +4,7 @@ mod checks;
 mod concepts;
 mod dialogue;
 mod trial;
+mod verdict;
 
 use super::checklist::{Check, Checklist, Finding};
 use super::program::{Runner, Stop};

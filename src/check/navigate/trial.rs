@@ -1,7 +1,8 @@
 //! Asks a program about grids, and shrinks the first input that it gets wrong.
 
 use super::concepts::{Concept, grid};
-use super::dialogue::{Dialogue, InputPart, VOCABULARIES, prompts_in};
+use super::dialogue::{Dialogue, InputPart, prompts_in};
+use super::verdict::VOCABULARIES;
 use crate::check::checklist::{Failure, Finding};
 use crate::check::program::{Runner, Stop, Termination, Transcript};
 use crate::check::shrink::{HASTE, Shrinker};
@@ -30,21 +31,16 @@ impl<'a, 'b> GridTrial<'a, 'b> {
         let list_only = parts.clone();
         parts.extend(queries.iter().take(2).copied().map(InputPart::Ask));
 
-        let handout = Dialogue {
-            is_one_number_a_line: false,
-            vocabulary: VOCABULARIES[0],
-            is_prompted: false,
-            false_starts: 0,
-        };
+        let handout = Dialogue::default();
         let first = runner.run(&handout.feed(&parts))?;
         let mut dialogue = None;
         if first.termination != Termination::Hung || !first.stdout.is_empty() {
-            dialogue = learn(runner, handout, &first, &list_only)?;
+            dialogue = learn(runner, &handout, &first, &list_only)?;
         }
         if dialogue.is_none() && first.termination != Termination::Hung {
-            let spread = Dialogue { is_one_number_a_line: true, ..handout };
+            let spread = Dialogue { is_one_number_a_line: true, ..handout.clone() };
             let run = runner.run(&spread.feed(&parts))?;
-            dialogue = learn(runner, spread, &run, &list_only)?;
+            dialogue = learn(runner, &spread, &run, &list_only)?;
         }
         let finding = if dialogue.is_some() {
             Finding::Passed
@@ -151,7 +147,7 @@ impl<'a, 'b> GridTrial<'a, 'b> {
         let mut problem = explain(due).replace('\n', " ");
         problem += &match (&said, run.termination) {
             (Some(_), _) => " Your program says the opposite.".into(),
-            (None, Termination::Exited) => " Your program gives no answer.".into(),
+            (None, Termination::Exited) => " Your program gives no answer, or both.".into(),
             (None, other) => format!(" {}", other.describe()),
         };
         let marker = Marker { square: due.query.square, facing: due.query.orientation };
@@ -169,17 +165,14 @@ impl<'a, 'b> GridTrial<'a, 'b> {
 /// Finds the vocabulary in which `run` answers its two queries.
 fn learn(
     runner: &mut Runner,
-    typed: Dialogue,
+    typed: &Dialogue,
     run: &Transcript,
     list_only: &[InputPart],
 ) -> Result<Option<Dialogue>, Stop> {
     let is_prompted = prompts_in(&run.stdout) > 2;
-    let unasked =
-        if is_prompted { String::new() } else { runner.run(&typed.feed(list_only))?.stdout };
-    let guesses = VOCABULARIES.map(|vocabulary| {
-        let guess = Dialogue { vocabulary, is_prompted, ..typed };
-        Dialogue { false_starts: guess.answers(&unasked).len(), ..guess }
-    });
+    let unasked = runner.run(&typed.feed(list_only))?.stdout;
+    let guesses = VOCABULARIES
+        .map(|vocabulary| Dialogue { vocabulary, is_prompted, ..typed.clone() }.ignoring(&unasked));
     Ok(guesses.into_iter().find(|guess| {
         guess.answers(&run.stdout).iter().take(2).filter(|said| said.is_legal.is_some()).count()
             == 2

@@ -4,7 +4,14 @@ use crate::support::*;
 #[test]
 fn right_programs_pass() {
     check_command("navigate", &[WUMPD, "play", "navigate"], "--games 1").assert_passes(&[]);
-    for habits in ["banner", "own-words", "own-prompt banner", "one-number-a-line own-words"] {
+    for habits in [
+        "banner",
+        "own-words",
+        "own-prompt banner",
+        "one-number-a-line own-words",
+        "remarks",
+        "remarks own-prompt",
+    ] {
         check("navigate", habits, "--games 1").assert_passes(&[]);
     }
 }
@@ -21,6 +28,7 @@ fn each_bug_is_found_once_under_its_concept_with_one_query() {
         ("stuck-when-blocked", "out of a blocked square"),
         ("no-north", "north edge"),
         ("no-south", "south edge"),
+        ("no-else", "south edge"),
         ("wraps-west", "west edge"),
         ("wraps-east", "east edge"),
         ("wraps-west wraps-east", "wrap-around"),
@@ -38,6 +46,8 @@ fn each_bug_is_found_once_under_its_concept_with_one_query() {
 fn a_program_that_wants_three_numbers_before_it_leaves_is_caught() {
     let checked = check("navigate", "reads-three-first", "--games 1");
     assert_has(text(checked.only_failure("leaving with 0"), "problem"), "still waiting");
+    let checked = check("navigate", "answers-the-0 remarks", "--games 1");
+    assert_has(text(checked.only_failure("leaving with 0"), "problem"), "took the 0");
 }
 
 #[test]

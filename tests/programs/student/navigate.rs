@@ -20,8 +20,17 @@ pub fn play(console: &mut Console) {
             "Enter current position (1-100), orientation (N=0,W=1,S=2,E=3), and desired direction \
              (Straight=0,Left=1,Back=2,Right=3).\nOr enter 0 to exit.\n"
         });
+        if has("remarks") {
+            console.print("I will tell you if the move is legal.\n");
+        }
         let square = read(console);
+        if square == 0 && has("answers-the-0") {
+            return console.print("That move is not legal.\n");
+        }
         if square == 0 && !has("reads-three-first") {
+            if has("remarks") {
+                console.print("Thanks for using the legal move checker\n");
+            }
             return;
         }
         let orientation = read(console);
@@ -31,6 +40,9 @@ pub fn play(console: &mut Console) {
         }
         if square > 90 && orientation == 2 {
             misbehave::if_asked("going-south", console);
+        }
+        if has("no-else") && square > 90 && (orientation + direction) % 4 == 2 {
+            console.print("That move is legal.\n");
         }
         console.print(
             match (is_legal(square, orientation, direction, &blocked), has("own-words")) {
