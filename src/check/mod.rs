@@ -1,6 +1,8 @@
 //! `wumpd check`: runs a student's program, and compares the facts that it prints with the rules
 //! in `game`. `docs/checking.md` has the method.
 
+#[cfg(any(test, fuzzing))]
+pub mod any_output;
 mod checklist;
 mod navigate;
 mod program;
@@ -18,7 +20,7 @@ use checklist::{Check, Checklist};
 pub use program::Program;
 use program::{Runner, Stop};
 pub use report::Report;
-pub use settings::Settings;
+pub use settings::{Feature, Settings};
 
 /// Runs every check of `game`, and tells `on_progress` the name of each as it begins.
 /// Returns `None` if `interrupted` was set meanwhile. No process is left running either way.

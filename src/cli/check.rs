@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 use strum::VariantNames;
 
 use super::support::console::{note, print};
-use crate::check::{self, Program, Settings};
+use crate::check::{self, Feature, Program, Settings};
 use crate::game::Game;
 
 const EXAMPLES: &str = "\
@@ -42,6 +42,9 @@ pub struct Args {
     /// Leave out the checks of a part that was not set
     #[arg(long, value_name = "PART", ignore_case = true)]
     skip: Option<Skippable>,
+    /// Fail a program that lacks these: bats or arrow in wumpus, seed in walk
+    #[arg(long, value_name = "PARTS", value_delimiter = ',', ignore_case = true)]
+    require: Vec<Feature>,
     /// Chooses the generated games
     #[arg(long, value_name = "NUMBER", default_value_t = 1)]
     seed: u64,
@@ -86,6 +89,9 @@ fn check_and_report(args: Args) -> Result<u8> {
     );
     let points = args.points.unwrap_or(100.0);
     ensure!((0.0..=1e6).contains(&points), "--points must be from 0 to 1000000");
+    for feature in &args.require {
+        ensure!(feature.game() == args.game, "--require {feature} goes with {}", feature.game());
+    }
     let mut words = args.command.into_iter();
     let path = words.next().context("name the program after --")?;
     let program = Program { path, arguments: words.collect() };
@@ -93,6 +99,7 @@ fn check_and_report(args: Args) -> Result<u8> {
         seed: args.seed,
         games: args.games,
         skips_undo: args.skip == Some(Skippable::Undo),
+        required: &args.require,
     };
 
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;

@@ -71,3 +71,12 @@ fn check_sides(trial: &mut GridTrial, list: &mut Checklist) -> Result<(), Stop> 
     // The two edges include every move that could wrap.
     list.run(&WRAP, &[&WEST, &EAST], || Ok(Finding::Passed))
 }
+
+#[cfg(any(test, fuzzing))]
+pub fn read_any(run: &super::program::Transcript) {
+    for is_prompted in [false, true] {
+        let dialogue = dialogue::Dialogue { is_prompted, ..dialogue::Dialogue::default() };
+        let answers = dialogue.answers(&run.stdout);
+        assert!(answers.iter().all(|said| run.stdout.contains(said.text)));
+    }
+}

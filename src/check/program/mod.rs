@@ -11,4 +11,6 @@ pub use command_line::Program;
 pub use feed::Feed;
 pub use runner::Runner;
 pub use stop::Stop;
+#[cfg(any(test, fuzzing))]
+pub use transcript::plain_text;
 pub use transcript::{Termination, Transcript};

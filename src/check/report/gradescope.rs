@@ -14,7 +14,15 @@ impl Report {
         let share = points / graded.len().max(1) as f64;
         let tests: Vec<_> = graded.iter().map(|(check, it)| test(check, it, share)).collect();
 
-        let mut output: Vec<_> = self.error.iter().chain(&self.learnt).cloned().collect();
+        let mut output: Vec<_> = self.error.iter().cloned().collect();
+        if ungraded.iter().any(|(_, finding)| matches!(finding, Finding::CouldNotCheck(_))) {
+            output.push(format!(
+                "This score covers only {} of the {} checks.",
+                graded.len(),
+                self.findings.len()
+            ));
+        }
+        output.extend(self.learnt.iter().cloned());
         for (check, finding) in ungraded {
             let reason = finding.reason_for_skipping().unwrap_or_default();
             output.push(format!("Not graded: {} ({reason})", check.name));

@@ -10,8 +10,8 @@ pub const PRINTS: Check = Check {
     name: "prints a walk",
     rule: "The program prints each step as a direction and a position, like `Down (0,-1)`, and \
            then ends.",
-    cause: "The steps are printed in another form, the program waits for input, or its loop never \
-            ends.",
+    cause: "The steps are printed in another form, the program waits for input, its loop never \
+            ends, or it plays another game than the one named.",
 };
 pub const STEPS: Check = Check {
     name: "each step follows from the last",

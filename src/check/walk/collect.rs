@@ -49,19 +49,28 @@ impl Sample {
     }
 }
 
-/// The different walks in up to `most_runs` runs, and a sentence about how they were got.
+/// The different walks that were seen.
+pub struct Collection {
+    pub samples: Vec<Sample>,
+    /// How many, and how they were got, in a sentence.
+    pub account: String,
+    /// Whether there was one walk, though the program had every chance to print another.
+    pub is_always_the_same: bool,
+}
+
+/// Runs the program up to `most_runs` times.
 pub fn walks(
     runner: &mut Runner,
     list: &Checklist,
     most_runs: usize,
     seed: u64,
-) -> Result<(Vec<Sample>, String), Stop> {
+) -> Result<Collection, Stop> {
     let time = (TIME_FOR_EACH_RUN * most_runs as u32).clamp(LEAST_TIME, MOST_TIME);
     let deadline = Instant::now() + time;
     let mut collector =
         Collector { runner, list, samples: Vec::new(), runs: 0, most_runs, deadline };
 
-    let how = if collector.gather(8, |runner, _| sample(runner, None).map(Some))? {
+    let mut how = if collector.gather(8, |runner, _| sample(runner, None).map(Some))? {
         "."
     } else if let Some(library) = faketime_library()
         && collector.gather(40, |runner, run| sample_at(runner, &library, seed, run))?
@@ -70,11 +79,17 @@ pub fn walks(
     } else if collector.gather_each_second()? {
         ", one a second. With faketime installed, a program seeded by the time gives many more."
     } else {
-        ". It seems to print the same walk every time: is it seeded?"
+        "."
     };
+    let is_always_the_same = collector.samples.len() == 1
+        && collector.runs >= TRIAL_WALKS
+        && !collector.has_seen_a_breakdown();
+    if is_always_the_same {
+        how = ". It seems to print the same walk every time: is it seeded?";
+    }
     let seen = counted(collector.samples.len(), "different walk");
-    let sentence = format!("It printed {seen} in {}{how}", counted(collector.runs, "run"));
-    Ok((collector.samples, sentence))
+    let account = format!("It printed {seen} in {}{how}", counted(collector.runs, "run"));
+    Ok(Collection { samples: collector.samples, account, is_always_the_same })
 }
 
 impl Collector<'_, '_> {
@@ -100,7 +115,7 @@ impl Collector<'_, '_> {
     fn gather_each_second(&mut self) -> Result<bool, Stop> {
         self.start_again();
         while !self.is_done() {
-            if self.runs == 4 && self.samples.len() == 1 {
+            if self.runs == TRIAL_WALKS && self.samples.len() == 1 {
                 break;
             }
             let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -131,7 +146,8 @@ impl Collector<'_, '_> {
     }
 
     fn is_done(&self) -> bool {
-        let is_late = self.runs > 0 && Instant::now() > self.deadline;
+        // Starting again has thrown the earlier walks away, so a few runs are made even if late.
+        let is_late = self.runs >= TRIAL_WALKS && Instant::now() > self.deadline;
         self.runs >= self.most_runs || is_late || self.has_seen_a_breakdown()
     }
 

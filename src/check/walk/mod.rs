@@ -8,20 +8,25 @@ mod rules;
 
 use super::checklist::{Check, Checklist, Failure, Finding};
 use super::program::{Runner, Stop};
-use super::settings::Settings;
+use super::settings::{Feature, Settings};
 use crate::game::Outcome;
 pub use checks::CHECKS;
 use checks::{BOUNDARY, DIRECTIONS, ENDING, INDEPENDENT, ORIGIN, PRINTS, STEPS};
-use collect::Sample;
+use collect::{Collection, Sample};
 use odds::Counts;
 
 const DEFAULT_WALKS: u16 = 300;
 
 pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> Result<(), Stop> {
     let runs = settings.games.unwrap_or(DEFAULT_WALKS).into();
-    let (samples, how) = collect::walks(runner, list, runs, settings.seed)?;
+    let Collection { samples, account, is_always_the_same } =
+        collect::walks(runner, list, runs, settings.seed)?;
     if samples.iter().any(|sample| !sample.walk.steps.is_empty()) {
-        list.learn(how);
+        list.learn(account);
+    }
+    let needs_seed = settings.required.contains(&Feature::Seed);
+    if is_always_the_same && !needs_seed {
+        list.learn(Feature::Seed.reminder());
     }
 
     let mut breaches: Vec<_> =
@@ -59,6 +64,23 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
         None if counts.is_enough() => Finding::Passed,
         None => Finding::CouldNotCheck("too few different walks were seen".into()),
     };
-    list.run(&DIRECTIONS, &[&STEPS], || Ok(finding(counts.uneven_direction())))?;
+    let unevenness = match samples.first() {
+        Some(only) if is_always_the_same && needs_seed => Some(odds::Oddity {
+            problem:
+                "Every run printed the same walk. Seed the random numbers once, with the time."
+                    .into(),
+            expected: "(Another walk in each run.)".into(),
+            got: only.run.stdout.clone(),
+        }),
+        Some(_) | None => counts.uneven_direction(),
+    };
+    list.run(&DIRECTIONS, &[&STEPS], || Ok(finding(unevenness)))?;
     list.run(&INDEPENDENT, &[&DIRECTIONS], || Ok(finding(counts.dependence())))
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn read_any(run: super::program::Transcript) {
+    let sample = Sample { walk: printed::PrintedWalk::read(&run.stdout), run, clock: None };
+    let steps = sample.walk.steps.len();
+    assert!(rules::breach(&sample).is_none_or(|breach| breach.steps <= steps));
 }

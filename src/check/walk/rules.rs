@@ -4,6 +4,7 @@ use super::checks::{BOUNDARY, ENDING, ORIGIN, PRINTS, STEPS};
 use super::collect::Sample;
 use crate::check::checklist::{Check, Failure};
 use crate::check::program::{Program, Termination};
+use crate::check::terms;
 use crate::game::Outcome;
 use crate::game::walk::robot::{Position, Trail};
 use crate::game::walk::wording::draw;
@@ -50,6 +51,10 @@ pub fn breach(sample: &Sample) -> Option<Breach> {
             let problem = format!("The walk stopped at {position}, where it should go on.");
             (check, problem, "(Another step.)".into())
         }
+        (Some(outcome), _) if announces_both_endings(&walk.closing) => {
+            let problem = format!("The walk stopped at {position}, and both endings were printed.");
+            (&ENDING, problem, words(outcome))
+        }
         (Some(outcome), said) if said.contains(&outcome) => return None,
         // It has words of its own for this ending.
         (Some(_), []) if has_words => return None,
@@ -88,6 +93,15 @@ impl Breach {
             repeat: if floods { format!("{program} | head -n 40") } else { repeat },
         }
     }
+}
+
+/// Only whole sentences count: a right program may add "It never got back to the origin."
+fn announces_both_endings(closing: &str) -> bool {
+    let plain = |text: &str| terms::words(&terms::split(text));
+    [Outcome::Origin, Outcome::Boundary].into_iter().all(|outcome| {
+        let mut sentences = closing.split(['.', '!', '\n']);
+        sentences.any(|sentence| plain(sentence) == plain(&words(outcome)))
+    })
 }
 
 fn stop(outcome: Outcome) -> &'static Check {

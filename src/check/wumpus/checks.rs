@@ -60,8 +60,8 @@ pub const UNDO_CHECKS: &[&Check] = &[
 pub const PROMPT: Check = Check {
     name: "the prompt",
     rule: "The game begins with `You are in room N.` and `1. Enter your move`.",
-    cause: "One of the two lines is worded differently, or the program stops or asks for something \
-            else before it prints them.",
+    cause: "One of the two lines is worded differently, the program stops or asks for something \
+            else before it prints them, or it plays another game than the one named.",
 };
 pub const EXIT: Check = Check {
     name: "x exits",
@@ -177,7 +177,7 @@ pub const RICOCHET: Check = Check {
 pub const FLIGHT: Check = Check {
     name: "bats fly you away",
     rule: "Walking in on either colony of bats is one turn, and they drop you in another room.",
-    cause: "One colony is never tested, or the new room is stored in a copy.",
+    cause: "There are no bats, one colony is never tested, or the new room is stored in a copy.",
 };
 pub const BATS_MOVE: Check = Check {
     name: "the bats move",

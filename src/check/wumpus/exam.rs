@@ -1,19 +1,22 @@
 //! Runs a named check, looking only at what earlier checks have shown can be trusted.
 
-use super::checks::{MOVE_NUMBERS, SENSES};
+use super::checks::{MOVE_NUMBERS, SENSES, SET};
 use super::difference::Aspect;
+use super::explain;
 use super::instruction::{Instruction, Script};
 use super::judge::Focus;
-use super::stage::Stage;
+use super::stage::{Stage, room};
 use super::trial::Trial;
-use crate::check::checklist::{Check, Checklist};
+use crate::check::checklist::{Check, Checklist, Finding};
 use crate::check::program::Stop;
+use crate::check::settings::Feature;
 
 const PIECES: [Aspect; 4] = [Aspect::Wumpus, Aspect::Bats, Aspect::Pits, Aspect::Arrow];
 
 pub struct Exam<'a, 'b, 'c> {
     pub list: &'a mut Checklist<'c>,
     pub trial: Trial<'a, 'b>,
+    pub required: &'a [Feature],
 }
 
 impl<'a> Exam<'a, '_, '_> {
@@ -45,6 +48,32 @@ impl<'a> Exam<'a, '_, '_> {
         let scripts = scripts.into_iter().filter(|script| stage.is_playable(script));
         let scripts = scripts.map(|it| if is_about_pieces { watched(it, stage) } else { it });
         self.list.run(check, &rests_on, || self.trial.every(scripts, &focus))
+    }
+
+    /// Settles the checks of a feature that the program lacks. If it is required, `first` fails and
+    /// the rest earn nothing.
+    pub fn do_without(
+        &mut self,
+        feature: Feature,
+        first: &'static Check,
+        rest: &[&'static Check],
+    ) -> Result<(), Stop> {
+        if !self.required.contains(&feature) {
+            let finding = || Finding::CouldNotCheck(format!("it has no {feature}"));
+            self.list.record(first, finding());
+            self.list.record_rest(rest, finding);
+            self.list.learn(feature.reminder());
+            return Ok(());
+        }
+        let stage = self.stage();
+        let script = [stage.set(stage.board(room(1), &[], &[]))];
+        self.list.run(first, &[&SET], || {
+            let run = self.trial.run(&script)?;
+            Ok(explain::lack(self.trial.runner, stage.0, &script, &run, feature).into())
+        })?;
+        let failed = self.list.failure_under(&[first]).unwrap_or(first);
+        self.list.record_rest(rest, || Finding::RestsOn(failed));
+        Ok(())
     }
 
     /// Leaves out the move number if it is wrong already, so that it hides no other bug.

@@ -9,6 +9,7 @@ use super::piece::Piece;
 use super::screen::screens;
 use crate::check::checklist::{Failure, Finding};
 use crate::check::program::{Runner, Termination, Transcript};
+use crate::check::settings::Feature;
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::cave::Room;
 use crate::game::wumpus::wording::draw;
@@ -47,6 +48,28 @@ pub fn exit(runner: &Runner, habits: &Habits, run: &Transcript) -> Finding {
     match judge(&[], run, habits, &Focus::on(&[])) {
         Judgement::Wrong(fault) => failure(runner, habits, &[], run, &fault).into(),
         Judgement::Right | Judgement::OpenAt(_) => Finding::Passed,
+    }
+}
+
+/// A required feature is missing, as `run` of an `r` shows.
+pub fn lack(
+    runner: &Runner,
+    habits: &Habits,
+    script: &[Instruction],
+    run: &Transcript,
+    feature: Feature,
+) -> Failure {
+    let feed = habits.feed(script);
+    Failure {
+        problem: format!(
+            "The program has no {feature}: its r takes only {}.",
+            listed(&habits.order, "and")
+        ),
+        input: feed.text(),
+        expected: format!("An r that places the {feature} too."),
+        got: run.last_words(&run.stdout),
+        drawing: None,
+        repeat: runner.repeat(&feed, run.termination),
     }
 }
 

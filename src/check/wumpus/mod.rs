@@ -27,7 +27,6 @@ use super::settings::Settings;
 pub use checks::CHECKS;
 use checks::{EXIT, GENERATED, PROMPT, UNDO_CHECKS};
 use exam::Exam;
-
 use trial::Trial;
 
 const DEFAULT_GAMES: u16 = 12;
@@ -49,7 +48,8 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
     if learn::habits(runner, &mut habits)? {
         habits.describe().into_iter().for_each(|sentence| list.learn(sentence));
     }
-    let mut exam = Exam { list, trial: Trial { runner, habits: &habits } };
+    let mut exam =
+        Exam { list, trial: Trial { runner, habits: &habits }, required: settings.required };
     scenes::check_moves(&mut exam)?;
     scenes::check_shots(&mut exam)?;
     scenes::check_bats(&mut exam)?;
@@ -62,4 +62,15 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
         let games = games.map(|_| generate::game(&habits, settings.skips_undo, &mut dice));
         exam.trial.games(games)
     })
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn read_any(run: &super::program::Transcript) {
+    use crate::game::dice::{Dice, DiceKind};
+
+    let habits = habits::Habits::default();
+    let script = generate::game(&habits, false, &mut Dice::new(DiceKind::Default, 1));
+    assert!(screen::screens(&run.stdout, script.len()).len() <= script.len() + 1);
+    assert!(piece::order_named_in(&run.stdout).is_none_or(|order| order.len() <= 7));
+    judge::judge(&script, run, &habits, &judge::Focus::everything());
 }

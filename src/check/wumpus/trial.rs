@@ -36,6 +36,16 @@ impl Trial<'_, '_> {
         scripts: impl IntoIterator<Item = Script>,
         focus: &Focus,
     ) -> Result<Finding, Stop> {
+        self.every_until(scripts, focus, |_, _| false)
+    }
+
+    /// The same, but passes as soon as `is_enough` says so of a run that was right.
+    pub fn every_until(
+        &mut self,
+        scripts: impl IntoIterator<Item = Script>,
+        focus: &Focus,
+        mut is_enough: impl FnMut(&[Instruction], &Transcript) -> bool,
+    ) -> Result<Finding, Stop> {
         let mut has_evidence = false;
         let mut halves: Vec<Script> = Vec::new();
         let mut scripts = scripts.into_iter();
@@ -47,6 +57,7 @@ impl Trial<'_, '_> {
                 None => self.run(&script)?,
             };
             match (judge(&script, &run, self.habits, focus), middle) {
+                (Judgement::Right, _) if is_enough(&script, &run) => return Ok(Finding::Passed),
                 (Judgement::Right, _) => has_evidence = true,
                 // A second `r` shows that one whole scene went before.
                 (Judgement::OpenAt(at), _) => {

@@ -71,6 +71,20 @@ fn gradescope_shares_the_points_among_the_checks_that_apply() {
 }
 
 #[test]
+fn gradescope_says_when_a_score_leaves_out_the_bats_and_can_be_told_not_to() {
+    let results = |flags: &str| -> Value {
+        let flags = format!("--format gradescope --points 37 {flags}");
+        serde_json::from_str(&report("wumpus", "no-bats", &flags)).unwrap()
+    };
+    let lenient = results("");
+    assert_eq!(lenient["score"], 37.0);
+    assert!(text(&lenient, "output").starts_with("This score covers only 31 of the 37 checks."));
+    assert_has(text(&lenient, "output"), "--require bats");
+    // The six checks of bats, and the generated games, earn nothing.
+    assert_eq!(results("--require bats")["score"], 30.0);
+}
+
+#[test]
 fn there_are_results_even_if_the_program_will_not_start() {
     let args = words("check walk --format gradescope --points 7 -- ./missing");
     let output = Place::new().feed(&args, "");
@@ -85,9 +99,13 @@ fn there_are_results_even_if_the_program_will_not_start() {
 
 #[test]
 fn a_mistake_in_the_flags_is_not_a_failed_check() {
-    for flags in
-        ["wumpus --points 5", "wumpus --games 0", "wumpsu", "walk --format gradescope --points nan"]
-    {
+    for flags in [
+        "wumpus --points 5",
+        "wumpus --games 0",
+        "wumpsu",
+        "walk --require bats",
+        "walk --format gradescope --points nan",
+    ] {
         let output = Place::new().feed(&words(&format!("check {flags} -- ./missing")), "");
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{flags}");
     }

@@ -4,7 +4,7 @@ use crate::support::*;
 #[test]
 fn right_programs_pass() {
     check_command("walk", &[WUMPD, "play", "walk"], "--games 100").assert_passes(&[]);
-    check("walk", "seed=nanoseconds padded banner", "--games 100").assert_passes(&[]);
+    check("walk", "seed=each-run padded banner remarks", "--games 100").assert_passes(&[]);
 }
 
 #[test]
@@ -17,12 +17,13 @@ fn each_bug_is_found_once_under_its_name() {
         ("wall-at-4", "stops at the boundary"),
         ("no-west-wall", "stops at the boundary"),
         ("endings-swapped", "the right ending"),
+        ("both-endings", "the right ending"),
         ("twenty-steps", "the right ending"),
         ("never-left", "all four directions, equally often"),
         ("often-up", "all four directions, equally often"),
         ("seeds-in-loop", "each step is a new random draw"),
     ] {
-        check("walk", &format!("seed=nanoseconds {bug}"), "--games 200").only_failure(name);
+        check("walk", &format!("seed=each-run {bug}"), "--games 200").only_failure(name);
     }
 }
 
@@ -45,4 +46,13 @@ fn one_walk_over_and_over_gives_no_statistics() {
     assert_eq!(checked.code, 0);
     assert_has(checked.learnt(), "1 different walk in");
     assert!(checked.names("skipped").contains(&"all four directions, equally often"));
+    assert_has(checked.learnt(), "--require seed");
+}
+
+#[test]
+fn one_walk_over_and_over_fails_if_a_seed_is_required() {
+    let checked = check("walk", "seed=3", "--require seed");
+    let failure = checked.only_failure("all four directions, equally often");
+    assert_has(text(failure, "problem"), "the same walk");
+    check("walk", "seed=each-run", "--require seed --games 100").assert_passes(&[]);
 }

@@ -8,7 +8,7 @@ const HABITS: &[&[&str]] = &[
     &["no-spaces", "wrapped", "line-after-prompt"],
     &["repeats-senses", "senses-reversed", "own-senses"],
     &["spins", "play-again", "status-255"],
-    &["seed=seconds", "seed=nanoseconds"],
+    &["seed=seconds", "seed=each-run"],
     &["pits-first"],
     &["labelled-c", "sorts-colonies", "no-room-after-p"],
     &["whole-lines", "shot-on-one-line", "room-on-next-line", "capitals"],
@@ -51,8 +51,9 @@ const BUGS: &[(&str, &str)] = &[
     ("bats-may-merge", "the bats move"),
     ("first-colony-moves", "the bats move"),
     ("survives-pit-drop", "bats drop you on a hazard"),
-    ("survives-pit-drop seed=nanoseconds", "bats drop you on a hazard"),
+    ("survives-pit-drop seed=each-run", "bats drop you on a hazard"),
     ("survives-wumpus-drop", "bats drop you on a hazard"),
+    ("survives-wumpus-drop seed=each-run", "bats drop you on a hazard"),
     ("stale-after-flight", "senses after a flight"),
     ("no-undo", "undo a move"),
     ("stale-after-undo", "senses after undo"),
@@ -110,6 +111,17 @@ fn what_a_program_lacks_is_said_and_not_held_against_it() {
     for skipped in bare.with_status("skipped") {
         let reason = text(skipped, "reason");
         assert!(reason.starts_with("could not check: it has no") || reason.contains("--skip"));
+    }
+}
+
+#[test]
+fn what_a_program_lacks_is_a_failure_if_it_is_required() {
+    for (lack, name) in [("bats", "bats fly you away"), ("arrow", "shots that hit")] {
+        let checked = check("wumpus", &format!("no-{lack}"), "--require bats,arrow");
+        assert_has(text(checked.only_failure(name), "problem"), &format!("has no {lack}"));
+        for skipped in checked.with_status("skipped") {
+            assert_has(text(skipped, "reason"), name);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Arguments, input, output and dice, as a C or C++ program has them.
 
 use std::collections::{HashSet, VecDeque};
+use std::fs::File;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::LazyLock;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -14,6 +15,13 @@ pub fn has(word: &str) -> bool {
 /// What follows `name=` in an argument.
 pub fn value(name: &str) -> Option<&'static str> {
     WORDS.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
+}
+
+/// A seed that differs from run to run, as one from a fine clock does, but not from test to test.
+fn count_this_run() -> u64 {
+    let mut tally = File::options().create(true).append(true).open("runs").unwrap();
+    tally.write_all(b"|").unwrap();
+    tally.metadata().unwrap().len()
 }
 
 pub struct Console {
@@ -30,7 +38,7 @@ impl Console {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap();
         let dice = match value("seed") {
             Some("seconds") => now.as_secs(),
-            Some("nanoseconds") => now.as_nanos() as u64,
+            Some("each-run") => count_this_run(),
             Some(number) => number.parse().unwrap(),
             None => 1,
         };

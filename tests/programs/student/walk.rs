@@ -33,6 +33,12 @@ pub fn play(console: &mut Console) {
             let says_home = is_home != has("endings-swapped");
             console.print(if says_home { "Back to the origin" } else { "Hit the boundary" });
             console.print(if has("padded") { "" } else { "!\n" });
+            if is_home && has("both-endings") {
+                console.print("Hit the boundary!\n");
+            }
+            if !is_home && has("remarks") {
+                console.print("It never got back to the origin.\n");
+            }
             return;
         }
         if steps == 20 && has("twenty-steps") {

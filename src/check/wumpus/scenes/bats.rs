@@ -4,15 +4,16 @@
 use std::time::Duration;
 
 use crate::check::checklist::Finding;
-use crate::check::program::Stop;
+use crate::check::program::{Stop, Transcript};
+use crate::check::settings::Feature;
 use crate::check::wumpus::checks::{
     BATS_MOVE, EATEN, FLIGHT, FLIGHT_SENSES, LANDING, PITS, SENSES, SLIP, TUNNELS, UNDO_BATS,
     UNDO_FLIGHT,
 };
 use crate::check::wumpus::difference::Aspect;
 use crate::check::wumpus::exam::{Exam, watched};
-use crate::check::wumpus::instruction::Instruction::Move;
-use crate::check::wumpus::instruction::Script;
+use crate::check::wumpus::instruction::Instruction::{Move, Set};
+use crate::check::wumpus::instruction::{Instruction, Script};
 use crate::check::wumpus::judge::Focus;
 use crate::check::wumpus::model::Flights;
 use crate::check::wumpus::piece::Piece;
@@ -27,6 +28,8 @@ pub const COLONIES: [Piece; 2] = [Piece::Bats1, Piece::Bats2];
 const CHANCES: usize = ROOMS;
 /// A run ends at the first deadly landing, which is seldom as late as this.
 const FLIGHTS_A_RUN: usize = 15;
+/// About one run in four ends on the Wumpus, so this many nearly always include one.
+const MOST_RUNS: usize = 30;
 
 /// A program that starts this quickly can be run more often.
 const QUICK_START: Duration = Duration::from_millis(80);
@@ -34,10 +37,8 @@ const QUICK_START: Duration = Duration::from_millis(80);
 pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
     let stage = exam.stage();
     if !stage.0.has(Piece::Bats1) {
-        let needing_them =
-            [&FLIGHT, &BATS_MOVE, &LANDING, &FLIGHT_SENSES, &UNDO_FLIGHT, &UNDO_BATS];
-        exam.list.record_rest(&needing_them, || Finding::CouldNotCheck("it has no bats".into()));
-        return Ok(());
+        let needing_them = [&BATS_MOVE, &LANDING, &FLIGHT_SENSES, &UNDO_FLIGHT, &UNDO_BATS];
+        return exam.do_without(Feature::Bats, &FLIGHT, &needing_them);
     }
     let counting = exam.focus(&[Aspect::MoveNumber]);
     exam.list.run(&FLIGHT, &[&TUNNELS], || typical_flights(&mut exam.trial, counting))?;
@@ -45,7 +46,7 @@ pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
     // Traps do the work if flights repeat. If not, only numbers can.
     let runs = match repeats {
         true => 3,
-        false if exam.trial.runner.startup() < QUICK_START => 30,
+        false if exam.trial.runner.startup() < QUICK_START => MOST_RUNS,
         false => 10,
     };
 
@@ -66,9 +67,11 @@ pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
 
     let aspects: &[_] = if exam.list.has_passed(&SLIP) { &[Aspect::Wumpus] } else { &[] };
     exam.list.run(&LANDING, &[&FLIGHT, &PITS, &EATEN], || {
-        let traps = if repeats { landing_traps(&mut exam.trial)? } else { Vec::new() };
-        let scripts = traps.into_iter().chain(many_flights(stage, runs));
         let focus = Focus::on(aspects).with(Flights::All);
+        if !repeats {
+            return fly_into_each_hazard(&mut exam.trial, &focus);
+        }
+        let scripts = landing_traps(&mut exam.trial)?.into_iter().chain(many_flights(stage, runs));
         exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)
     })?;
 
@@ -117,6 +120,33 @@ fn many_flights(stage: Stage, runs: usize) -> Vec<Script> {
     };
     let run = |run| stage.joined((0..FLIGHTS_A_RUN).map(|index| one(run * FLIGHTS_A_RUN + index)));
     (0..runs).flat_map(run).collect()
+}
+
+/// Flies until each pit and the Wumpus have ended a game, however slow the program is to start.
+fn fly_into_each_hazard(trial: &mut Trial, focus: &Focus) -> Result<Finding, Stop> {
+    let stage = Stage(trial.habits);
+    let scripts = many_flights(stage, MOST_RUNS).into_iter().map(|it| watched(it, stage));
+    let mut unseen = vec![Piece::Pit1, Piece::Pit2, Piece::Wumpus];
+    trial.every_until(scripts, focus, |script, run| {
+        let killer = deadly_landing(script, run);
+        unseen.retain(|piece| Some(*piece) != killer);
+        unseen.is_empty()
+    })
+}
+
+/// The hazard on which the last flight ended the game, if the rules leave no doubt that it should.
+fn deadly_landing(script: &[Instruction], run: &Transcript) -> Option<Piece> {
+    let mut screens = screens(&run.stdout, script.len());
+    let last = screens.pop().filter(|screen| !screen.is_prompted)?;
+    let played = script.get(..screens.len())?;
+    let Some(Move(bats)) = played.last() else { return None };
+    let Some(Set(board)) = played.iter().rfind(|it| matches!(it, Set(_))) else { return None };
+    let mut hazards = vec![(Piece::Pit1, board.pits[0]), (Piece::Pit2, board.pits[1])];
+    if board.wumpus.is_even() {
+        hazards.push((Piece::Wumpus, board.wumpus));
+    }
+    let landings = last.landings(*bats);
+    hazards.into_iter().find(|(_, room)| landings == (*room).into()).map(|(piece, _)| piece)
 }
 
 /// A program seeded by the time seems to repeat, within a second, and that is enough.

@@ -1,8 +1,8 @@
 //! Shots, and what becomes of the arrow and the Wumpus.
 
 use super::moves::slips;
-use crate::check::checklist::Finding;
 use crate::check::program::Stop;
+use crate::check::settings::Feature;
 use crate::check::wumpus::checks::{
     ARROW_FALLS, HIT, MISS, NO_ARROW, OWN_ARROW, PATH, PICK_UP, RICOCHET, SLIP, TUNNELS,
     UNDO_ARROW, UNDO_SHOT, WUMPUS_MOVES, WUMPUS_SENSES,
@@ -27,7 +27,6 @@ pub fn check_shots(exam: &mut Exam) -> Result<(), Stop> {
         }
     } else {
         let needing_it = [
-            &HIT,
             &PATH,
             &OWN_ARROW,
             &MISS,
@@ -39,7 +38,7 @@ pub fn check_shots(exam: &mut Exam) -> Result<(), Stop> {
             &UNDO_SHOT,
             &UNDO_ARROW,
         ];
-        exam.list.record_rest(&needing_it, || Finding::CouldNotCheck("it has no arrow".into()));
+        exam.do_without(Feature::Arrow, &HIT, &needing_it)?;
     }
     exam.check(&WUMPUS_SENSES, &[&SLIP], &[Aspect::Senses], stage.joined(wumpus_moving))
 }
