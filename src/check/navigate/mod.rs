@@ -4,6 +4,7 @@ mod checks;
 mod concepts;
 mod dialogue;
 mod trial;
+mod verdict;
 
 use super::checklist::{Check, Checklist, Finding};
 use super::program::{Runner, Stop};
@@ -69,4 +70,13 @@ fn check_sides(trial: &mut GridTrial, list: &mut Checklist) -> Result<(), Stop> 
     list.run(&EAST, &[&ORIENTATION], || trial.ask_about(Concept::Edge(Orientation::East), &empty))?;
     // The two edges include every move that could wrap.
     list.run(&WRAP, &[&WEST, &EAST], || Ok(Finding::Passed))
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn read_any(run: &super::program::Transcript) {
+    for is_prompted in [false, true] {
+        let dialogue = dialogue::Dialogue { is_prompted, ..dialogue::Dialogue::default() };
+        let answers = dialogue.answers(&run.stdout);
+        assert!(answers.iter().all(|said| run.stdout.contains(said.text)));
+    }
 }
