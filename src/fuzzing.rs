@@ -107,6 +107,11 @@ pub fn lab_file(bytes: &[u8]) {
     }
 }
 
+/// Whatever a student's program prints can be read and judged.
+pub fn program_output(bytes: &[u8]) {
+    crate::check::any_output::read(bytes);
+}
+
 #[test]
 fn every_kept_input_passes() {
     let targets = [
@@ -115,6 +120,7 @@ fn every_kept_input_passes() {
         ("session_file", session_file),
         ("class_list", class_list),
         ("lab_file", lab_file),
+        ("program_output", program_output),
     ];
     for (name, target) in targets {
         let folder = format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"));
