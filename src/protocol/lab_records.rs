@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::records::Standings;
 use crate::game::Game;
+use crate::model::SessionId;
 
 /// One student's view of the labs. The fields of the first of `labs` are repeated beside it.
 #[derive(Clone, Debug, Serialize)]
@@ -56,6 +57,8 @@ pub struct ExerciseRow {
     pub attempts: u32,
     pub attempts_used: usize,
     pub unfinished: bool,
+    /// The attempt that is unfinished. Unlike `/start`, `/resume` with it cannot begin another.
+    pub session: Option<SessionId>,
     pub open: bool,
     /// When it is open, in words.
     pub status: String,

@@ -79,6 +79,32 @@ scenario("the walk quiz, the undo quiz and the hunt are confirmed too", async ({
   );
 });
 
+scenario("a graded hunt shows its terms, confirms an undo, and fires no arrow at a wall", async ({ tab, server }) => {
+  await tab.logIn(server.enrol("Ada Quill"));
+  await tab.page.setViewportSize({ width: 360, height: 640 });
+  await tab.click("Start wumpus");
+  await tab.sees("needless risk", "#panel");
+  await tab.click("Shoot");
+  await tab.page.locator(".room:not(.exit):not(.here)").first().click();
+  await tab.sees("the arrow would ricochet");
+  assert.ok(await tab.button("Fire").isDisabled());
+  await tab.click("Cancel", "Undo");
+  assert.deepEqual(server.linesOf(1), []);
+  await tab.click("Confirm");
+  assert.deepEqual(server.linesOf(1), ["u"]);
+});
+
+scenario("Resume spends no attempt if the one that it meant has ended elsewhere", async ({ tab, server }) => {
+  const code = server.enrol("Ada Quill");
+  const elsewhere = await server.telnet(`/login ${code}`, "/start navigate");
+  await tab.logIn(code);
+  await tab.button("Resume navigate").waitFor();
+  await elsewhere("x");
+  await tab.click("Resume navigate");
+  await tab.isTold("Session 1 has ended");
+  await tab.button("Start navigate").waitFor();
+});
+
 scenario("a double click on Done, Random walk, Log in, Start or Lower acts once", async ({ tab, server }) => {
   await tab.click(/^Navigate/);
   await slowDoubleClick(tab, "Done");

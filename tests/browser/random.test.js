@@ -31,6 +31,7 @@ function reportConfirmations() {
 /** The line that a hint asks the student to confirm. @param {string} hint */
 function lineIn(hint) {
   const rooms = hint.match(/\d+/g);
+  if (hint.startsWith("Undo")) return "u";
   if (hint.startsWith("Move to")) return `m ${rooms[0]}`;
   return hint.startsWith("The arrow") ? `s ${rooms.length} ${rooms.join(" ")}` : /is (.*)\. You/.exec(hint)[1];
 }
@@ -101,10 +102,8 @@ scenario(
       .flatMap(({ session, exercise }) =>
         server.linesOf(session).flatMap((line, index) => {
           const progress = QUIZZES.includes(exercise) ? `Question ${index + 1} of 6` : `Session ${session}`;
-          // Undo and Rules are buttons of the hunt, and no answers.
-          return exercise === "wumpus" && ["u", "help"].includes(line)
-            ? []
-            : `Exercise ${exercise}, ${progress}: ${line}`;
+          // Rules is a button of the hunt, and no answer.
+          return exercise === "wumpus" && line === "help" ? [] : `Exercise ${exercise}, ${progress}: ${line}`;
         }),
       );
     assert.ok(stored.length >= 5, `only ${stored.length} answers were given`);

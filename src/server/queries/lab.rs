@@ -40,6 +40,7 @@ fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: No
         let own: Vec<_> =
             attempts.iter().filter(|it| is_in_lab(it) && exercise.counts(it)).collect();
         let best_share = own.iter().filter_map(|row| row.standing.share).reduce(f64::max);
+        let session = own.iter().find(|row| row.standing.outcome.is_none()).map(|row| row.id);
         let access = timetable.access(exercise, Audience::of(me), now.time);
         ExerciseRow {
             name: exercise.name.clone(),
@@ -49,7 +50,8 @@ fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: No
             score: best_share.map(|share| exercise.score(share)),
             attempts: timetable.attempts_allowed(exercise, me),
             attempts_used: own.len(),
-            unfinished: own.iter().any(|row| row.standing.outcome.is_none()),
+            unfinished: session.is_some(),
+            session,
             open: access.is_open(),
             status: access.describe(lab),
             changes_in_seconds: access.next_change().map(|time| now.seconds_until(time)),

@@ -93,10 +93,14 @@ function apply(event, message, before) {
       return notify("session", message.text, { label: "Move it here", line: `/resume ${event.session}` });
     case "exercise_closed":
       refresh("lab");
-      return notify("time", wordsOf(message));
+      dismiss("time");
+      return notify(`closed ${before?.exercise}`, wordsOf(message));
     case "time_left":
       return notify("time", message.text);
     case "timetable":
+      // A warning is untrue once its time has been extended.
+      if (activity() && (message.state.seconds_left ?? Infinity) > 300) dismiss("time");
+      return refresh("lab", "unfinished", "timetable");
     case "session_set_aside":
       return refresh("lab", "unfinished", "timetable");
     case "attempt_granted":
@@ -169,7 +173,9 @@ function echo(reply, sent) {
   print(state.server?.prompt ?? "");
   print(`${holdsSecret ? "••••" : withoutCode(sent.line)}\n`, "typed");
   if (!reply.ok && sent.by === "click") {
-    notify("refused", wordsOf(reply));
+    // Only "Start again" is clicked during an unfinished command, and cancelling is its purpose.
+    if (reply.code !== "cancelled") notify("refused", wordsOf(reply));
+    refresh("lab");
   } else if (state.route.view === "timetable") {
     notify("changed", wordsOf(reply));
     refresh("timetable");
@@ -206,7 +212,10 @@ export function receive(message, sent) {
       moveOn(message, before);
     }
     if (find(events, "session_started") || find(events, "session_resumed")) {
-      Object.assign(state, { said: "", check: null, credit: null, listChange: null });
+      // A phone has the terminal out of sight, and a graded hunt opens with what costs points.
+      const begun = activity(message.state);
+      const said = begun?.exercise && "room" in begun ? wordsOf(message).trim() : "";
+      Object.assign(state, { said, check: null, credit: null, listChange: null });
     }
     state.server = message.state;
     state.deadlines = {

@@ -27,6 +27,7 @@ const lab = {
   path: () => isInClass() && isInLobby() && "api/lab",
   take(overview) {
     state.lab = overview;
+    for (const { name, open } of overview?.labs[0]?.exercises ?? []) if (open) dismiss(`closed ${name}`);
     const exercises = overview?.labs.flatMap((scores) => scores.exercises) ?? [];
     // What may be played freely depends on which exercises are open.
     if (state.offers) refresh("offers");

@@ -16,6 +16,7 @@
  * @property {string} at
  * @property {number[]} [aim]
  * @property {number} [room]
+ * @property {boolean} [isUndo]
  * @property {number | "illegal"} [square]
  * @property {{x: number, y: number}} [point]
  * @property {WalkEnding} [ending]

@@ -33,6 +33,10 @@ const TUNNELS = PLACES.flatMap((from) =>
   ),
 );
 
+/** @type {(a: number | undefined, b: number) => boolean} */
+export const areJoined = (a, b) =>
+  TUNNELS.some(({ from, to }) => (from.room === a && to.room === b) || (from.room === b && to.room === a));
+
 const SENSES = ["stench", "draft", "rustling"];
 const HAZARDS = ["wumpus", "pit", "bats"];
 const PIECES = [...HAZARDS, "arrow"];

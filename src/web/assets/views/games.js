@@ -2,7 +2,7 @@
 
 import { click, clicks } from "../core/input.js";
 import { choice, choose, state, update } from "../core/state.js";
-import { drawCave } from "../draw/cave.js";
+import { areJoined, drawCave } from "../draw/cave.js";
 import { drawPlane, drawSquares } from "../draw/grids.js";
 import { PRIMARY, REPEATS, button, select } from "../draw/parts.js";
 
@@ -13,7 +13,7 @@ const ARROW_RANGE = 3;
 /** Shoot, Fire and Confirm are one element, which so keeps the focus. */
 const MAIN = { ...PRIMARY, key: "main" };
 
-/** @type {(view: WumpusView, aim: number[]) => Controls} */
+/** @type {(view: WumpusView & Activity, aim: number[]) => Controls} */
 function aiming(view, aim) {
   /** @param {number} room */
   const pick = (room) => {
@@ -21,11 +21,15 @@ function aiming(view, aim) {
     else if (aim.length < ARROW_RANGE) choose({ aim: [...aim, room] });
   };
   const path = `The arrow is aimed through ${aim.join(", then ")}${aim.length < ARROW_RANGE ? "" : ", and flies no further"}.`;
+  const rooms = [view.room, ...aim];
+  const gap = aim.findIndex((room, index) => !areJoined(rooms[index], room));
+  const warning = gap >= 0 && `No tunnel leads from room ${rooms[gap]} to room ${aim[gap]}: the arrow would ricochet.`;
+  const mayFire = aim.length > 0 && !(warning && view.exercise);
   return {
     figure: drawCave(view, { chosen: aim, isAiming: true, pick }),
-    hint: aim.length ? path : `Pick up to ${ARROW_RANGE} rooms to shoot through, in order.`,
+    hint: warning || (aim.length ? path : `Pick up to ${ARROW_RANGE} rooms to shoot through, in order.`),
     buttons: [
-      button("Fire", aim.length ? clicks(`s ${aim.length} ${aim.join(" ")}`) : null, MAIN),
+      button("Fire", mayFire ? clicks(`s ${aim.length} ${aim.join(" ")}`) : null, MAIN),
       button("Cancel", () => choose({ aim: undefined })),
     ],
   };
@@ -33,12 +37,16 @@ function aiming(view, aim) {
 
 /** @type {(view: WumpusView & Activity) => Controls} */
 export function wumpus(view) {
-  const { aim, room } = choice();
+  const { aim, room, isUndo } = choice();
   if (aim && view.has_arrow) return aiming(view, aim);
   // A slip of the hand would cost points, so a graded move is confirmed like any graded answer.
   const isGraded = Boolean(view.exercise);
-  const pick = (/** @type {number} */ to) => (isGraded ? choose({ room: to }) : click(`m ${to}`));
+  const pick = (/** @type {number} */ to) => (isGraded ? choose({ room: to, isUndo: false }) : click(`m ${to}`));
   const figure = drawCave(view, { chosen: room ? [room] : [], pick });
+  if (isUndo) {
+    const cancel = button("Cancel", () => choose({ isUndo: false }));
+    return { figure, hint: "Undo your last turn?", buttons: [button("Confirm", clicks("u"), MAIN), cancel] };
+  }
   if (room) {
     const isExit = view.exits.includes(room);
     return {
@@ -55,7 +63,7 @@ export function wumpus(view) {
     hint: `${view.has_arrow ? "" : "You have no arrow. "}Pick a room to move to.`,
     buttons: [
       button("Shoot", view.has_arrow ? () => choose({ aim: [] }) : null, MAIN),
-      button("Undo", clicks("u"), isGraded ? {} : REPEATS),
+      isGraded ? button("Undo", () => choose({ isUndo: true })) : button("Undo", clicks("u"), REPEATS),
       !isGraded && !view.race && button("Hint", clicks("hint")),
       button("Rules", clicks("help")),
     ],

@@ -30,7 +30,9 @@ export function hand() {
 }
 
 /** @param {ExerciseRow} exercise */
-function exerciseRow({ name, start, points, score, attempts, attempts_used, unfinished, open, status }) {
+function exerciseRow({ name, start, points, score, attempts, attempts_used, unfinished, session, open, status }) {
+  // Had the attempt ended in another tab, `/start` would use up the next one.
+  const line = session ? `/resume ${session}` : `/start ${start}`;
   const hasAttempt = unfinished || attempts_used < attempts;
   const verb = unfinished ? "Resume" : "Start";
   const mayStart = (open && hasAttempt) || state.server?.role === "staff";
@@ -49,7 +51,7 @@ function exerciseRow({ name, start, points, score, attempts, attempts_used, unfi
     ),
     h("span", { class: "number" }, `${score ?? "–"} / ${points}`),
     mayStart
-      ? button(verb, clicks(`/start ${start}`), { ...PRIMARY, key: "start", "aria-label": `${verb} ${name}` })
+      ? button(verb, clicks(line), { ...PRIMARY, key: "start", "aria-label": `${verb} ${name}` })
       : h("span", { class: "muted" }, open ? "No attempts left" : "Closed"),
   );
 }

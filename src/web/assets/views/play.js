@@ -95,7 +95,7 @@ function watching() {
     ),
     isAsking && h("p", { class: "asking" }, badge("hand"), h("span", {}, student.hand), lowerButton(student)),
     stage(
-      view ? drawView(view, { check }) : [empty("They are in the lobby.")],
+      view ? drawView(view, { check }) : [empty("They are not playing just now.")],
       history && drawList(history, listChange),
     ),
   ];
