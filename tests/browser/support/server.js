@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const WUMPD = process.env.WUMPD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/wumpd");
 
 /** The player starts in room 13, with the Wumpus in 14, bats in 4 and 7, and pits in 16 and 18. */
