@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::connect::{Access, connect};
+use super::connect::{OpenMode, connect};
 use super::error::{Error, Result, file_error};
-use super::folder::{DATABASE_NAME, Folder};
+use super::folder::{DATABASE_NAME, Folder, REPLACED};
 use crate::private;
 
 /// The database and the files that SQLite would apply to anything of its name.
@@ -26,7 +26,7 @@ impl Folder {
         let target = std::path::absolute(&target).map_err(file_error(&target))?;
         db.copy_to(&target)?;
         // With the same number, the running server could not tell this copy from its own file.
-        let copy = connect(&target, Access::ReadWrite)?;
+        let copy = connect(&target, OpenMode::ReadWrite)?;
         if copy.0.table_exists(None, "last_commit")? {
             copy.execute("UPDATE last_commit SET number = 0", [])?;
         }
@@ -64,7 +64,7 @@ impl Folder {
         if files.is_empty() {
             return Ok(None);
         }
-        let aside = self.unused_name(".replaced");
+        let aside = self.unused_name(REPLACED);
         private::create_folder(&aside).map_err(file_error(&aside))?;
         for file in files {
             let moved = aside.join(file.file_name().unwrap_or_default());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
-use super::connect::{Access, connect, is_without_wal};
+use super::connect::{OpenMode, connect, is_without_wal};
 use super::db::Db;
 use super::error::{Error, Result, file_error};
 use super::migrations::{self, FORMAT};
@@ -13,6 +13,9 @@ use crate::private;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"WUMP");
 pub const DATABASE_NAME: &str = "wumpd.db";
+/// What follows the database's name in a copy made before an upgrade, and before a restore.
+const UPGRADED: &str = ".format-";
+pub(super) const REPLACED: &str = ".replaced";
 
 /// Where the database is, as `--data` names it.
 ///
@@ -52,6 +55,15 @@ impl Folder {
         name.into()
     }
 
+    /// The copies that upgrades and restores have left beside the database.
+    pub fn copies(&self) -> Vec<PathBuf> {
+        let starts = [UPGRADED, REPLACED].map(|it| self.beside_database(it).display().to_string());
+        let entries = fs::read_dir(self.path()).into_iter().flatten().flatten();
+        let is_copy =
+            |path: &PathBuf| starts.iter().any(|start| path.to_string_lossy().starts_with(start));
+        entries.map(|entry| entry.path()).filter(is_copy).collect()
+    }
+
     /// Opens a database that exists, to read it. An old one is left as it is, and a temporary copy
     /// is upgraded in its place.
     pub fn read(&self) -> Result<Db> {
@@ -68,11 +80,11 @@ impl Folder {
         // The last writable connection to close empties the WAL into the database, and removes
         // it. That is wanted only if this very connection is what brings a WAL about.
         let (usual, fallback) = if self.beside_database("-wal").exists() {
-            (Access::ReadOnly, Access::Unlocked)
+            (OpenMode::ReadOnly, OpenMode::Unlocked)
         } else if is_protected {
-            (Access::FileOnly, Access::FileOnly)
+            (OpenMode::FileOnly, OpenMode::FileOnly)
         } else {
-            (Access::ReadWrite, Access::FileOnly)
+            (OpenMode::ReadWrite, OpenMode::FileOnly)
         };
         match self.connect_to_existing(usual) {
             // A running server would have made them, so there is none, and no need for locks.
@@ -84,7 +96,7 @@ impl Folder {
     /// Opens a database that exists, to change it. An old one is upgraded.
     pub fn open(&self) -> Result<Db> {
         let not_writable = |cause| Error::NotWritable { path: self.path().to_owned(), cause };
-        let db = match self.connect_to_existing(Access::ReadWrite) {
+        let db = match self.connect_to_existing(OpenMode::ReadWrite) {
             Err(error) if cannot_make_files(&error) => return Err(not_writable(error.to_string())),
             connected => connected?,
         };
@@ -103,7 +115,7 @@ impl Folder {
             // SQLite gives its other files the same permissions.
             private::append_to(&self.database).map_err(file_error(&self.database))?;
         }
-        let db = self.connect(Access::ReadWrite)?;
+        let db = self.connect(OpenMode::ReadWrite)?;
         if self.format(&db)? == 0 {
             // A commit writes whole pages, and most commits are small.
             db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
@@ -126,7 +138,7 @@ impl Folder {
             Err(Error::InUse(path)) => return Err(Error::InUseByOlder(path)),
             locked => locked?,
         };
-        let copy = self.unused_name(&format!(".format-{found}"));
+        let copy = self.unused_name(&format!("{UPGRADED}{found}"));
         db.copy_to(&copy)?;
         if let Err(error) = migrations::upgrade(db) {
             // The database is as it was, and every new try would add another copy.
@@ -148,7 +160,7 @@ impl Folder {
         name
     }
 
-    fn connect_to_existing(&self, access: Access) -> Result<Db> {
+    fn connect_to_existing(&self, access: OpenMode) -> Result<Db> {
         if self.database.try_exists().map_err(file_error(self.path()))? {
             let db = self.connect(access)?;
             if self.format(&db)? > 0 {
@@ -158,7 +170,7 @@ impl Folder {
         Err(Error::Missing(self.path().to_owned()))
     }
 
-    fn connect(&self, access: Access) -> Result<Db> {
+    fn connect(&self, access: OpenMode) -> Result<Db> {
         let has_wal = self.beside_database("-wal").metadata().is_ok_and(|it| it.len() > 0);
         if has_wal && is_without_wal(&self.database).map_err(file_error(&self.database))? {
             return Err(Error::StaleWal(self.database.display().to_string()));

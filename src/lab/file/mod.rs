@@ -15,7 +15,7 @@ use super::definition::{Exercise, Lab, Section};
 use super::sheet::tidy;
 use crate::encoding;
 use crate::text::printable;
-use exercise::{ExerciseTable, Keys};
+use exercise::{ExerciseTable, RawKeys};
 use mistake::{Mistake, mistake, slug};
 use times::{TimeReader, time_zone};
 
@@ -42,7 +42,7 @@ struct LabFile {
     #[serde(default)]
     section: Vec<SectionTable>,
     #[serde(default)]
-    exercise: Vec<Spanned<Keys>>,
+    exercise: Vec<Spanned<RawKeys>>,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +74,7 @@ impl LabFile {
         let welcome: Vec<_> =
             self.welcome.trim().lines().map(|it| printable(it.trim_end())).collect();
         Ok(Lab {
-            title: printable(self.title.as_ref().unwrap_or(&id)),
+            title: printable(self.title.as_ref().filter(|it| !it.trim().is_empty()).unwrap_or(&id)),
             id,
             welcome: welcome.join("\n"),
             allows_guests: self.guests.unwrap_or(true),

@@ -197,7 +197,7 @@ fn words(event: &ServerEvent) -> String {
 fn goodbye(reason: GoodbyeReason) -> &'static str {
     match reason {
         GoodbyeReason::Quit | GoodbyeReason::Foreign | GoodbyeReason::Full => "Goodbye.",
-        GoodbyeReason::Shutdown => "The server is shutting down. Every move is saved. Goodbye.",
+        GoodbyeReason::Shutdown => "The server is shutting down. Goodbye.",
         GoodbyeReason::Idle => "Closing this connection, as it has been idle too long. Goodbye.",
         GoodbyeReason::Evicted => {
             "The connection limit is reached. This one was idle longest, so it makes room for a \
@@ -218,7 +218,7 @@ fn not_restored(what: Lost) -> &'static str {
 }
 
 /// Where a watched player stands, in the game's own words.
-fn place(player: &str, view: &Option<Activity>) -> String {
+fn place(player: &str, view: &Option<Box<Activity>>) -> String {
     let Some(activity) = view else { return format!("{player} is in the lobby.") };
     let drawing = activity.prompt.view.drawing().map(|event| event.to_string());
     format!(
