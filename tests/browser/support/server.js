@@ -76,9 +76,8 @@ export class Server {
    */
   async telnet(...opening) {
     const socket = connect(Number(this.port), "127.0.0.1").on("error", () => {});
-    const lines = createInterface(socket)
-      .on("error", () => {})
-      [Symbol.asyncIterator]();
+    const reader = createInterface(socket).on("error", () => {});
+    const lines = reader[Symbol.asyncIterator]();
     /** @param {string[]} commands */
     const type = async (...commands) => {
       socket.write(commands.map((command) => `${command}\r\n`).join(""));
