@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const WUMPD = process.env.WUMPD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/wumpd");
 
 /** The player starts in room 13, with the Wumpus in 14, bats in 4 and 7, and pits in 16 and 18. */
@@ -76,9 +76,8 @@ export class Server {
    */
   async telnet(...opening) {
     const socket = connect(Number(this.port), "127.0.0.1").on("error", () => {});
-    const lines = createInterface(socket)
-      .on("error", () => {})
-      [Symbol.asyncIterator]();
+    const reader = createInterface(socket).on("error", () => {});
+    const lines = reader[Symbol.asyncIterator]();
     /** @param {string[]} commands */
     const type = async (...commands) => {
       socket.write(commands.map((command) => `${command}\r\n`).join(""));
