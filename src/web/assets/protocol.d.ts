@@ -58,11 +58,13 @@ type ExerciseCounts = { name: string, status: string, started: number,
 type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
 type ExerciseRow = { name: string,
   /** What follows `/start ` to begin it, like `lab-1/walk`. */ start: string, game: Game, points: number,
-  /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean, open: boolean,
+  /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean,
+  /** The attempt that is unfinished. Unlike `/start`, `/resume` with it cannot begin another. */ session: SessionId | null, open: boolean,
   /** When it is open, in words. */ status: string,
   /** Until it next opens or closes. */ changes_in_seconds: number | null };
 /** What one student has been given at one exercise. */
-type ExtensionRow = { name: string, player: string, exercise: string, minutes: number, extra_attempts: number,
+type ExtensionRow = { name: string, player: string, exercise: string, minutes: number,
+  /** Whether they were given time after their section's was up. */ make_up: boolean, extra_attempts: number,
   /** When it is open for them, in words. */ status: string, open: boolean };
 type ExtraTimeRow = { name: string, player: string, factor: number };
 /** One of several steps that one line took. */
