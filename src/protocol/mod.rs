@@ -7,6 +7,7 @@ mod arguments;
 mod command;
 mod event;
 pub mod lab_records;
+mod news;
 mod output;
 pub mod records;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod wording;
 
 pub use command::{Command, Extent, Scope, SessionsOf, ViewerCommand};
 pub use event::{Narration, ServerEvent};
+pub use news::News;
 pub use output::{Outgoing, Output};
 pub use remark::{Help, LabNotice, Remark};
 pub use reply::Reply;

@@ -1,8 +1,11 @@
 //! Writes replies and unasked messages in a connection's form: words, or JSON.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::event::{Event, ServerEvent};
+use super::event::Event;
+use super::news::{News, to_json};
 use super::reply::Reply;
 use super::state::State;
 use crate::model::Code;
@@ -31,14 +34,6 @@ struct ReplyObject<'a> {
     state: State<'a>,
 }
 
-#[derive(Serialize)]
-struct NewsObject<'a> {
-    #[serde(flatten)]
-    event: &'a ServerEvent,
-    text: String,
-    state: &'a State<'a>,
-}
-
 impl Output {
     pub fn is_json(&self) -> bool {
         self.is_json
@@ -53,24 +48,25 @@ impl Output {
     }
 
     pub fn json_reply(&mut self, reply: &Reply, state: State) {
-        self.push_json(&ReplyObject {
+        let object = ReplyObject {
             ok: reply.refused.is_none(),
             code: reply.refused,
             text: &reply.narration.text,
             events: &reply.narration.events,
             state,
-        });
+        };
+        self.text(to_json(&object) + "\n");
     }
 
     /// Adds messages that nobody asked for. As words, they start on a line of their own, and the
     /// prompt follows them.
-    pub fn news(&mut self, events: &[&ServerEvent], state: &State) {
+    pub fn news(&mut self, messages: &[Arc<News>], state: &State) {
         if self.is_json {
-            for event in events {
-                self.push_json(&NewsObject { event, text: event.to_string(), state });
+            for message in messages {
+                self.text(message.json_line(state));
             }
-        } else if !events.is_empty() {
-            let text: String = events.iter().map(ToString::to_string).collect();
+        } else if !messages.is_empty() {
+            let text: String = messages.iter().map(|message| message.text()).collect();
             self.text(format!("\n{text}{}", state.base.prompt));
         }
     }
@@ -81,11 +77,6 @@ impl Output {
 
     pub fn take(&mut self) -> Vec<Outgoing> {
         std::mem::take(&mut self.pieces)
-    }
-
-    fn push_json(&mut self, object: &impl Serialize) {
-        // Our own types always serialize.
-        self.text(serde_json::to_string(object).unwrap_or_default() + "\n");
     }
 
     pub fn text(&mut self, text: String) {

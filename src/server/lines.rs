@@ -23,8 +23,8 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         Input::Negotiation(answer) => player.output.telnet(answer),
         // The reader has had Ctrl-C answered. Whoever presses it may be trying to get out.
         Input::Interrupt(_) if player.output.is_json() => {}
-        Input::Interrupt(_) => player.notify(&[&ServerEvent::Info { remark: Remark::HowToLeave }]),
-        Input::AreYouThere => player.notify(&[&ServerEvent::Info { remark: Remark::StillHere }]),
+        Input::Interrupt(_) => player.notify(ServerEvent::Info { remark: Remark::HowToLeave }),
+        Input::AreYouThere => player.notify(ServerEvent::Info { remark: Remark::StillHere }),
         Input::Noise => {}
         Input::End => {
             notices::handle_all(player).await;
@@ -33,7 +33,7 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         Input::Foreign(why) => {
             let reason = GoodbyeReason::Foreign;
             player.leave(Departure::Goodbye(reason));
-            player.notify(&[&ServerEvent::Goodbye { reason, detail: Some(why.to_owned()) }]);
+            player.notify(ServerEvent::Goodbye { reason, detail: Some(why.to_owned()) });
         }
     }
 }

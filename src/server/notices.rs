@@ -1,8 +1,10 @@
 //! Acts on what has changed around a player: a lost lease, a deadline, a race, mail.
 
+use std::sync::Arc;
+
 use super::player::{Departure, Mode, Player};
 use super::{playing, sessions};
-use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::protocol::{News, Remark, Reply, ServerEvent};
 use crate::world::{Interruption, RaceStart, Terms};
 
 /// Enough rounds to empty a full mailbox, and no more, since others may keep filling it.
@@ -20,14 +22,14 @@ pub async fn handle(player: &mut Player) {
     if let Some(start) = notices.race_start {
         let narration = enter_race(player, start).await.narration;
         player.change_stamp();
-        player.notify(&[&ServerEvent::RaceStarted { narration }]);
+        player.notify(ServerEvent::RaceStarted { narration });
     }
-    let goodbye = notices.dismissal.map(|reason| {
+    let mut mail = notices.mail;
+    if let Some(reason) = notices.dismissal {
         player.leave(Departure::Goodbye(reason));
-        ServerEvent::Goodbye { reason, detail: None }
-    });
-    let events: Vec<_> = notices.mail.iter().map(AsRef::as_ref).chain(&goodbye).collect();
-    player.notify(&events);
+        mail.push(Arc::new(News::new(ServerEvent::Goodbye { reason, detail: None })));
+    }
+    player.deliver(&mail);
 }
 
 /// The same, for all the mail that is waiting now.
@@ -61,7 +63,7 @@ async fn let_go(player: &mut Player, interruption: Interruption) {
         }
     };
     player.change_stamp();
-    player.notify(&[&event]);
+    player.notify(event);
 }
 
 /// Starts the player's session of a race that has begun. If that fails, they are out of it.

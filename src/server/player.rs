@@ -9,7 +9,7 @@ use super::shared::Server;
 use crate::game::rules::Secrets;
 use crate::model::{ConnectionId, Identity, Now, SessionId};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::{Activity, BaseState, ModeName, Output, Reply, ServerEvent, State};
+use crate::protocol::{Activity, BaseState, ModeName, News, Output, Reply, ServerEvent, State};
 use crate::replay::Cursor;
 use crate::session::Session;
 use crate::world::{Leaving, Terms, World};
@@ -162,11 +162,15 @@ impl Player {
         }
     }
 
-    /// Passes on messages that nobody asked for.
-    pub fn notify(&mut self, events: &[&ServerEvent]) {
-        if !events.is_empty() {
+    /// Says something that nobody asked for.
+    pub fn notify(&mut self, event: ServerEvent) {
+        self.deliver(&[Arc::new(News::new(event))]);
+    }
+
+    pub fn deliver(&mut self, mail: &[Arc<News>]) {
+        if !mail.is_empty() {
             let activity = self.activity();
-            self.output.news(events, &self.state(activity.as_ref()));
+            self.output.news(mail, &self.state(activity.as_ref()));
         }
     }
 

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::protocol::ServerEvent;
+use crate::protocol::{News, ServerEvent};
 
 /// A few hundred moves or chat lines.
 const CAPACITY_BYTES: usize = 128 * 1024;
@@ -27,7 +27,7 @@ pub enum Channel {
 #[derive(Clone)]
 pub struct Letter {
     channel: Channel,
-    event: Arc<ServerEvent>,
+    news: Arc<News>,
     bytes: usize,
 }
 
@@ -42,7 +42,8 @@ pub struct Mailbox {
 
 impl Letter {
     pub fn new(channel: Channel, event: ServerEvent) -> Self {
-        Self { channel, bytes: event.to_string().len() + OVERHEAD_BYTES, event: Arc::new(event) }
+        let news = Arc::new(News::new(event));
+        Self { channel, bytes: news.text().len() + OVERHEAD_BYTES, news }
     }
 }
 
@@ -67,16 +68,16 @@ impl Mailbox {
     }
 
     /// The oldest messages.
-    pub fn take_some(&mut self) -> Vec<Arc<ServerEvent>> {
+    pub fn take_some(&mut self) -> Vec<Arc<News>> {
         let bytes_to_leave = self.bytes.saturating_sub(DELIVERY_BYTES);
-        let mut events = Vec::new();
+        let mut taken = Vec::new();
         while self.bytes > bytes_to_leave
             && let Some(letter) = self.letters.pop_front()
         {
             self.bytes -= letter.bytes;
-            events.push(letter.event);
+            taken.push(letter.news);
         }
-        events
+        taken
     }
 
     pub fn is_empty(&self) -> bool {

@@ -11,7 +11,7 @@ use super::racing::may_start;
 use super::state::World;
 use crate::model::{ConnectionId, Now};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::{Racing, ServerEvent, Situation};
+use crate::protocol::{News, Racing, ServerEvent, Situation};
 
 /// What a task must act on, in this order.
 pub struct Notices {
@@ -19,7 +19,7 @@ pub struct Notices {
     pub interruption: Option<Interruption>,
     pub race_start: Option<RaceStart>,
     pub is_watching: bool,
-    pub mail: Vec<Arc<ServerEvent>>,
+    pub mail: Vec<Arc<News>>,
     pub dismissal: Option<GoodbyeReason>,
 }
 
@@ -46,7 +46,7 @@ impl World {
         !self.presence.connection(id).mailbox.is_empty()
     }
 
-    fn take_mail(&mut self, id: ConnectionId) -> Vec<Arc<ServerEvent>> {
+    fn take_mail(&mut self, id: ConnectionId) -> Vec<Arc<News>> {
         let connection = self.presence.connection_mut(id);
         let has_missed_moves = connection.mailbox.has_missed_moves;
         if has_missed_moves {
@@ -55,14 +55,15 @@ impl World {
         let mut mail = connection.mailbox.take_some();
         let count = std::mem::take(&mut connection.mailbox.missed_messages);
         if count > 0 {
-            mail.push(Arc::new(ServerEvent::Missed { count }));
+            mail.push(Arc::new(News::new(ServerEvent::Missed { count })));
         }
         if has_missed_moves
             && let Some(target) = connection.watching
             && let Some(visitor) = self.presence.visitor(target)
         {
             let player = visitor.identity.handle.clone();
-            mail.push(Arc::new(ServerEvent::FellBehind { player, view: self.view_of(target) }));
+            let event = ServerEvent::FellBehind { player, view: self.view_of(target) };
+            mail.push(Arc::new(News::new(event)));
         }
         mail
     }

@@ -62,7 +62,7 @@ impl Stage {
     }
 
     pub fn mail(&mut self, connection: ConnectionId) -> String {
-        self.world.take_notices(connection, self.now).mail.iter().map(ToString::to_string).collect()
+        self.world.take_notices(connection, self.now).mail.iter().map(|it| it.text()).collect()
     }
 
     pub fn enter(
