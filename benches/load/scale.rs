@@ -44,7 +44,10 @@ pub async fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let names: String = (0..STUDENTS).map(|number| format!("Student {number}\n")).collect();
     std::fs::write(folder.path().join("list.csv"), format!("name\n{names}"))?;
-    std::fs::write(folder.path().join("lab.toml"), subcommand(folder.path(), &["lab", "init"])?)?;
+    // These students play freely while their attempts are under way.
+    let lab = subcommand(folder.path(), &["lab", "init"])?;
+    let lab = lab.replace("free_play = false", "free_play = true");
+    std::fs::write(folder.path().join("lab.toml"), lab)?;
     let codes = subcommand(folder.path(), &["roster", "import", "list.csv"])?
         + &subcommand(folder.path(), &["roster", "add", "Staff", "--staff"])?;
     let codes: Vec<_> =
