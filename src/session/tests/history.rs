@@ -43,11 +43,20 @@ proptest! {
     }
 
     #[test]
-    fn the_map_has_the_senses_of_the_text_after_any_undos((request, lines) in any_play(), undos in 0..9) {
-        let mut session = start(&request);
-        for line in lines.iter().map(String::as_str).chain((0..undos).map(|_| "u")) {
+    fn the_map_has_the_senses_of_the_text_after_any_undos(
+        seed in any::<u32>(),
+        turns in proptest::collection::vec((0..5, 0..3_usize), 0..30),
+    ) {
+        let mut session = start(&format!("wumpus seed={seed}"));
+        for (choice, exit) in turns.into_iter().chain([(4, 0); 10]) {
+            let exit = &seen(&session)["exits"][exit];
+            let line = match choice {
+                0..3 => format!("m {exit}"),
+                3 => format!("s 1 {exit}"),
+                _ => "u".to_owned(),
+            };
             let mut next = session.clone();
-            next.apply(line);
+            next.apply(&line);
             if next.outcome().is_none() {
                 session = next;
             }
