@@ -19,7 +19,7 @@ use crate::game::Game;
 use checklist::{Check, Checklist};
 pub use program::Program;
 use program::{Runner, Stop};
-pub use report::Report;
+pub use report::CheckReport;
 pub use settings::{Feature, Settings};
 
 /// Runs every check of `game`, and tells `on_progress` the name of each as it begins.
@@ -30,7 +30,7 @@ pub fn run(
     settings: Settings,
     interrupted: &AtomicBool,
     on_progress: &dyn Fn(&str),
-) -> Option<Report> {
+) -> Option<CheckReport> {
     type Checker = fn(&mut Runner, &mut Checklist, Settings) -> Result<(), Stop>;
     let (checks, checker): (&[&Check], Checker) = match game {
         Game::Navigate => (navigate::CHECKS, navigate::check),
@@ -47,7 +47,7 @@ pub fn run(
         list.learn(habit);
     }
     let (learnt, findings) = list.close(checks);
-    Some(Report {
+    Some(CheckReport {
         game,
         program: program.to_string(),
         learnt,

@@ -61,7 +61,10 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     if let Some(output) = &args.output {
         refuse_to_replace(output, &args.lab, folder)?;
     }
-    labs::warn_of_reused_id(&db, &lab)?;
+    if args.into.is_none() && args.list != ListArgs::default() {
+        note("Warning: flags on how to read a gradebook do nothing without --into.");
+    }
+    labs::warn_about_id(&db, &lab)?;
     let grades = Grades::work_out(&db, &lab)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {

@@ -1,7 +1,7 @@
 //! Which exercises each game has, and the way from stored parameters to the code of their kind.
 
 use super::hunt;
-use super::kind::{Kind, LabKey, Settings};
+use super::kind::{KeyValues, Kind, LabKey};
 use super::quiz::{self, Quiz, Topic};
 use crate::game::concept::Concept;
 use crate::game::dice::Dice;
@@ -37,7 +37,7 @@ const UNDO_QUIZ: Kind = Kind {
     ..quiz_on(quiz::UNDO)
 };
 
-fn questions(settings: &Settings) -> u8 {
+fn questions(settings: &KeyValues) -> u8 {
     settings.get(QUESTIONS.name).map_or(6, |count| *count as u8)
 }
 
@@ -45,7 +45,7 @@ fn questions(settings: &Settings) -> u8 {
 fn kind_of(game: Game, parameters: ExerciseParameters) -> Option<&'static Kind> {
     let variant = std::mem::discriminant(&parameters);
     let is_its_own =
-        |kind: &&Kind| std::mem::discriminant(&(kind.parameters)(&Settings::new())) == variant;
+        |kind: &&Kind| std::mem::discriminant(&(kind.parameters)(&KeyValues::new())) == variant;
     kinds(game).iter().find(is_its_own)
 }
 

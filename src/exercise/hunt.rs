@@ -1,6 +1,6 @@
 //! The graded Wumpus hunt: win a fair cave without a needless risk.
 
-use super::kind::{Kind, LabKey, Settings};
+use super::kind::{KeyValues, Kind, LabKey};
 use crate::game::concept::Concept;
 use crate::game::options::{Caps, ExerciseParameters, Options};
 use crate::game::rules::Tally;
@@ -20,7 +20,7 @@ pub const KIND: Kind =
 
 pub const CONCEPTS: &[Concept] = &wumpus::RISKS;
 
-fn parameters(settings: &Settings) -> ExerciseParameters {
+fn parameters(settings: &KeyValues) -> ExerciseParameters {
     ExerciseParameters::Hunt(Caps {
         max_turns: settings.get(MAX_TURNS.name).copied(),
         max_undos: settings.get(MAX_UNDOS.name).copied(),

@@ -12,7 +12,7 @@ pub struct Kind {
     pub name: &'static str,
     /// The keys that it adds to those of every exercise.
     pub keys: &'static [LabKey],
-    pub parameters: fn(&Settings) -> ExerciseParameters,
+    pub parameters: fn(&KeyValues) -> ExerciseParameters,
     /// What its questions are about, if it is a quiz.
     pub topic: Option<Topic>,
 }
@@ -24,4 +24,4 @@ pub struct LabKey {
 }
 
 /// The values that a lab file gives to a kind's keys, by name. Each is within its key's range.
-pub type Settings = BTreeMap<&'static str, u32>;
+pub type KeyValues = BTreeMap<&'static str, u32>;

@@ -9,4 +9,4 @@ mod kind;
 pub mod quiz;
 
 pub use catalog::{always_tested, deal, fits, kinds, quiz_for, share_of_game, terms};
-pub use kind::{Kind, Settings};
+pub use kind::{KeyValues, Kind};

@@ -10,7 +10,7 @@ pub struct Concept {
 
 /// A concept that was tested, and how the student did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct ConceptResult {
     pub concept: Concept,
     pub missed: bool,
 }

@@ -1,6 +1,6 @@
 //! What a game must provide, and what it is given to play a line with.
 
-use super::concept::Finding;
+use super::concept::ConceptResult;
 use super::dice::Dice;
 use super::digest::Digester;
 use super::history::History;
@@ -140,7 +140,7 @@ pub enum Flow {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notes {
     pub verdict: Option<Verdict>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ConceptResult>,
     /// If the line took several turns: how many events each made, apart from the last.
     pub events_per_turn: Vec<usize>,
 }

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::definition::{Exercise, Lab};
 use super::timetable::{Access, Audience, Timetable};
 use crate::model::{Code, Refusal};
-use crate::store::{self, Attempt, Db};
+use crate::store::{self, Attempt, Db, Schedule};
 use crate::text::{listed, quoted, suggestion};
 
 /// A student who is this early for a lab may well mean it, and not the homework beside it.
@@ -34,8 +34,15 @@ impl Course {
         let mut to_store = Vec::new();
         for lab in labs {
             let stored = db.schedule(&lab.id)?;
-            let timetable = Timetable::new(lab, stored.clone());
-            if timetable.schedule != stored {
+            let mut schedule = stored.clone();
+            let mut has_moved = false;
+            for id in &lab.former_ids {
+                let former = db.schedule(id)?;
+                has_moved |= former != Schedule::default();
+                schedule.fill_from(former);
+            }
+            let timetable = Timetable::new(lab, schedule);
+            if has_moved || timetable.schedule != stored {
                 to_store.push(timetable.clone());
             }
             course.timetables.push(timetable);
@@ -60,7 +67,7 @@ impl Course {
 
     /// The exercise of an attempt, if its lab is being served.
     pub fn exercise_of(&self, attempt: &Attempt) -> Option<Found<'_>> {
-        let timetable = self.timetable(&attempt.lab)?;
+        let timetable = self.timetables.iter().find(|timetable| timetable.lab.has(attempt))?;
         Some((timetable, timetable.lab.exercise(&attempt.exercise)?))
     }
 

@@ -8,13 +8,15 @@ use crate::game::Game;
 use crate::game::options::ExerciseParameters;
 use crate::game::setup::Setup;
 use crate::model::Window;
-use crate::store::SessionRow;
+use crate::store::{Attempt, Filter, SessionRow};
 
 /// What one lab file says, checked. An edit makes a new one: nothing changes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lab {
     /// In lower case, like the names of exercises.
     pub id: String,
+    /// Attempts keep the id that they were made under, and count through these.
+    pub former_ids: Vec<String>,
     pub title: String,
     pub welcome: String,
     pub allows_guests: bool,
@@ -50,6 +52,20 @@ pub struct Exercise {
 }
 
 impl Lab {
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.id).chain(&self.former_ids)
+    }
+
+    /// Whether an attempt was made in this lab, at whatever exercise.
+    pub fn has(&self, attempt: &Attempt) -> bool {
+        self.ids().any(|id| *id == attempt.lab)
+    }
+
+    /// Finds all such attempts in the store.
+    pub fn attempts(&self) -> Filter {
+        Filter { labs: self.ids().cloned().collect(), ..Filter::default() }
+    }
+
     /// By its name or a former one.
     pub fn exercise(&self, name: &str) -> Option<&Exercise> {
         self.exercises.iter().find(|exercise| exercise.is_called(name))

@@ -148,17 +148,24 @@ impl LabFiles {
         // The files that had a lab come first, so that a copy cannot take its id.
         new.sort_by_key(|(path, _)| !self.labs.contains_key(*path));
         for (path, lab) in new {
-            match self.labs.iter().find(|(other, it)| *other != path && it.id == lab.id) {
+            match self.sharer_of_id(path, &lab) {
                 Some((other, _)) if same_file::is_same_file(other, path).unwrap_or(false) => {}
-                Some((other, _)) => self.mistakes.push(format!(
-                    "{}: the id '{}' is that of {} too; give each lab its own",
+                Some((other, id)) => self.mistakes.push(format!(
+                    "{}: the id '{id}' is that of {} too; give each lab its own, in `was` as well",
                     path.display(),
-                    lab.id,
                     other.display()
                 )),
                 None => drop(self.labs.insert(path.clone(), Arc::new(lab))),
             }
         }
+    }
+
+    /// Another file whose attempts would count for `lab` too, and the id that they share.
+    fn sharer_of_id(&self, path: &Path, lab: &Lab) -> Option<(&PathBuf, &String)> {
+        let mut others = self.labs.iter().filter(|(other, _)| *other != path);
+        others.find_map(|(other, its)| {
+            Some((other, its.ids().find(|id| lab.ids().any(|own| own == *id))?))
+        })
     }
 }
 
@@ -188,6 +195,9 @@ mod tests {
         files.paths.pop();
 
         write("a copy.TOML", "b");
+        let (ids, mistakes) = settled(&mut files);
+        assert!(ids == "b" && mistakes.contains("a copy.TOML: the id 'b'"), "{mistakes}");
+        write("a copy.TOML", "a\"\nwas = \"b");
         let (ids, mistakes) = settled(&mut files);
         assert!(ids == "b" && mistakes.contains("a copy.TOML: the id 'b'"), "{mistakes}");
         write("a copy.TOML", "a");

@@ -7,7 +7,7 @@ use super::roster::Details;
 use super::sheet::to_csv;
 use crate::model::{Owner, PlayerId, Role, SessionId};
 use crate::replay::rebuild;
-use crate::store::{self, Account, Db, Filter, Unreadable};
+use crate::store::{self, Account, Db, Unreadable};
 use crate::text::{counted, listed};
 
 pub struct Grades {
@@ -55,8 +55,7 @@ impl Grades {
         let mut uncounted: BTreeMap<String, Uncounted> = BTreeMap::new();
         let mut faults = Vec::new();
 
-        let attempts = Filter { lab: Some(lab.id.clone()), ..Filter::default() };
-        let unreadable = db.each_recording(&attempts, |row, recording| {
+        let unreadable = db.each_recording(&lab.attempts(), |row, recording| {
             let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
             let name = row.attempt.as_ref().map_or("", |attempt| &attempt.exercise);
             let game = row.setup.game;
@@ -95,15 +94,18 @@ impl Grades {
             not_counted.push(format!("session {id} of {whose}, which cannot be read: {cause}"));
         }
         if scores.values().flatten().all(Option::is_none) {
-            not_counted.extend(db.attempts_by_lab()?.into_iter().filter(|it| it.0 != lab.id).map(
-                |(other, count)| {
-                    format!(
-                        "lab '{}' has no scores, but lab '{other}' has {}",
-                        lab.id,
-                        counted(count, "attempt")
-                    )
-                },
-            ));
+            not_counted.extend(
+                db.attempts_by_lab()?
+                    .into_iter()
+                    .filter(|(id, _)| lab.ids().all(|own| own != id))
+                    .map(|(other, count)| {
+                        format!(
+                            "lab '{}' has no scores, but lab '{other}' has {}",
+                            lab.id,
+                            counted(count, "attempt")
+                        )
+                    }),
+            );
         }
         Ok(Self { students, scores, not_counted, faults })
     }

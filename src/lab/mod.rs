@@ -7,6 +7,7 @@ mod file;
 mod files;
 pub mod gradebook;
 pub mod grades;
+mod id_warnings;
 mod keys;
 pub mod matching;
 mod names;

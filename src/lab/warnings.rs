@@ -2,10 +2,13 @@
 //!
 //! A warning may reach a log, so it names students by handle alone.
 
-use jiff::{SignedDuration, Timestamp};
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
 
 use super::course::Course;
 use super::definition::Lab;
+use super::id_warnings::{changed_id, reused_id};
 use super::roster::describe_sections;
 use super::sections;
 use super::timetable::{Access, Audience, Timetable};
@@ -13,10 +16,6 @@ use crate::model::{Role, Window};
 use crate::store::{self, Account, AttemptCount, Db};
 use crate::text::{counted, listed};
 
-/// Attempts from this long before a lab's first opening belong to another lab.
-const LONG_BEFORE: SignedDuration = SignedDuration::from_hours(24);
-/// So may those of a lab without an opening time, if nobody has begun one for this long.
-const LONG_AGO: SignedDuration = SignedDuration::from_hours(5 * 24);
 const EXAMPLES_SHOWN: usize = 5;
 
 /// What the database knows that bears on the lab files. The default is for one that does not exist.
@@ -37,10 +36,9 @@ impl Facts {
         let mut all = Vec::new();
         for timetable in &course.timetables {
             let lab = &timetable.lab;
-            let attempts: Vec<_> =
-                self.attempts.iter().filter(|it| it.attempt.lab == lab.id).collect();
+            let attempts = self.attempts_in(lab);
             let mut found = unmatched_attempts(lab, &attempts);
-            found.extend(reused_id(timetable, &attempts, now));
+            found.extend(self.doubts_about_id(course, timetable, now));
             // Beside others, a lab that has been held is there for its scores.
             if attempts.is_empty() || course.timetables.len() == 1 {
                 found.extend(wholly_past(timetable, now));
@@ -57,11 +55,26 @@ impl Facts {
         all
     }
 
-    /// Whether the lab's id seems to be an older lab's, whose attempts would earn its grades.
-    pub fn reused_id(&self, timetable: &Timetable, now: Timestamp) -> Option<String> {
-        let attempts: Vec<_> =
-            self.attempts.iter().filter(|it| it.attempt.lab == timetable.lab.id).collect();
-        reused_id(timetable, &attempts, now)
+    /// Signs that a lab's grades come from an older lab's attempts, or lack some of its own.
+    pub fn doubts_about_id(
+        &self,
+        course: &Course,
+        timetable: &Timetable,
+        now: Timestamp,
+    ) -> Vec<String> {
+        let own = self.attempts_in(&timetable.lab);
+        let mut unserved: BTreeMap<&str, Vec<&AttemptCount>> = BTreeMap::new();
+        for count in &self.attempts {
+            if !course.labs().any(|lab| lab.has(&count.attempt)) {
+                unserved.entry(&count.attempt.lab).or_default().push(count);
+            }
+        }
+        let changed = unserved.values().filter_map(|other| changed_id(timetable, &own, other, now));
+        reused_id(timetable, &own, now).into_iter().chain(changed).collect()
+    }
+
+    fn attempts_in(&self, lab: &Lab) -> Vec<&AttemptCount> {
+        self.attempts.iter().filter(|count| lab.has(&count.attempt)).collect()
     }
 
     fn students_left_out(&self, lab: &Lab) -> Option<String> {
@@ -94,19 +107,13 @@ impl Facts {
 
     fn nothing_to_stretch(&self, timetable: &Timetable) -> Option<String> {
         let has_extra_time = self.students.iter().any(|student| student.time_factor > 1.0);
-        let lacks_opening = windows(timetable).any(|it| it.opens.is_none() && it.closes.is_some());
+        let lacks_opening = timetable.windows().any(|it| it.opens.is_none() && it.closes.is_some());
         (timetable.lab.is_timed && has_extra_time && lacks_opening).then(|| {
             "extra time cannot stretch a window that has no opening time. Give it `opens`, or say \
              timed = false."
                 .to_owned()
         })
     }
-}
-
-fn windows(timetable: &Timetable) -> impl Iterator<Item = Window> {
-    timetable.lab.exercises.iter().flat_map(move |exercise| {
-        timetable.slots(exercise).into_iter().map(move |slot| timetable.window(exercise, slot))
-    })
 }
 
 fn unmatched_attempts(lab: &Lab, attempts: &[&AttemptCount]) -> Vec<String> {
@@ -123,30 +130,6 @@ fn unmatched_attempts(lab: &Lab, attempts: &[&AttemptCount]) -> Vec<String> {
         ))
     };
     attempts.iter().copied().filter_map(warning).collect()
-}
-
-fn reused_id(timetable: &Timetable, attempts: &[&AttemptCount], now: Timestamp) -> Option<String> {
-    let first = attempts.iter().map(|it| it.first).min()?;
-    let last = attempts.iter().map(|it| it.last).max()?;
-    // Reopening moves a window, and opening early does too, so both kinds of time count.
-    let in_file = timetable.lab.exercises.iter().flat_map(|exercise| {
-        let slots = timetable.slots(exercise).into_iter();
-        slots.filter_map(|slot| timetable.file_window(exercise, slot))
-    });
-    let is_suspect = match in_file.chain(windows(timetable)).map(|it| it.opens).min()? {
-        Some(opens) => opens.duration_since(first) > LONG_BEFORE,
-        None => {
-            now.duration_since(last) > LONG_AGO
-                && timetable.lab_access(Audience::Everyone, now).is_open()
-        }
-    };
-    is_suspect.then(|| {
-        format!(
-            "this id has attempts from as early as {}, which count for it. If they belong to an \
-             older lab, give this one a new id.",
-            timetable.lab.show_time(first)
-        )
-    })
 }
 
 fn wholly_past(timetable: &Timetable, now: Timestamp) -> Option<String> {

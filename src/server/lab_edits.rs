@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::shared::Server;
+use crate::lab::timetable::Timetable;
 use crate::lab::{Course, Facts, Lab, LabFiles};
 use crate::protocol::ServerEvent;
-use crate::store::{self, Store};
+use crate::store::{self, Db, Schedule, Store};
 
 /// An edit is taken in by the second poll that finds it.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -30,8 +31,14 @@ pub async fn follow(server: Arc<Server>, mut files: LabFiles) {
 /// The labs with what staff have changed. What an edit has overtaken is removed from the store.
 pub async fn load(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Course> {
     let (course, overtaken) = store.report(move |db| Course::load(db, labs)).await?;
-    for timetable in overtaken {
-        store.write(move |db| db.set_schedule(&timetable.lab.id, &timetable.schedule)).await?;
+    for Timetable { lab, schedule } in overtaken {
+        let save = move |db: &Db| {
+            for id in &lab.former_ids {
+                db.set_schedule(id, &Schedule::default())?;
+            }
+            db.set_schedule(&lab.id, &schedule)
+        };
+        store.write(save).await?;
     }
     Ok(course)
 }
@@ -79,11 +86,11 @@ fn differences(old: &Course, new: &Course) -> Vec<String> {
             changes.push(format!("Its times replace some that staff had set. See /timetable {id}"));
         }
     }
-    let gone = old.labs().filter(|lab| new.timetable(&lab.id).is_none());
+    let gone = old.labs().filter(|lab| new.labs().flat_map(|it| it.ids()).all(|id| *id != lab.id));
     changes.extend(gone.map(|lab| {
         format!(
-            "The lab {} is no longer served. Its attempts and extensions stay with that id: if you \
-             changed the id, change it back.",
+            "The lab {0} is no longer served. If you only changed its id, add was = [\"{0}\"] \
+             below the new one, to keep its attempts and extensions.",
             lab.id
         )
     }));

@@ -215,7 +215,6 @@ impl Drop for Player {
     fn drop(&mut self) {
         use GoodbyeReason::{Evicted, Foreign, Replaced};
         let (reason, leaving) = match self.departure {
-            // A WebSocket that is cut without its closing handshake counts as `Foreign`.
             Some(Departure::Goodbye(reason @ (Evicted | Foreign | Replaced))) => {
                 (reason.into(), Leaving::ByAccident)
             }

@@ -52,6 +52,18 @@ pub struct AttemptCount {
     pub last: Timestamp,
 }
 
+impl Schedule {
+    /// Takes in an earlier one. Where both say something, this one holds.
+    pub fn fill_from(&mut self, earlier: Self) {
+        for (exercise, decisions) in earlier.decisions {
+            self.decisions.entry(exercise).or_insert(decisions);
+        }
+        for (key, extension) in earlier.extensions {
+            self.extensions.entry(key).or_insert(extension);
+        }
+    }
+}
+
 fn window(row: &Row, opens: &str, closes: &str) -> rusqlite::Result<Window> {
     let side = |column| row.get::<_, Option<i64>>(column)?.map(time).transpose();
     Ok(Window { opens: side(opens)?, closes: side(closes)? })

@@ -21,7 +21,7 @@ pub struct Leader {
 pub struct Progress {
     pub player: PlayerId,
     pub exercise: String,
-    pub attempts: u32,
+    pub game: String,
     pub has_finished: bool,
     pub best_share: f64,
 }
@@ -50,15 +50,16 @@ impl Db {
         })
     }
 
-    /// The students' progress in a lab. Staff and dropped students are left out.
-    pub fn progress(&self, lab: &str) -> Result<Vec<Progress>> {
+    /// The students' progress in the lab with these ids. Staff and dropped students are left out.
+    pub fn progress(&self, ids: &[String]) -> Result<Vec<Progress>> {
         let sql = "
-            SELECT player, exercise, count(*), count(outcome) > 0, ifnull(max(share), 0.0)
+            SELECT player, exercise, game, count(outcome) > 0, ifnull(max(share), 0.0)
             FROM sessions JOIN players ON players.id = player
-            WHERE lab = ? AND role = 'student' AND NOT dropped GROUP BY player, exercise";
-        self.rows(sql, [lab], |row| {
-            let (player, exercise, attempts, has_finished, best_share) = row.try_into()?;
-            Ok(Progress { player, exercise, attempts, has_finished, best_share })
+            WHERE lab IN (SELECT value FROM json_each(?)) AND role = 'student' AND NOT dropped
+            GROUP BY player, exercise, game";
+        self.rows(sql, [serde_json::json!(ids).to_string()], |row| {
+            let (player, exercise, game, has_finished, best_share) = row.try_into()?;
+            Ok(Progress { player, exercise, game, has_finished, best_share })
         })
     }
 

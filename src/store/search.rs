@@ -18,8 +18,8 @@ pub struct Filter {
     pub outcome: Option<Outcome>,
     pub is_finished: Option<bool>,
     pub since: Option<Timestamp>,
-    /// Attempts in the lab with this id.
-    pub lab: Option<String>,
+    /// Attempts in a lab with one of these ids, if there are any.
+    pub labs: Vec<String>,
     /// Attempts at the exercise of this name.
     pub exercise: Option<String>,
     pub only_races: bool,
@@ -42,6 +42,11 @@ impl Filter {
         fn given<'a>(value: Option<impl ToSql + 'a>) -> Option<Box<dyn ToSql + 'a>> {
             value.map(|value| Box::new(value) as _)
         }
+        let (one_lab, several_labs) = match &self.labs[..] {
+            [] => (None, None),
+            [id] => (Some(id), None),
+            ids => (None, Some(serde_json::json!(ids).to_string())),
+        };
         [
             ("s.id = ?", given(self.id)),
             ("player = ?", given(self.owner.and_then(Owner::player))),
@@ -50,7 +55,8 @@ impl Filter {
             ("outcome = ?", given(self.outcome.map(<&str>::from))),
             ("(outcome NOT NULL) = ?", given(self.is_finished)),
             ("started_ms >= ?", given(self.since.map(Timestamp::as_millisecond))),
-            ("lab = ?", given(self.lab.as_ref())),
+            ("lab = ?", given(one_lab)),
+            ("lab IN (SELECT value FROM json_each(?))", given(several_labs)),
             ("exercise = ?", given(self.exercise.as_ref())),
             ("race > ?", given(self.only_races.then_some(0))),
             ("s.id > ?", given(self.after.or(Some(SessionId(0))))),

@@ -97,7 +97,7 @@ impl SyncWork {
         let wal = self.folder.beside_database("-wal");
         let synced = File::options().write(true).open(&wal).and_then(|wal| wal.sync_data());
         self.watchdog.check(&self.db)?;
-        self.watchdog.check_wal_index()?;
+        self.watchdog.check_locks()?;
         synced.map_err(file_error(&wal))?;
         if self.db.checkpoint()? >= LONG_WAL_PAGES {
             // A second one leaves the writer very little to copy.

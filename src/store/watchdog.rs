@@ -32,6 +32,7 @@ pub struct Watchdog {
     database: WatchedFile,
     wal: WatchedFile,
     wal_index: WatchedFile,
+    lock: WatchedFile,
     last_commit: AtomicI64,
     seen: Mutex<LastLook>,
     health: Arc<Health>,
@@ -97,6 +98,7 @@ impl Watchdog {
             database: WatchedFile::new(folder.database().to_owned())?,
             wal: WatchedFile::new(folder.beside_database("-wal"))?,
             wal_index: WatchedFile::new(folder.beside_database("-shm"))?,
+            lock: WatchedFile::new(folder.beside_database(".lock"))?,
             last_commit: AtomicI64::new(first),
             seen: Mutex::new(LastLook { stamp: None, commit: commit_in_file(folder.database())? }),
             health: Arc::clone(health),
@@ -136,17 +138,20 @@ impl Watchdog {
         Ok(())
     }
 
-    /// Processes take turns at the WAL through its index. One that finds no index makes its own, and
-    /// then it and the server write over each other. Losing it loses no line, so commits need not ask.
-    pub fn check_wal_index(&self) -> Result<()> {
-        if self.wal_index.metadata()?.is_some() {
-            return Ok(());
+    /// Processes take turns at the WAL through its index, and the lock keeps other servers out. One
+    /// that finds either missing makes its own, and then it and this server write over each other.
+    /// Losing them loses no line, so commits need not ask.
+    pub fn check_locks(&self) -> Result<()> {
+        for file in [&self.wal_index, &self.lock] {
+            if file.metadata()?.is_none() {
+                // The WAL stays where it is: it belongs to this database, and the next start reads it.
+                return Err(self.health.fail(format!(
+                    "{} was deleted, moved or replaced while the server was running. Start it again",
+                    file.path.display()
+                )));
+            }
         }
-        // The WAL stays where it is: it belongs to this database, and the next start reads it.
-        Err(self.health.fail(format!(
-            "{} was deleted, moved or replaced while the server was running. Start it again",
-            self.wal_index.path.display()
-        )))
+        Ok(())
     }
 
     fn is_still_ours(&self, seen: &mut LastLook) -> Result<bool> {

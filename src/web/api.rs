@@ -147,7 +147,7 @@ struct Search {
 async fn list_sessions(Asker { server, me }: Asker, Query(search): Query<Search>) -> Answer {
     let mut filter = Filter {
         before: search.before,
-        lab: search.lab.map(|id| id.trim().to_lowercase()),
+        labs: search.lab.iter().map(|id| id.trim().to_lowercase()).collect(),
         exercise: search.exercise.map(|name| name.trim().to_lowercase()),
         ..Filter::default()
     };

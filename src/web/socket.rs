@@ -15,6 +15,7 @@ use futures::SinkExt;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::Decoder;
+use tungstenite::error::ProtocolError;
 
 use super::site::Site;
 use crate::protocol::Outgoing;
@@ -107,7 +108,9 @@ impl Link for BrowserLink {
     }
 }
 
+/// Whether the link broke, as when a tab is killed, rather than carried something malformed.
 fn is_disconnection(error: &axum::Error) -> bool {
-    let mut causes = std::iter::successors(Some(error as &dyn std::error::Error), |it| it.source());
-    causes.any(|cause| cause.is::<io::Error>())
+    use tungstenite::Error::{Io, Protocol};
+    let cause = std::error::Error::source(error).and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(Io(_) | Protocol(ProtocolError::ResetWithoutClosingHandshake)))
 }

@@ -75,6 +75,18 @@ impl World {
         !meant.is_empty()
     }
 
+    /// Hangs up on a player. One who is away loses the place that was kept for them. Returns whether
+    /// they were either.
+    pub fn kick(&mut self, owner: Owner, now: Now) -> bool {
+        let Some(visitor) = self.presence.visitor(owner) else { return false };
+        if visitor.connections.is_empty() {
+            self.forget(owner, now);
+        } else {
+            self.dismiss(|who| who.owner == owner, GoodbyeReason::Kicked);
+        }
+        true
+    }
+
     fn new_guest(&mut self) -> Identity {
         self.last_guest.0 += 1;
         Identity::guest(self.last_guest)

@@ -114,6 +114,14 @@ fn unknown_ids_and_unreadable_files_get_one_line() {
 }
 
 #[test]
+fn an_argument_of_the_wrong_kind_is_named() {
+    let place = Place::new();
+    play(&place.serve(&[]));
+    assert_has(place.fail(&["replay", "wumpd-data/wumpd.db"]), "is a database");
+    assert_has(place.fail(&["replay", "1", "--session", "2"]), "--session chooses");
+}
+
+#[test]
 fn sessions_can_be_filtered() {
     let place = Place::new();
     let server = place.serve(&[]);

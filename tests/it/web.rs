@@ -102,6 +102,18 @@ fn a_browser_is_a_player_like_any_other() {
 }
 
 #[test]
+fn a_socket_that_is_cut_is_logged_as_closed() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let mut socket = player(&server);
+    socket.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+    assert!(!socket.read().is_ok_and(|message| message.is_text()));
+    drop(socket);
+    server.stop();
+    assert_has(place.read("server.log"), "reason=\"closed\"");
+}
+
+#[test]
 fn browsers_and_telnet_share_the_connection_limit() {
     let place = Place::new();
     let server = place.serve(&["--max-connections", "1"]);

@@ -1,6 +1,6 @@
 //! Types grids and queries, and reads the answers.
 
-use super::verdict::{self, VOCABULARIES, Vocabulary};
+use super::mentions::{self, VOCABULARIES, YesAndNo};
 use crate::check::program::Feed;
 use crate::check::terms;
 use crate::game::navigate::grid::{Query, Square};
@@ -20,7 +20,7 @@ pub enum InputPart {
 #[derive(Clone)]
 pub struct Dialogue {
     pub is_one_number_a_line: bool,
-    pub vocabulary: Vocabulary,
+    pub vocabulary: YesAndNo,
     /// Whether the handout's prompt comes before each query, and so tells the answers apart.
     pub is_prompted: bool,
     /// Without prompts: how often a word of the vocabulary comes before any query.
@@ -73,8 +73,8 @@ impl Dialogue {
 
     /// Takes note of what the program says in `unasked`, a run with no query.
     pub fn ignoring(mut self, unasked: &str) -> Self {
-        let verdicts = verdict::verdicts(unasked, self.vocabulary).into_iter();
-        let (plain, asides): (Vec<_>, Vec<_>) = verdicts.partition(|it| it.is_plain);
+        let mentions = mentions::find(unasked, self.vocabulary).into_iter();
+        let (plain, asides): (Vec<_>, Vec<_>) = mentions.partition(|it| it.is_plain);
         self.false_starts = plain.len();
         self.asides = asides.into_iter().map(|aside| aside.sentence).take(MOST_ASIDES).collect();
         self
@@ -82,14 +82,14 @@ impl Dialogue {
 
     /// The answers in `output`, in order.
     pub fn answers<'a>(&self, output: &'a str) -> Vec<Said<'a>> {
-        let mut verdicts = verdict::verdicts(output, self.vocabulary);
-        verdicts.retain(|verdict| !self.asides.contains(&verdict.sentence));
+        let mut mentions = mentions::find(output, self.vocabulary);
+        mentions.retain(|mention| !self.asides.contains(&mention.sentence));
         if !self.is_prompted {
             let line_around = |at: usize| {
                 let start = output[..at].rfind('\n').map_or(0, |end| end + 1);
                 output[start..].lines().next().unwrap_or_default()
             };
-            let answers = verdicts.iter().skip(self.false_starts);
+            let answers = mentions.iter().skip(self.false_starts);
             return answers
                 .map(|it| Said { is_legal: Some(it.is_legal), text: line_around(it.at) })
                 .collect();
@@ -99,8 +99,8 @@ impl Dialogue {
         let ends = starts.iter().copied().skip(1).chain([output.len()]);
         let mut answers = Vec::new();
         for (start, end) in starts.iter().copied().zip(ends) {
-            let index_of = |place| verdicts.partition_point(|verdict| verdict.at < place);
-            let is_legal = verdict::answer(&verdicts[index_of(start)..index_of(end)]);
+            let index_of = |place| mentions.partition_point(|mention| mention.at < place);
+            let is_legal = mentions::answer(&mentions[index_of(start)..index_of(end)]);
             let text = &output[start..end];
             let text = text.split_once("exit.").map_or(text, |(_, answer)| answer.trim_start());
             answers.push(Said { is_legal, text });

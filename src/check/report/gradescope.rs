@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::summary::Report;
+use super::summary::CheckReport;
 use super::text::explain;
 use crate::check::checklist::{Check, Finding};
 
-impl Report {
+impl CheckReport {
     /// Shares `points` equally among the checks that apply to the program.
     pub fn to_gradescope(&self, points: f64) -> Value {
         let (graded, ungraded): (Vec<_>, Vec<_>) =

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::summary::Report;
+use super::summary::CheckReport;
 use super::text::abridged;
 use crate::check::checklist::{Check, Finding};
 
-impl Report {
+impl CheckReport {
     pub fn to_json(&self) -> Value {
         let checks: Vec<_> = self.findings.iter().map(|(check, it)| entry(check, it)).collect();
         json!({

@@ -5,4 +5,4 @@ mod json;
 mod summary;
 mod text;
 
-pub use summary::Report;
+pub use summary::CheckReport;

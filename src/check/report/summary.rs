@@ -3,7 +3,7 @@
 use crate::check::checklist::{Check, Finding};
 use crate::game::Game;
 
-pub struct Report {
+pub struct CheckReport {
     pub(in crate::check) game: Game,
     pub(in crate::check) program: String,
     /// The program's habits, a sentence each.
@@ -13,7 +13,7 @@ pub struct Report {
     pub error: Option<String>,
 }
 
-impl Report {
+impl CheckReport {
     /// 0 if nothing failed, 1 if a check failed, and 2 if the check could not run to its end.
     pub fn exit_code(&self) -> u8 {
         if self.count("failed") > 0 {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::summary::Report;
+use super::summary::CheckReport;
 use crate::check::checklist::{Check, Failure, Finding};
 use crate::text::shortened;
 
@@ -13,7 +13,7 @@ const RIGHT_WIDTH: usize = 46;
 /// Longer inputs and outputs are shown without their middle.
 const MOST_LINES: usize = 14;
 
-impl Report {
+impl CheckReport {
     pub fn to_text(&self) -> String {
         let mut text = format!("Checking {} against the rules of {}.\n\n", self.program, self.game);
         if !self.learnt.is_empty() {

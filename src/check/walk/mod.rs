@@ -13,7 +13,7 @@ use crate::game::Outcome;
 pub use checks::CHECKS;
 use checks::{BOUNDARY, DIRECTIONS, ENDING, INDEPENDENT, ORIGIN, PRINTS, STEPS};
 use collect::{Collection, Sample};
-use odds::Counts;
+use odds::StepCounts;
 
 const DEFAULT_WALKS: u16 = 300;
 
@@ -51,7 +51,7 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
         })?;
     }
 
-    let counts = Counts::of(samples.iter().map(|sample: &Sample| sample.walk.directions()));
+    let counts = StepCounts::of(samples.iter().map(|sample: &Sample| sample.walk.directions()));
     let finding = |oddity: Option<odds::Oddity>| match oddity {
         Some(odds::Oddity { problem, expected, got }) => Finding::from(Failure {
             problem,

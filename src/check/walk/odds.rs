@@ -11,7 +11,7 @@ const ODDS: f64 = 1e-7;
 const FAIR_SHARE: f64 = 0.25;
 
 #[derive(Default)]
-pub struct Counts {
+pub struct StepCounts {
     /// In the order of `STEPS`.
     directions: [u32; 4],
     /// The steps that follow another, and of them those that go the same way and the way back.
@@ -26,7 +26,7 @@ pub struct Oddity {
     pub got: String,
 }
 
-impl Counts {
+impl StepCounts {
     pub fn of(walks: impl Iterator<Item = Vec<Step>>) -> Self {
         let mut counts = Self::default();
         let mut earlier: Vec<Vec<Step>> = Vec::new();
@@ -121,10 +121,10 @@ mod tests {
     fn fair_walks_are_not_accused_however_often_each_is_repeated() {
         for start in 0..40 {
             let seeds = (0..120).map(|run| 1_700_000_000 + start * 1000 + run / (1 + start * 3));
-            let counts = Counts::of(seeds.map(walk));
+            let counts = StepCounts::of(seeds.map(walk));
             assert!(counts.uneven_direction().is_none() && counts.dependence().is_none());
         }
-        let one_walk = Counts::of(std::iter::repeat_n(walk(1), 200));
+        let one_walk = StepCounts::of(std::iter::repeat_n(walk(1), 200));
         assert_eq!(one_walk.directions.iter().sum::<u32>() as usize, walk(1).len());
     }
 }

@@ -43,19 +43,10 @@ pub const CHECKS: &[&Check] = &[
     &GENERATED,
 ];
 
-pub const UNDO_CHECKS: &[&Check] = &[
-    &UNDO_AT_START,
-    &UNDO_MOVE,
-    &UNDO_SENSES,
-    &UNDO_NO_TURN,
-    &UNDO_SHOT,
-    &UNDO_FLIGHT,
-    &UNDO_WUMPUS,
-    &UNDO_ARROW,
-    &UNDO_BATS,
-    &UNDO_SET,
-    &UNDO_LONG_GAME,
-];
+/// Those that `--skip undo` leaves out.
+pub fn undo_checks() -> Vec<&'static Check> {
+    CHECKS.iter().copied().filter(|check| check.name.contains("undo")).collect()
+}
 
 pub const PROMPT: Check = Check {
     name: "the prompt",

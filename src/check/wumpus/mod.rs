@@ -25,7 +25,7 @@ use super::checklist::{Checklist, Finding};
 use super::program::{Runner, Stop};
 use super::settings::Settings;
 pub use checks::CHECKS;
-use checks::{EXIT, GENERATED, PROMPT, UNDO_CHECKS};
+use checks::{EXIT, GENERATED, PROMPT, undo_checks};
 use exam::Exam;
 use trial::Trial;
 
@@ -33,7 +33,7 @@ const DEFAULT_GAMES: u16 = 12;
 
 pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> Result<(), Stop> {
     if settings.skips_undo {
-        list.record_rest(UNDO_CHECKS, || Finding::NotWanted);
+        list.record_rest(&undo_checks(), || Finding::NotWanted);
     }
     list.show_progress(PROMPT.name);
     let (mut habits, opening) = learn::opening(runner)?;

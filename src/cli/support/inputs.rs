@@ -14,7 +14,7 @@ use crate::lab::matching::MatchBy;
 /// A gradebook of 2,000 students with 500 columns is half of this.
 const MAX_FILE_BYTES: u64 = 10 << 20;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct ListArgs {
     /// The title or number of the column with students' ids, if it is not recognised
     #[arg(long, value_name = "TITLE")]

@@ -7,8 +7,7 @@ use anyhow::{Error, Result, ensure};
 use jiff::Timestamp;
 
 use super::console::note;
-use crate::lab::timetable::Timetable;
-use crate::lab::{Facts, Lab, LabFiles, read_lab};
+use crate::lab::{Course, Facts, Lab, LabFiles, read_lab};
 use crate::server::Server;
 use crate::server::queries::timetable;
 use crate::store::Db;
@@ -33,11 +32,14 @@ pub fn one(path: &Path) -> Result<Lab> {
     read_lab(path).map_err(Error::msg)
 }
 
-/// A copy of last week's file that kept its id would get last week's scores.
-pub fn warn_of_reused_id(db: &Db, lab: &Lab) -> Result<()> {
-    let timetable = Timetable::new(Arc::new(lab.clone()), db.schedule(&lab.id)?);
-    if let Some(warning) = Facts::read(db)?.reused_id(&timetable, Timestamp::now()) {
-        note(format!("Warning: {}: {warning}", lab.id));
+/// Says so if the lab's id seems to bring in the wrong attempts, or to leave out right ones.
+pub fn warn_about_id(db: &Db, lab: &Lab) -> Result<()> {
+    let (course, _) = Course::load(db, vec![Arc::new(lab.clone())])?;
+    let facts = Facts::read(db)?;
+    for timetable in &course.timetables {
+        for warning in facts.doubts_about_id(&course, timetable, Timestamp::now()) {
+            note(format!("Warning: {}: {warning}", lab.id));
+        }
     }
     Ok(())
 }

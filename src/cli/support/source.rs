@@ -67,6 +67,9 @@ fn with_name(path: &Path, faults: Vec<String>) -> Vec<String> {
 
 fn nothing_found(path: &Path, only: Option<SessionId>, faults: Vec<String>) -> anyhow::Error {
     let name = path.display();
+    if path.extension().is_some_and(|extension| extension == "db") {
+        return anyhow!("{name} is a database; give it as --data {name}, with a session's id");
+    }
     match (faults.first(), only) {
         (Some(fault), None) => anyhow!("{fault}"),
         (Some(fault), Some(id)) => anyhow!("found no usable session {id}: {fault}"),
@@ -93,6 +96,9 @@ impl Source {
         show: impl FnOnce(Recording) -> Result<()>,
     ) -> Result<()> {
         let (recording, mut faults) = match (stored_id(&self.source), self.session) {
+            (Some(id), Some(other)) if other != id => {
+                bail!("{id} is a session's id already; --session chooses among those of a file")
+            }
             (Some(id), _) => (load_stored(id, folder)?.1, Vec::new()),
             (None, Some(id)) => self.chosen_in_file(id)?,
             (None, None) => self.alone_in_file()?,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::answer::Answer;
-use crate::game::concept::Finding;
+use crate::game::concept::ConceptResult;
 use crate::game::rules::Secrets;
 use crate::game::version::RulesVersion;
 use crate::game::words::Words;
@@ -30,7 +30,7 @@ pub trait Markable: Display {
 /// What a line turned out to be.
 pub enum Reading {
     Incomplete(Missing),
-    Answered { given: Answer, credit: Credit, findings: Vec<Finding> },
+    Answered { given: Answer, credit: Credit, findings: Vec<ConceptResult> },
 }
 
 /// What an answer earns.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, Finding};
+use crate::game::concept::{Concept, ConceptResult};
 use crate::game::dice::Dice;
 use crate::game::navigate::grid::{Direction, Grid, Marker, Orientation, Query, SQUARES, Square};
 use crate::game::navigate::wording::{draw, explain};
@@ -147,11 +147,12 @@ impl Markable for MoveQuestion {
         words.finish("56")?;
         let given = Answer::Move { destination };
         let missed = given != self.right_answer();
-        let planted =
-            case_of(self.query, self.blocked).concept().map(|concept| Finding { concept, missed });
+        let planted = case_of(self.query, self.blocked)
+            .concept()
+            .map(|concept| ConceptResult { concept, missed });
         let mirrored = self
             .mirrored_answer()
-            .map(|mirrored| Finding { concept: MIRRORED, missed: given == mirrored });
+            .map(|mirrored| ConceptResult { concept: MIRRORED, missed: given == mirrored });
         let credit = if missed { Credit::Nothing } else { Credit::Full };
         Ok(Reading::Answered {
             given,

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::answer::Answer;
 use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, Finding};
+use crate::game::concept::{Concept, ConceptResult};
 use crate::game::dice::Dice;
 use crate::game::history::History;
 use crate::game::rules::Secrets;
@@ -234,7 +234,8 @@ impl Markable for UndoQuestion {
         } else {
             Credit::Nothing
         };
-        let finding = Finding { concept: self.trap.concept(), missed: credit != Credit::Full };
+        let finding =
+            ConceptResult { concept: self.trap.concept(), missed: credit != Credit::Full };
         Ok(Reading::Answered { given, credit, findings: vec![finding] })
     }
 

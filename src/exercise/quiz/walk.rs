@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::answer::{Answer, Ending};
 use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, Finding};
+use crate::game::concept::{Concept, ConceptResult};
 use crate::game::dice::Dice;
 use crate::game::rules::Secrets;
 use crate::game::version::RulesVersion;
@@ -135,7 +135,8 @@ impl Markable for WalkQuestion {
             (true, false) => Credit::Half("the position, not the ending"),
             (false, _) => Credit::Nothing,
         };
-        let finding = Finding { concept: concept(right_ending), missed: credit != Credit::Full };
+        let finding =
+            ConceptResult { concept: concept(right_ending), missed: credit != Credit::Full };
         Ok(Reading::Answered {
             given: Answer::Walk { position, ending },
             credit,

@@ -2,7 +2,7 @@
 
 use super::cave::Room;
 use super::knowledge::Knowledge;
-use crate::game::concept::{Concept, Finding};
+use crate::game::concept::{Concept, ConceptResult};
 
 const PIT: Concept = Concept { key: "risk_pit", title: "Entering a room that could hold a pit" };
 const WUMPUS: Concept =
@@ -20,8 +20,8 @@ pub enum Gamble {
 
 impl Gamble {
     /// The concepts that it misses, if it is a needless risk. One move can run several risks.
-    pub fn risks(&self, knowledge: &Knowledge) -> Vec<Finding> {
-        let miss = |concept| Finding { concept, missed: true };
+    pub fn risks(&self, knowledge: &Knowledge) -> Vec<ConceptResult> {
+        let miss = |concept| ConceptResult { concept, missed: true };
         let Self::Move(to) = self else { return vec![miss(SHOT)] };
         let Knowledge { pits, bats, wumpus } = knowledge;
         [(PIT, pits.places.rooms()), (WUMPUS, wumpus.places), (BATS, bats.places.rooms())]

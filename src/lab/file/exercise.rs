@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::mistake::{Mistake, mistake, slug};
+use super::mistake::{Mistake, mistake};
+use super::names::{former_names, slug};
 use super::times::TimeReader;
-use crate::exercise::{Kind, Settings, kinds};
+use crate::exercise::{KeyValues, Kind, kinds};
 use crate::game::Game;
 use crate::lab::definition::Exercise;
 use crate::text::{listed, suggestion};
@@ -38,7 +39,7 @@ impl ExerciseTable<'_> {
         let window = times.window(self.value("opens"), self.value("closes"))?;
         let attempts = self.number("attempts", &(1..=100))?.unwrap_or(1);
         let parameters = (kind.parameters)(&self.settings(game, kind)?);
-        let former_names = self.former_names(&name)?;
+        let former_names = former_names(self.value("was"), &name)?;
         Ok(Exercise {
             name,
             former_names,
@@ -48,20 +49,6 @@ impl ExerciseTable<'_> {
             attempts,
             window,
         })
-    }
-
-    /// `was` is a list of names, or just one.
-    fn former_names(&self, name: &str) -> Result<Vec<String>, Mistake> {
-        let Some(was) = self.value("was") else { return Ok(Vec::new()) };
-        let values =
-            was.get_ref().as_array().map_or(std::slice::from_ref(was.get_ref()), Vec::as_slice);
-        let mut names = Vec::new();
-        for value in values {
-            let text = value.as_str().unwrap_or_default().to_owned();
-            names.push(slug(&Spanned::new(was.span(), text), "each name in was")?);
-        }
-        names.retain(|former| former != name);
-        Ok(names)
     }
 
     fn refuse_unknown_keys(&self) -> Result<(), Mistake> {
@@ -99,8 +86,8 @@ impl ExerciseTable<'_> {
     }
 
     /// The values of the kind's own keys. A key of another kind is a mistake.
-    fn settings(&self, game: Game, kind: &Kind) -> Result<Settings, Mistake> {
-        let mut settings = Settings::new();
+    fn settings(&self, game: Game, kind: &Kind) -> Result<KeyValues, Mistake> {
+        let mut settings = KeyValues::new();
         for name in
             self.0.get_ref().keys().filter(|name| !COMMON_KEYS.contains(&name.get_ref().as_str()))
         {

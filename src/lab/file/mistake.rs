@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml::Spanned;
 
-use crate::text::{is_plain_word, printable, shortened};
+use crate::text::{printable, shortened};
 
 pub struct Mistake {
     pub span: Option<Range<usize>>,
@@ -27,13 +27,4 @@ impl Mistake {
         let hint = if has_curly_quotes { "; use straight quotes (\"), not curly ones" } else { "" };
         format!("line {}: {message}{hint}\n    {}", index + 1, shortened(&printable(line), 100))
     }
-}
-
-/// A word that students can type.
-pub fn slug(value: &Spanned<String>, key: &str) -> Result<String, Mistake> {
-    let word = value.get_ref().trim();
-    if (1..=40).contains(&word.len()) && is_plain_word(word) {
-        return Ok(word.to_ascii_lowercase());
-    }
-    Err(mistake(value, format!("{key} must be 1 to 40 letters, digits, '-', '_' or '.'")))
 }

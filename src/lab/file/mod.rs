@@ -2,6 +2,7 @@
 
 mod exercise;
 mod mistake;
+mod names;
 #[cfg(test)]
 mod tests;
 mod times;
@@ -16,7 +17,8 @@ use super::sheet::tidy;
 use crate::encoding;
 use crate::text::printable;
 use exercise::{ExerciseTable, RawKeys};
-use mistake::{Mistake, mistake, slug};
+use mistake::{Mistake, mistake};
+use names::{former_names, slug};
 use times::{TimeReader, time_zone};
 
 pub const TEMPLATE: &str = include_str!("../template.toml");
@@ -29,6 +31,7 @@ const MAX_SECTIONS: usize = 200;
 #[serde(deny_unknown_fields)]
 struct LabFile {
     id: Spanned<String>,
+    was: Option<Spanned<Value>>,
     title: Option<String>,
     #[serde(default)]
     welcome: String,
@@ -75,6 +78,7 @@ impl LabFile {
             self.welcome.trim().lines().map(|it| printable(it.trim_end())).collect();
         Ok(Lab {
             title: printable(self.title.as_ref().filter(|it| !it.trim().is_empty()).unwrap_or(&id)),
+            former_ids: former_names(self.was.as_ref(), &id)?,
             id,
             welcome: welcome.join("\n"),
             allows_guests: self.guests.unwrap_or(true),

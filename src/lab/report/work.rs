@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::records::{ConceptRow, Report, Spread, StudentName};
-use crate::game::concept::Finding;
+use crate::game::concept::ConceptResult;
 use crate::lab::definition::{Lab, round_points};
 use crate::lab::sections;
 use crate::model::{Owner, Role, SessionId};
 use crate::replay::concepts;
-use crate::store::{self, Account, Db, Filter};
+use crate::store::{self, Account, Db};
 
 /// What each student has done in one lab. Reading it is the slow part, so a server keeps it a while.
 pub struct ClassWork {
@@ -24,7 +24,7 @@ pub struct ClassWork {
 struct Effort {
     first: SessionId,
     /// What the first attempt showed.
-    findings: Vec<Finding>,
+    findings: Vec<ConceptResult>,
     best_score: f64,
 }
 
@@ -36,8 +36,7 @@ impl ClassWork {
         let nothing = |it: &Account| (Owner::Player(it.id), vec![None; lab.exercises.len()]);
         let mut efforts: HashMap<_, _> = students.iter().map(nothing).collect();
         let mut unreadable = Vec::new();
-        let attempts = Filter { lab: Some(lab.id.clone()), ..Filter::default() };
-        let unvisited = db.each_recording(&attempts, |row, recording| {
+        let unvisited = db.each_recording(&lab.attempts(), |row, recording| {
             let Some(theirs) = efforts.get_mut(&row.owner) else { return };
             let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else { return };
             if recording.is_err() {
@@ -92,7 +91,7 @@ impl ClassWork {
 fn concept_rows<'a>(efforts: impl Iterator<Item = &'a Effort>) -> Vec<ConceptRow> {
     let mut rows = BTreeMap::new();
     for effort in efforts {
-        for Finding { concept, missed } in &effort.findings {
+        for ConceptResult { concept, missed } in &effort.findings {
             let row = rows.entry(concept.key).or_insert_with(|| ConceptRow {
                 key: concept.key.to_owned(),
                 title: concept.title.to_owned(),

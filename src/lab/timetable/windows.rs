@@ -51,6 +51,13 @@ impl Timetable {
         own.map(Some).chain([None]).collect()
     }
 
+    /// Of every exercise, in every slot.
+    pub fn windows(&self) -> impl Iterator<Item = Window> {
+        self.lab.exercises.iter().flat_map(move |exercise| {
+            self.slots(exercise).into_iter().map(move |slot| self.window(exercise, slot))
+        })
+    }
+
     /// Those whose times hold for an audience.
     pub fn slots_of(&self, exercise: &Exercise, audience: Audience) -> Vec<Option<&str>> {
         let mut slots = self.slots(exercise);

@@ -1,7 +1,6 @@
 //! Seeing, watching and talking to other players, and what staff can do about them.
 
 use crate::model::{Code, Refusal};
-use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::{find, find_leading, not_on};
@@ -58,9 +57,7 @@ pub async fn mute(player: &Player, name: &str, is_on: bool) -> Result<Reply, Ref
 
 pub async fn kick(player: &Player, name: &str) -> Result<Reply, Refusal> {
     let them = find(&player.server, &player.me(), name).await?;
-    let was_on = player
-        .world(|world, _, _| world.dismiss(|it| it.owner == them.owner, GoodbyeReason::Kicked));
-    if !was_on {
+    if !player.world(|world, _, now| world.kick(them.owner, now)) {
         return Err(not_on(name));
     }
     Ok(Reply::from(Remark::Kicked { who: them.in_full() }).about(&them.handle))

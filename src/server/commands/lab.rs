@@ -1,11 +1,12 @@
 //! A student's commands in a lab, and raised hands.
 
+use std::sync::Arc;
+
 use crate::lab::Exercise;
 use crate::lab::timetable::Audience;
 use crate::model::{Code, PlayerId, Refusal, SessionId};
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
-use crate::server::queries::sessions::owned_by;
 use crate::server::queries::{self, people};
 use crate::server::sessions;
 use crate::store::{Attempt, Filter, SessionRow};
@@ -28,16 +29,16 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
         course.find_to_start(name, Audience::of(&me), now.time).map(|(timetable, exercise)| {
             let label = course.label(&timetable.lab, exercise);
             let allowed = timetable.attempts_allowed(exercise, &me);
-            (timetable.lab.id.clone(), exercise.clone(), label, allowed)
+            (Arc::clone(&timetable.lab), exercise.clone(), label, allowed)
         })
     })?;
-    let attempt = Attempt { lab: lab.clone(), exercise: exercise.name.clone() };
+    let attempt = Attempt { lab: lab.id.clone(), exercise: exercise.name.clone() };
     let terms = Terms { attempt: Some(attempt), race: None };
     player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
     let pending = sessions::deal(player, exercise.deal(rand::random()), terms);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
-    let mine = Filter { lab: Some(lab), ..owned_by(&me) };
+    let mine = Filter { owner: Some(me.owner), ..lab.attempts() };
     let limit = if me.is_staff() { usize::MAX } else { allowed as usize };
     let row = pending.row.clone();
     let wanted = exercise.clone();

@@ -29,9 +29,12 @@ impl Class {
         let (timetable, choices) = students.lab(server, scope)?;
         let mut progress = HashMap::new();
         if let Some(Timetable { lab, .. }) = &timetable {
-            let id = lab.id.clone();
-            for row in server.store.report(move |db| db.progress(&id)).await? {
+            let ids = lab.attempts().labs;
+            for row in server.store.report(move |db| db.progress(&ids)).await? {
                 let Some(exercise) = lab.exercise(&row.exercise) else { continue };
+                if row.game != exercise.game.to_string() {
+                    continue;
+                }
                 let key = (Owner::Player(row.player), exercise.name.clone());
                 // A renamed exercise has a row for each name.
                 let sum = progress.entry(key).or_insert_with(|| row.clone());

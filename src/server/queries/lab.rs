@@ -14,14 +14,10 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
         let course = world.classroom.course();
         course.check_has_lab()?;
         let wanted = if lab.is_empty() { None } else { Some(course.find_lab(lab)?.lab.id.clone()) };
-        Ok::<_, Refusal>((Vec::from_iter(course.labs().map(|lab| lab.id.clone())), wanted))
+        Ok::<_, Refusal>((Vec::from_iter(course.labs().flat_map(|lab| lab.ids()).cloned()), wanted))
     })?;
-    let mine = owned_by(me);
-    let attempts = server.store.look_up(move |db| {
-        let in_lab = |id| db.sessions(&Filter { lab: Some(id), ..mine.clone() });
-        Ok(ids.into_iter().map(in_lab).collect::<Result<Vec<_>, _>>()?.concat())
-    });
-    let attempts = attempts.await?;
+    let mine = Filter { labs: ids, ..owned_by(me) };
+    let attempts = server.store.look_up(move |db| db.sessions(&mine)).await?;
     let mut labs: Vec<_> = server.world.with(|world, now| {
         let timetables = world.classroom.course().by_relevance(Audience::of(me), now.time);
         timetables.into_iter().map(|timetable| scores(timetable, me, &attempts, now)).collect()
@@ -36,7 +32,7 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
 fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: Now) -> LabScores {
     let lab = &timetable.lab;
     let row = |exercise: &Exercise| {
-        let is_in_lab = |row: &SessionRow| row.attempt.as_ref().is_some_and(|it| it.lab == lab.id);
+        let is_in_lab = |row: &SessionRow| row.attempt.as_ref().is_some_and(|it| lab.has(it));
         let own: Vec<_> =
             attempts.iter().filter(|it| is_in_lab(it) && exercise.counts(it)).collect();
         let best_share = own.iter().filter_map(|row| row.standing.share).reduce(f64::max);

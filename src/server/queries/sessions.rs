@@ -8,7 +8,7 @@ use crate::protocol::ServerEvent;
 use crate::protocol::records::{LeaderRow, SessionSummary};
 use crate::server::shared::Server;
 use crate::session::elapsed_ms;
-use crate::store::{Attempt, Db, Filter, Leader, SessionRow};
+use crate::store::{Db, Filter, Leader, SessionRow};
 
 /// A list fits a terminal's 24 lines.
 const PAGE: u32 = 20;
@@ -43,15 +43,11 @@ pub async fn list(
 ) -> Result<ServerEvent, Refusal> {
     let owner = if me.is_staff() { filter.owner } else { Some(me.owner) };
     let filter = Filter { owner, newest_first: true, limit: Some(PAGE + 1), ..filter };
-    let names = server.world.with(|world, _| names_to_search(world.classroom.course(), &filter));
+    let filters = server.world.with(|world, _| under_every_name(world.classroom.course(), filter));
     let search = move |db: &Db| {
-        let mut rows = db.sessions(&filter)?;
-        for Attempt { lab, exercise } in names {
-            rows.extend(db.sessions(&Filter {
-                lab: Some(lab),
-                exercise: Some(exercise),
-                ..filter.clone()
-            })?);
+        let mut rows = Vec::new();
+        for filter in &filters {
+            rows.extend(db.sessions(filter)?);
         }
         rows.sort_by_key(|row| Reverse(row.id));
         Ok(rows)
@@ -69,16 +65,23 @@ pub async fn list(
     Ok(ServerEvent::Sessions { sessions, more, command })
 }
 
-/// The other names under which attempts at the exercise of a filter are stored.
-fn names_to_search(course: &Course, filter: &Filter) -> Vec<Attempt> {
-    let Some(typed) = &filter.exercise else { return Vec::new() };
-    let labs = course.labs().filter(|lab| filter.lab.as_ref().is_none_or(|id| *id == lab.id));
-    let names = labs.flat_map(|lab| {
-        let others =
-            lab.exercise(typed).into_iter().flat_map(Exercise::names).filter(|it| *it != typed);
-        others.map(|name| Attempt { lab: lab.id.clone(), exercise: name.clone() })
-    });
-    names.collect()
+/// A lab or an exercise that was renamed has attempts stored under each of its names.
+fn under_every_name(course: &Course, mut filter: Filter) -> Vec<Filter> {
+    let mut filters = Vec::new();
+    let asked_for = filter.labs.clone();
+    for lab in course.labs().filter(|lab| asked_for.is_empty() || asked_for.contains(&lab.id)) {
+        if !asked_for.is_empty() {
+            filter.labs.extend_from_slice(&lab.former_ids);
+        }
+        let Some(typed) = &filter.exercise else { continue };
+        let names = lab.exercise(typed).into_iter().flat_map(Exercise::names);
+        for name in names.filter(|name| *name != typed) {
+            let labs = lab.ids().cloned().collect();
+            filters.push(Filter { labs, exercise: Some(name.clone()), ..filter.clone() });
+        }
+    }
+    filters.push(filter);
+    filters
 }
 
 pub async fn summary(
@@ -86,14 +89,16 @@ pub async fn summary(
     me: &Identity,
     row: SessionRow,
 ) -> Result<SessionSummary, Refusal> {
-    let served =
-        server.world.with(|world, _| world.classroom.exercise_of(row.attempt.as_ref()?).cloned());
-    let served = served.filter(|exercise| exercise.counts(&row));
+    let served = server.world.with(|world, _| {
+        let (timetable, exercise) = world.classroom.course().exercise_of(row.attempt.as_ref()?)?;
+        exercise.counts(&row).then(|| (timetable.lab.attempts().labs, exercise.clone()))
+    });
+    let (lab_ids, served) = served.unzip();
     let mut number = None;
     if let Some(attempt) = &row.attempt {
-        let lab = Some(attempt.lab.clone());
+        let labs = lab_ids.unwrap_or_else(|| vec![attempt.lab.clone()]);
         let earlier =
-            Filter { owner: Some(row.owner), lab, before: Some(row.id), ..Filter::default() };
+            Filter { owner: Some(row.owner), labs, before: Some(row.id), ..Filter::default() };
         let is_at_same = |other: &&SessionRow| match &served {
             Some(exercise) => exercise.counts(other),
             None => other.attempt == row.attempt,

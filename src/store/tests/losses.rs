@@ -92,8 +92,8 @@ async fn a_moved_database_is_noticed_and_keeps_every_answered_line() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_deleted_wal_or_index_is_noticed_though_nobody_plays_and_no_line_is_lost() {
-    for suffix in ["-wal", "-shm"] {
+async fn a_deleted_wal_index_or_lock_is_noticed_though_nobody_plays_and_no_line_is_lost() {
+    for suffix in ["-wal", "-shm", ".lock"] {
         let (scratch, folder) = scratch_folder();
         let store = started(&folder).await;
         fs::remove_file(folder.beside_database(suffix)).unwrap();

@@ -31,9 +31,9 @@ fn attempts_are_found_by_lab_and_exercise() {
     db.add_session(&new_session()).unwrap();
     let hunts = Filter { exercise: Some("hunt".into()), newest_first: true, ..Filter::default() };
     assert_eq!(ids(&db, &hunts), [4, 3, 1]);
-    assert_eq!(ids(&db, &Filter { lab: Some("a".into()), ..hunts.clone() }), [4, 1]);
+    assert_eq!(ids(&db, &Filter { labs: vec!["a".into()], ..hunts.clone() }), [4, 1]);
     let page = Filter { before: Some(SessionId(4)), limit: Some(1), exercise: None, ..hunts };
-    assert_eq!(ids(&db, &Filter { lab: Some("a".into()), ..page }), [2]);
+    assert_eq!(ids(&db, &Filter { labs: vec!["a".into()], ..page }), [2]);
 }
 
 #[test]

@@ -2,29 +2,29 @@
 
 use std::time::Duration;
 
-use super::stage::{Stage, result};
+use super::test_world::{TestWorld, result};
 use crate::model::*;
 use crate::protocol::table::RateLimit;
 use crate::world::*;
 
 #[test]
 fn leaked_sockets_make_room_before_those_who_are_typing_their_code() {
-    let mut stage = Stage::new(Limits { per_address: Some(40), ..Limits::default() });
-    (0..100).for_each(|_| drop(stage.log_in(1, Role::Named)));
-    assert_eq!(stage.world.guest_connections(), 16);
-    (2..100).for_each(|number| drop(stage.log_in(number, Role::Named)));
-    stage.pass_seconds(1);
-    let class: Vec<_> = (0..30).map(|_| stage.guest()).collect();
-    assert!(class.iter().all(|id| stage.world.take_notices(*id, stage.now).dismissal.is_none()));
+    let mut test = TestWorld::new(Limits { per_address: Some(40), ..Limits::default() });
+    (0..100).for_each(|_| drop(test.log_in(1, Role::Named)));
+    assert_eq!(test.world.guest_connections(), 16);
+    (2..100).for_each(|number| drop(test.log_in(number, Role::Named)));
+    test.pass_seconds(1);
+    let class: Vec<_> = (0..30).map(|_| test.guest()).collect();
+    assert!(class.iter().all(|id| test.world.take_notices(*id, test.now).dismissal.is_none()));
 }
 
 #[test]
 fn a_flood_of_chat_is_dropped_and_an_announcement_still_gets_through() {
-    let mut stage = Stage::new(Limits::default());
-    let [talker, reader] = [stage.guest(), stage.guest()];
-    (0..2000).for_each(|_| stage.world.say(talker, "spam").unwrap());
-    stage.world.announce(talker, "Five minutes".to_owned());
-    let mail: String = (0..20).map(|_| stage.mail(reader)).collect();
+    let mut test = TestWorld::new(Limits::default());
+    let [talker, reader] = [test.guest(), test.guest()];
+    (0..2000).for_each(|_| test.world.say(talker, "spam").unwrap());
+    test.world.announce(talker, "Five minutes".to_owned());
+    let mail: String = (0..20).map(|_| test.mail(reader)).collect();
     assert!(mail.matches("spam").count() < 600 && mail.contains("missed") && mail.contains("Five"));
 }
 
@@ -40,50 +40,50 @@ fn a_burst_is_followed_by_the_steady_rate() {
 fn reconnecting_gains_a_script_nothing_and_slows_no_person() {
     const LINE_BYTES: u32 = 2000;
     const AT_ONCE: Clearance = Clearance::After(Duration::ZERO);
-    let mut stage = Stage::with_rates();
+    let mut test = TestWorld::with_rates();
     let mut bytes = 0;
     for _ in 0..3600 {
-        let script = stage.guest();
+        let script = test.guest();
         for is_typed in [false, true] {
-            while stage.world.charge_for_line(script, LINE_BYTES, is_typed, stage.now) == AT_ONCE {
+            while test.world.charge_for_line(script, LINE_BYTES, is_typed, test.now) == AT_ONCE {
                 bytes += u64::from(LINE_BYTES);
             }
         }
-        stage.lose(script);
-        stage.pass_seconds(1);
+        test.lose(script);
+        test.pass_seconds(1);
     }
     assert!((800_000_000..1_000_000_000).contains(&bytes), "{bytes}");
 
-    let [script, person, student] = [stage.guest(), stage.guest(), stage.student(1)];
+    let [script, person, student] = [test.guest(), test.guest(), test.student(1)];
     while matches!(
-        stage.world.charge_for_line(script, LINE_BYTES, false, stage.now),
+        test.world.charge_for_line(script, LINE_BYTES, false, test.now),
         Clearance::After(_)
     ) {}
-    assert_eq!(stage.world.charge_for_line(person, 300, true, stage.now), AT_ONCE);
-    assert_eq!(stage.world.charge_for_line(student, 300, false, stage.now), AT_ONCE);
+    assert_eq!(test.world.charge_for_line(person, 300, true, test.now), AT_ONCE);
+    assert_eq!(test.world.charge_for_line(student, 300, false, test.now), AT_ONCE);
 }
 
 #[test]
 fn a_students_limits_follow_their_account_and_no_address_uses_them_up() {
-    let mut stage = Stage::with_rates();
-    let mut uses = |connect: &dyn Fn(&mut Stage) -> ConnectionId| {
-        let id = connect(&mut stage);
-        (0..).take_while(|_| stage.world.check_rate(id, RateLimit::Chat, stage.now).is_ok()).count()
+    let mut test = TestWorld::with_rates();
+    let mut uses = |connect: &dyn Fn(&mut TestWorld) -> ConnectionId| {
+        let id = connect(&mut test);
+        (0..).take_while(|_| test.world.check_rate(id, RateLimit::Chat, test.now).is_ok()).count()
     };
-    assert_eq!((0..50).map(|_| uses(&Stage::guest)).sum::<usize>(), 400);
-    assert_eq!([(); 2].map(|()| uses(&|stage| stage.student(1))), [10, 0]);
+    assert_eq!((0..50).map(|_| uses(&TestWorld::guest)).sum::<usize>(), 400);
+    assert_eq!([(); 2].map(|()| uses(&|test| test.student(1))), [10, 0]);
 }
 
 #[test]
 fn long_sessions_wait_while_too_many_lines_are_in_hand() {
-    let mut stage = Stage::new(Limits::default());
-    let players: Vec<_> = (0..16).map(|_| stage.guest()).collect();
+    let mut test = TestWorld::new(Limits::default());
+    let players: Vec<_> = (0..16).map(|_| test.guest()).collect();
     for (id, session) in players.iter().zip(1..) {
-        assert!(stage.world.check_room_for(99_000).is_ok());
-        let activity = stage.enter(*id, session, None);
-        stage.play(*id, &activity, result(None, 0, 99_000));
+        assert!(test.world.check_room_for(99_000).is_ok());
+        let activity = test.enter(*id, session, None);
+        test.play(*id, &activity, result(None, 0, 99_000));
     }
-    assert!(stage.world.check_room_for(99_000).is_err() && stage.world.check_room_for(500).is_ok());
-    stage.lose(players[0]);
-    assert!(stage.world.check_room_for(99_000).is_ok());
+    assert!(test.world.check_room_for(99_000).is_err() && test.world.check_room_for(500).is_ok());
+    test.lose(players[0]);
+    assert!(test.world.check_room_for(99_000).is_ok());
 }

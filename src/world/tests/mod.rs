@@ -3,4 +3,4 @@
 mod limits;
 mod presence;
 mod races;
-mod stage;
+mod test_world;

@@ -3,10 +3,10 @@
 use crate::check::terms;
 
 /// A word for yes and one for no.
-pub type Vocabulary = [&'static str; 2];
+pub type YesAndNo = [&'static str; 2];
 
 /// The handout's comes first.
-pub const VOCABULARIES: [Vocabulary; 4] = [
+pub const VOCABULARIES: [YesAndNo; 4] = [
     ["legal", "illegal"],
     ["valid", "invalid"],
     ["allowed", "disallowed"],
@@ -19,7 +19,7 @@ const MOST_PLAIN_WORDS: usize = 6;
 const REQUESTS: [&str; 5] = ["enter", "try", "please", "choose", "pick"];
 
 /// One use of a word of the vocabulary.
-pub struct Verdict {
+pub struct Mention {
     /// Where it stands in the output.
     pub at: usize,
     pub is_legal: bool,
@@ -29,8 +29,8 @@ pub struct Verdict {
     pub is_plain: bool,
 }
 
-pub fn verdicts(output: &str, vocabulary: Vocabulary) -> Vec<Verdict> {
-    let mut verdicts = Vec::new();
+pub fn find(output: &str, vocabulary: YesAndNo) -> Vec<Mention> {
+    let mut mentions = Vec::new();
     let mut start = 0;
     // "not" may end the line before.
     let mut is_denied = false;
@@ -41,7 +41,7 @@ pub fn verdicts(output: &str, vocabulary: Vocabulary) -> Vec<Verdict> {
         for (index, term) in terms.iter().enumerate() {
             if term.is_any(&vocabulary) {
                 let is_last = terms[index + 1..].iter().all(|later| later.is("move"));
-                verdicts.push(Verdict {
+                mentions.push(Mention {
                     at: start + term.start,
                     is_legal: term.is(vocabulary[0]) != is_denied,
                     sentence: terms::words(nearby(index)),
@@ -56,15 +56,15 @@ pub fn verdicts(output: &str, vocabulary: Vocabulary) -> Vec<Verdict> {
         }
         start += sentence.len();
     }
-    verdicts
+    mentions
 }
 
-/// What the verdicts after one query come to. Plain ones outweigh remarks, and must agree.
-pub fn answer(verdicts: &[Verdict]) -> Option<bool> {
-    let mut plain = verdicts.iter().filter(|it| it.is_plain).map(|it| it.is_legal);
+/// What the mentions after one query come to. Plain ones outweigh remarks, and must agree.
+pub fn answer(mentions: &[Mention]) -> Option<bool> {
+    let mut plain = mentions.iter().filter(|it| it.is_plain).map(|it| it.is_legal);
     match plain.next() {
         Some(first) => plain.all(|other| other == first).then_some(first),
-        None => verdicts.last().map(|verdict| verdict.is_legal),
+        None => mentions.last().map(|mention| mention.is_legal),
     }
 }
 
@@ -84,7 +84,7 @@ mod tests {
             ("That move is legal.\nThat move is not legal.", None),
             ("Goodbye", None),
         ] {
-            assert_eq!(answer(&verdicts(output, VOCABULARIES[0])), expected, "{output}");
+            assert_eq!(answer(&find(output, VOCABULARIES[0])), expected, "{output}");
         }
     }
 }

@@ -10,12 +10,12 @@ use crate::world::*;
 
 const HERE: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
 
-pub struct Stage {
+pub struct TestWorld {
     pub world: World,
     pub now: Now,
 }
 
-impl Stage {
+impl TestWorld {
     pub fn new(limits: Limits) -> Self {
         let now = Now::read();
         Self { world: World::new(limits, Classroom::default(), GuestId(0), RaceId(0), now), now }
