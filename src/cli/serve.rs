@@ -35,8 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    // Threads of their own do all that waits for the disk. For the rest, one is as fast as several.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = server::runtime()?;
     let log = logging::start(&args.log)?;
     let result = runtime.block_on(serve(args, folder));
     runtime.shutdown_background();

@@ -12,6 +12,7 @@ use super::player::{Departure, Player};
 use super::reader::Reader;
 use super::shared::Server;
 use super::shared_world::Wakers;
+use super::tuning::{end_stage, rarely};
 use super::{commands, lines, notices};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Outgoing, ServerEvent};
@@ -23,15 +24,23 @@ const HURRIED_TIMEOUT: Duration = Duration::from_millis(1);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Gives a new connection its task. A panic there ends that task alone.
-pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
+pub fn serve<L: Link>(server: &Arc<Server>, mut link: L, peer: SocketAddr) {
     let is_logged = server.world.with(|world, now| world.may_log_connection(peer.ip(), now));
     match server.world.admit(peer.ip()) {
         Ok((id, wakers)) => {
-            let player = Player::new(Arc::clone(server), id, is_logged);
+            let mut player = Player::new(Arc::clone(server), id, is_logged);
             if is_logged {
                 tracing::info!(player = player.me().handle, %peer, via = L::NAME, "connected");
             }
-            server.tasks.spawn(run(player, link, wakers));
+            server.tasks.spawn(async move {
+                if run(&mut player, &mut link, &wakers).await.is_ok() {
+                    let last_words = player.output.take();
+                    let server = Arc::clone(&player.server);
+                    // Others see them gone at once, however long the goodbye takes.
+                    drop(player);
+                    close(server, link, last_words).await;
+                }
+            });
         }
         Err(reason) => {
             if is_logged {
@@ -45,24 +54,23 @@ pub fn serve<L: Link>(server: &Arc<Server>, link: L, peer: SocketAddr) {
     }
 }
 
-async fn run(mut player: Player, mut link: impl Link, wakers: Arc<Wakers>) {
+/// Returns once the player is leaving, with their last words still in `output`.
+async fn run(player: &mut Player, link: &mut impl Link, wakers: &Wakers) -> io::Result<()> {
     let mut reader = Reader::new(Arc::clone(&player.server), player.id);
-    player.reply(commands::greeting(&player));
+    player.reply(commands::greeting(player));
     while player.is_staying() {
-        if let Err(error) = write_with_timeout(&mut link, player.output.take(), &wakers).await {
+        if let Err(error) = write_with_timeout(link, player.output.take(), wakers).await {
             let is_stalled = error.kind() == io::ErrorKind::TimedOut;
-            return player.leave(if is_stalled { Departure::Stalled } else { Departure::Lost });
+            player.leave(if is_stalled { Departure::Stalled } else { Departure::Lost });
+            return Err(error);
         }
         // The branch that loses is cancelled, and neither loses anything by that.
         tokio::select! {
-            () = reader.wait(&mut link) => lines::handle(&mut player, &mut reader).await,
-            () = wakers.notices.notified() => notices::handle(&mut player).await,
+            () = reader.wait(link) => lines::handle(player, &mut reader).await,
+            () = wakers.notices.notified() => rarely(notices::handle(player)).await,
         }
     }
-    let last_words = player.output.take();
-    let server = Arc::clone(&player.server);
-    drop(player);
-    close(server, link, last_words).await;
+    Ok(())
 }
 
 /// Waits for a slow reader, but not for long once it has been dismissed.
@@ -74,6 +82,7 @@ async fn write_with_timeout(
     if output.is_empty() {
         return Ok(());
     }
+    end_stage().await;
     let out_of_patience = async {
         let _ = timeout(WRITE_TIMEOUT, wakers.dismissal.notified()).await;
         sleep(HURRIED_TIMEOUT).await;

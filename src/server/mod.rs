@@ -27,6 +27,7 @@ mod shared_world;
 mod telnet;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 pub use clock::Clock;
 pub use connection::serve;
@@ -34,3 +35,4 @@ pub use lifecycle::{start, stop};
 pub use link::Link;
 pub use shared::Server;
 pub use telnet::accept_players;
+pub use tuning::runtime;

@@ -125,7 +125,7 @@ impl Player {
     }
 
     pub fn me(&self) -> Arc<Identity> {
-        self.world(|world, id, _| world.identity(id))
+        self.server.world.identity(self.id)
     }
 
     pub fn is_staying(&self) -> bool {

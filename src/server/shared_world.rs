@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::clock::Clock;
-use crate::model::{ConnectionId, Now};
+use crate::model::{ConnectionId, Identity, Now};
 use crate::world::{Leaving, Signal, World};
 
 /// Lets every task use the `World`, one at a time.
@@ -49,6 +49,10 @@ impl SharedWorld {
         let result = call(&mut locked.world, self.now());
         locked.pass_on_signals();
         result
+    }
+
+    pub fn identity(&self, id: ConnectionId) -> Arc<Identity> {
+        self.locked.lock().world.identity(id)
     }
 
     pub fn admit(&self, address: IpAddr) -> Result<(ConnectionId, Arc<Wakers>), String> {

@@ -19,6 +19,7 @@ use crate::wire::{Input, LineDecoder};
 
 /// Every connection keeps one, and a typed line is a few bytes. The default is 8 KiB.
 const READ_BUFFER_BYTES: usize = 128;
+const USUAL_REPLY_BYTES: usize = 128;
 const NEEDS_TLS: &str =
     "This port speaks TLS. Connect with: openssl s_client -quiet -connect HOST:PORT\r\n";
 
@@ -58,12 +59,19 @@ impl<S: Stream> Link for TelnetLink<S> {
     }
 
     async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(USUAL_REPLY_BYTES);
         for piece in output {
             match piece {
                 Outgoing::Telnet(command) => bytes.extend(command),
                 // UTF-8 never holds the byte 0xff, so text needs no telnet escapes.
-                Outgoing::Text(text) => bytes.extend(text.replace('\n', "\r\n").as_bytes()),
+                Outgoing::Text(text) => {
+                    for byte in text.bytes() {
+                        if byte == b'\n' {
+                            bytes.push(b'\r');
+                        }
+                        bytes.push(byte);
+                    }
+                }
             }
         }
         self.0.get_mut().write_all(&bytes).await?;

@@ -1,0 +1,49 @@
+//! How the players' tasks are scheduled and stored. None of it changes what they do.
+//!
+//! A move has four stages: read, play, publish and write. A task that runs straight from one into
+//! the next finds that the system call in between has pushed its code out of the processor's cache.
+//! So many tasks go through each stage together. With the runtime set up to suit, that is worth a
+//! quarter more moves a second, which `docs/performance.md` has measured.
+
+use std::future::poll_fn;
+use std::io;
+use std::pin::Pin;
+use std::task::Poll;
+
+use tokio::runtime::{Builder, Runtime};
+
+const STAGES: u32 = 4;
+/// How many tasks go through the stages together. With tokio's 1,024, their own data leaves the
+/// cache instead.
+const SOCKETS_PER_POLL: u32 = 128;
+/// One group waits for its commit while the next plays. Both finish before a third is looked for.
+const TASKS_PER_POLL: u32 = 2 * STAGES * SOCKETS_PER_POLL;
+
+/// Threads of their own do all that waits for the disk. For the rest, one is as fast as several.
+pub fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread()
+        .max_io_events_per_tick(SOCKETS_PER_POLL as usize)
+        .event_interval(TASKS_PER_POLL)
+        .enable_all()
+        .build()
+}
+
+/// Goes to the back of the queue of tasks that are ready. Tokio's `yield_now` would also wait for
+/// the next look at the sockets.
+pub async fn end_stage() {
+    let mut has_waited = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut has_waited, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}
+
+/// Keeps a future outside its task. A task is as large as the largest future that it can await, all
+/// the time. Doing this for all but moves saves each player 3 kB.
+pub fn rarely<F: Future>(future: F) -> Pin<Box<F>> {
+    Box::pin(future)
+}
