@@ -1,4 +1,4 @@
-//! A listed student beside one careless neighbour, under the default limits.
+//! A listed student, and a guest who types, beside one careless neighbour, under the default limits.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use futures::{StreamExt, TryStreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::task::JoinSet;
 
-use crate::peers::{Running, UNLIMITED, subcommand};
+use crate::peers::{Running, UNLIMITED, enrol, subcommand};
 use crate::player::{IN_CAVE, LOBBY, Player, script};
 
 /// Long enough for every burst to be spent.
@@ -94,11 +94,8 @@ impl Campus {
             folder.path().join("lab.toml"),
             subcommand(folder.path(), &["lab", "init"])?,
         )?;
-        let enrol = |name| {
-            let csv = subcommand(folder.path(), &["roster", "add", name])?;
-            csv.trim().rsplit(',').next().map(str::to_owned).context("no code")
-        };
-        let [student, careless_student] = [enrol("Ada")?, enrol("Wei")?];
+        let student = enrol(folder.path(), "Ada")?;
+        let careless_student = enrol(folder.path(), "Wei")?;
         let server = Running::wumpd(folder, &UNLIMITED).await?;
         let long_game = format!("/name long\n{CAVE}\n{}x\n", script(99_000));
         let replies = Player::in_lobby(server.port).await?.pipe(&long_game).await?;
@@ -128,10 +125,21 @@ async fn study(port: u16, code: &str, duration: Duration) -> Result<[Duration; 3
     Ok(slowest)
 }
 
+/// A guest at the neighbour's own address, who moves twice a second. Returns the slowest reply.
+async fn type_moves(mut guest: Player, duration: Duration) -> Result<Duration> {
+    let end = Instant::now() + duration;
+    let mut slowest = Duration::ZERO;
+    while Instant::now() < end {
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        slowest = slowest.max(guest.make_move().await?);
+    }
+    Ok(slowest)
+}
+
 /// The database and the log. The write-ahead log is bounded, and starts over.
 fn written_bytes(server: &Running) -> Result<f64> {
-    let size = |name| anyhow::Ok(std::fs::metadata(server.folder.path().join(name))?.len() as f64);
-    Ok(size("wumpd-data/wumpd.db")? + size("server.log")?)
+    let log = std::fs::metadata(server.folder.path().join("server.log"))?;
+    Ok(server.stored_bytes()? + log.len() as f64)
 }
 
 type Case<'a> = &'a dyn Fn(&Campus) -> Neighbour;
@@ -155,7 +163,7 @@ pub async fn run() -> Result<()> {
         ("a race of 1,000 in JSON", &|_| Neighbour::Race),
     ];
     println!(
-        "Beside                        login   /start     move    memory   first 10 s    then"
+        "Beside                        login   /start     move    guest    memory   first 10 s    then"
     );
     for (name, neighbour) in cases {
         let campus = Campus::new().await?;
@@ -163,15 +171,21 @@ pub async fn run() -> Result<()> {
         let server = Running::wumpd(campus.folder, &["--lab", "lab.toml"]).await?;
         let (port, memory, at_start) =
             (server.port, server.memory_bytes("VmRSS")?, written_bytes(&server)?);
+        let mut guest = Player::in_lobby(port).await?;
+        guest.ask("/quiet", LOBBY).await?;
+        guest.ask(CAVE, IN_CAVE).await?;
+        let typing = tokio::spawn(type_moves(guest, BURST + STEADY));
         let acting = tokio::task::spawn_blocking(move || act_for_a_while(neighbour, port));
         let during_burst = study(port, &campus.student, BURST).await?;
         let after_burst = written_bytes(&server)?;
         let later = study(port, &campus.student, STEADY).await?;
         let per_hour = (written_bytes(&server)? - after_burst) * 3600.0 / STEADY.as_secs_f64();
         acting.await??;
+        let guest = typing.await??.as_millis();
         let [login, start, play] = [0, 1, 2].map(|it| during_burst[it].max(later[it]).as_millis());
         println!(
-            "  {name:26} {login:4} ms  {start:4} ms  {play:4} ms  {:5.0} MB  {:7.1} MB  {:5.2} GB/h",
+            "  {name:26} {login:4} ms  {start:4} ms  {play:4} ms  {guest:4} ms  \
+             {:5.0} MB  {:7.1} MB  {:5.2} GB/h",
             (server.memory_bytes("VmHWM")? - memory) / 1e6,
             (after_burst - at_start) / 1e6,
             per_hour / 1e9

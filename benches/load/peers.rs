@@ -111,10 +111,9 @@ impl Running {
         Ok(kibibytes.parse::<f64>()? * 1024.0)
     }
 
-    /// The size of wumpd's data folder.
+    /// The size of wumpd's database, without its write-ahead log.
     pub fn stored_bytes(&self) -> Result<f64> {
-        let files = std::fs::read_dir(self.folder.path().join("wumpd-data"))?;
-        files.map(|file| Ok(file?.metadata()?.len() as f64)).sum()
+        Ok(std::fs::metadata(self.folder.path().join("wumpd-data/wumpd.db"))?.len() as f64)
     }
 
     /// Stops the server, and keeps its data for another.
@@ -142,6 +141,12 @@ pub fn subcommand(folder: &std::path::Path, arguments: &[&str]) -> Result<String
     let output = Command::new(WUMPD).args(arguments).current_dir(folder).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Puts a student on the class list, and returns their code.
+pub fn enrol(folder: &std::path::Path, name: &str) -> Result<String> {
+    let csv = subcommand(folder, &["roster", "add", name])?;
+    csv.trim().rsplit(',').next().map(str::to_owned).context("no code")
 }
 
 /// The limit: a task for each connection, which answers each line and does nothing else.

@@ -1,4 +1,4 @@
-//! One well-behaved player beside 100 connections that are not, under the default limits.
+//! One listed student beside 100 connections that are not, under the default limits.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 
-use crate::peers::Running;
-use crate::player::Player;
+use crate::peers::{Running, enrol};
+use crate::player::{IN_CAVE, LOBBY, Player};
 
 const NUISANCES: usize = 100;
 const DURATION: Duration = Duration::from_secs(5);
@@ -76,12 +76,16 @@ pub async fn run() -> Result<()> {
 
     println!("Beside {NUISANCES} connections   slowest reply   memory growth");
     for (name, nuisances) in kinds {
-        let server = Running::wumpd(tempfile::tempdir()?, &[]).await?;
+        let folder = tempfile::tempdir()?;
+        // A guest who moved this fast would count as a script, and share the nuisances' rate.
+        let code = enrol(folder.path(), "Ada")?;
+        let server = Running::wumpd(folder, &[]).await?;
         let (port, before) = (server.port, server.memory_bytes("VmRSS")?);
         let mut player = Player::in_lobby(port).await?;
+        player.ask(&format!("/login {code}"), LOBBY).await?;
         // Its replies could not be told from chat that comes with a prompt.
-        player.ask("/quiet", crate::player::LOBBY).await?;
-        player.ask("wumpus seed=1 dice=c", crate::player::IN_CAVE).await?;
+        player.ask("/quiet", LOBBY).await?;
+        player.ask("wumpus seed=1 dice=c", IN_CAVE).await?;
         let annoying = async { tokio::task::spawn_blocking(move || annoy(nuisances, port)).await? };
         let slowest = player.slowest_during(annoying).await?.as_secs_f64() * 1000.0;
         let growth = (server.memory_bytes("VmHWM")? - before) / 1e6;

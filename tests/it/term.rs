@@ -89,7 +89,7 @@ fn a_lab_whose_id_changes_midway_is_warned_of_and_can_claim_its_marks() {
         assert_has(String::from_utf8(notes).unwrap(), advice);
     }
     // Neither next week's lab, nor one with other exercises, is taken for the same.
-    let later = lab("id = 'next'", "opens = '2130-01-01 9:00'");
+    let later = lab("id = 'next'\ntime_zone = 'UTC'", "opens = '2130-01-01 9:00'");
     for other in [later, lab("id = 'other'", "").replace("name = 'walk'", "name = 'robot'")] {
         place.write("other.toml", other);
         assert!(!place.run(&["lab", "check", "other.toml"]).contains("add was"));
