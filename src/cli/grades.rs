@@ -64,7 +64,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     if args.into.is_none() && args.list != ListArgs::default() {
         note("Warning: flags on how to read a gradebook do nothing without --into.");
     }
-    labs::warn_about_id(&db, &lab)?;
+    labs::check_id(&db, &args.lab, &lab)?;
     let grades = Grades::work_out(&db, &lab)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {

@@ -1,13 +1,14 @@
 //! `wumpd lab`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Error, Result};
 use jiff::Timestamp;
 
 use super::support::console::{note, print};
 use crate::lab::timetable::Timetable;
-use crate::lab::{Course, Facts, LabFiles, TEMPLATE};
+use crate::lab::{Course, Facts, LabFiles, TEMPLATE, labs_beside};
 use crate::protocol::timetable_records::FullTimetable;
 use crate::store::{self, Folder, Schedule};
 
@@ -31,9 +32,11 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
 }
 
 fn check(files: Vec<PathBuf>, folder: &Folder) -> Result<()> {
+    let beside = files.iter().filter(|path| path.is_file()).flat_map(|file| labs_beside(file));
+    let neighbours = beside.map(|(_, lab)| Arc::new(lab)).collect();
     let labs = LabFiles::open(files).map_err(Error::msg)?.labs();
     let (course, facts) = match folder.read() {
-        Ok(db) => (Course::load(&db, labs)?.0, Facts::read(&db)?),
+        Ok(db) => (Course::load(&db, labs)?.0, Facts::read(&db)?.with_neighbours(neighbours)),
         Err(store::Error::Missing(path)) => {
             note(format!(
                 "{} has no data, so no class list or attempt was checked.",

@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use super::support::console::{is_confirmed, note, print};
 use super::support::dates;
 use crate::store::Folder;
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Remove the sessions that were last played before this date or time
     #[arg(long, value_name = "DATE", value_parser = dates::moment)]
     before: Timestamp,
-    /// Also remove the attempts of the lab with this id, and so its grades
+    /// Also remove the attempts made under this lab id, and so their grades
     #[arg(long, value_name = "ID")]
     lab: Option<String>,
     /// Do not ask
@@ -26,8 +26,9 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let db = folder.open()?;
     let lab = args.lab.map(|id| id.to_lowercase());
     if let Some(lab) = &lab {
-        let is_known = db.attempts_by_lab()?.iter().any(|(id, _)| id == lab);
-        ensure!(is_known, "no attempt belongs to a lab '{lab}'; give the id from its lab file");
+        let ids: Vec<_> = db.attempts_by_lab()?.into_iter().map(|(id, _)| id).collect();
+        let known = if ids.is_empty() { "none".to_owned() } else { listed(&ids, "and") };
+        ensure!(ids.contains(lab), "no attempt was made under the id '{lab}'; there is {known}");
     }
     let old = db.old_sessions(args.before, lab.as_deref())?;
     if old.kept_attempts > 0 {

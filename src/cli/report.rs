@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let lab = labs::one(&args.lab)?;
     let db = folder.read()?;
-    labs::warn_about_id(&db, &lab)?;
+    labs::check_id(&db, &args.lab, &lab)?;
     let work = ClassWork::read(&db, &lab)?;
     let report = work.report(args.section.as_deref()).map_err(Error::msg)?;
     print(if args.json { serde_json::to_string(&report)? + "\n" } else { report.to_string() })?;

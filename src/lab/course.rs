@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::definition::{Exercise, Lab};
-use super::timetable::{Access, Audience, Timetable};
+use super::timetable::{Access, Audience, Timetable, add_earlier};
 use crate::model::{Code, Refusal};
 use crate::store::{self, Attempt, Db, Schedule};
 use crate::text::{listed, quoted, suggestion};
@@ -28,21 +28,18 @@ pub struct Selection {
 type Found<'a> = (&'a Timetable, &'a Exercise);
 
 impl Course {
-    /// Also returns the timetables that edits have made differ from what is stored.
+    /// Each lab gets what is stored under any of its ids. Also returns the timetables in which an
+    /// edit of the file has replaced some of that, since they must be stored again.
     pub fn load(db: &Db, labs: Vec<Arc<Lab>>) -> store::Result<(Self, Vec<Timetable>)> {
         let mut course = Self::default();
         let mut to_store = Vec::new();
         for lab in labs {
-            let stored = db.schedule(&lab.id)?;
-            let mut schedule = stored.clone();
-            let mut has_moved = false;
-            for id in &lab.former_ids {
-                let former = db.schedule(id)?;
-                has_moved |= former != Schedule::default();
-                schedule.fill_from(former);
+            let mut stored = Schedule::default();
+            for id in lab.ids() {
+                add_earlier(&mut stored, db.schedule(id)?);
             }
-            let timetable = Timetable::new(lab, schedule);
-            if has_moved || timetable.schedule != stored {
+            let timetable = Timetable::new(lab, stored.clone());
+            if timetable.schedule != stored {
                 to_store.push(timetable.clone());
             }
             course.timetables.push(timetable);
@@ -54,8 +51,14 @@ impl Course {
         self.timetables.iter().map(|timetable| &timetable.lab)
     }
 
+    /// By its id or a former one.
     pub fn timetable(&self, id: &str) -> Option<&Timetable> {
-        self.timetables.iter().find(|timetable| timetable.lab.id.eq_ignore_ascii_case(id))
+        self.timetables.iter().find(|it| it.lab.ids().any(|own| own.eq_ignore_ascii_case(id)))
+    }
+
+    /// In a course from before an edit, the lab that has become `lab`.
+    pub fn before_edit(&self, lab: &Lab) -> Option<&Timetable> {
+        lab.ids().find_map(|id| self.timetable(id))
     }
 
     /// Puts a changed timetable in place of its lab's.
@@ -67,8 +70,8 @@ impl Course {
 
     /// The exercise of an attempt, if its lab is being served.
     pub fn exercise_of(&self, attempt: &Attempt) -> Option<Found<'_>> {
-        let timetable = self.timetables.iter().find(|timetable| timetable.lab.has(attempt))?;
-        Some((timetable, timetable.lab.exercise(&attempt.exercise)?))
+        let timetable = self.timetable(&attempt.lab)?;
+        Some((timetable, timetable.lab.exercise_of(attempt)?))
     }
 
     pub fn exercises(&self) -> impl Iterator<Item = Found<'_>> {

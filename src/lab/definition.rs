@@ -61,14 +61,27 @@ impl Lab {
         self.ids().any(|id| *id == attempt.lab)
     }
 
-    /// Finds all such attempts in the store.
-    pub fn attempts(&self) -> Filter {
+    /// For finding every attempt that was made in this lab.
+    pub fn filter(&self) -> Filter {
         Filter { labs: self.ids().cloned().collect(), ..Filter::default() }
     }
 
     /// By its name or a former one.
     pub fn exercise(&self, name: &str) -> Option<&Exercise> {
         self.exercises.iter().find(|exercise| exercise.is_called(name))
+    }
+
+    /// The exercise that an attempt counts for, if it is one of this lab's.
+    pub fn exercise_of(&self, attempt: &Attempt) -> Option<&Exercise> {
+        self.exercises.iter().find(|exercise| self.has(attempt) && exercise.takes(attempt))
+    }
+
+    /// Why attempts at an exercise of this name might count for nothing.
+    pub fn advice_on_unmatched(&self, name: &str) -> String {
+        match self.exercise(name) {
+            Some(exercise) => format!("Its game is now {}", exercise.game),
+            None => format!("If you renamed it, add was = [\"{name}\"] to it"),
+        }
     }
 
     pub fn section_names(&self) -> impl Iterator<Item = &String> {
@@ -96,8 +109,11 @@ impl Exercise {
 
     /// Whether a session of this exercise's lab is an attempt at it.
     pub fn counts(&self, row: &SessionRow) -> bool {
-        row.attempt.as_ref().is_some_and(|it| self.is_called(&it.exercise))
-            && row.setup.game == self.game
+        row.attempt.as_ref().is_some_and(|attempt| self.takes(attempt))
+    }
+
+    fn takes(&self, attempt: &Attempt) -> bool {
+        self.is_called(&attempt.exercise) && attempt.game == self.game
     }
 
     /// A new attempt, with a secret seed cut from `random_bits`.

@@ -50,6 +50,14 @@ pub fn read_lab(path: &Path) -> Result<Lab, String> {
     parse(path, &read(path)?)
 }
 
+/// The labs of the other files in a lab file's folder. One that cannot be read is no lab.
+pub fn labs_beside(file: &Path) -> Vec<(PathBuf, Lab)> {
+    let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
+    let mut files = folder.and_then(|folder| files_in(&folder).ok()).unwrap_or_default();
+    files.retain(|other| other.is_file() && !same_file::is_same_file(other, file).unwrap_or(true));
+    files.into_iter().filter_map(|other| read_lab(&other).ok().map(|lab| (other, lab))).collect()
+}
+
 /// Hidden files are left out, since editors keep their working copies in them.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let cannot = |error| format!("cannot read {}: {error}", folder.display());

@@ -24,25 +24,25 @@ pub struct Grades {
 #[derive(Default)]
 struct Uncounted {
     sessions: Vec<SessionId>,
-    first_fault: Option<String>,
+    /// That of the first of them.
+    why: String,
 }
 
 impl Uncounted {
+    fn add(&mut self, session: SessionId, why: String) {
+        if self.sessions.is_empty() {
+            self.why = why;
+        }
+        self.sessions.push(session);
+    }
+
     fn describe(&self, exercise: &str) -> String {
         let mut sessions: Vec<_> = self.sessions.iter().take(5).map(SessionId::to_string).collect();
         if self.sessions.len() > sessions.len() {
             sessions.push("others".to_owned());
         }
         let attempts = counted(self.sessions.len(), "attempt");
-        let why = match &self.first_fault {
-            Some(fault) => format!("that did not replay as recorded. The first: {fault}"),
-            None => {
-                "which matches no exercise in the lab file. If you renamed it, list its old name \
-                     in `was`"
-                    .to_owned()
-            }
-        };
-        format!("{attempts} (session {}) at {exercise}, {why}", listed(sessions, "and"))
+        format!("{attempts} (session {}) at {exercise}, {}", listed(sessions, "and"), self.why)
     }
 }
 
@@ -55,13 +55,15 @@ impl Grades {
         let mut uncounted: BTreeMap<String, Uncounted> = BTreeMap::new();
         let mut faults = Vec::new();
 
-        let unreadable = db.each_recording(&lab.attempts(), |row, recording| {
+        let unreadable = db.each_recording(&lab.filter(), |row, recording| {
             let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
             let name = row.attempt.as_ref().map_or("", |attempt| &attempt.exercise);
             let game = row.setup.game;
             let exercise = || format!("the {game} exercise '{name}'");
             let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else {
-                uncounted.entry(exercise()).or_default().sessions.push(row.id);
+                let advice = lab.advice_on_unmatched(name);
+                let why = format!("which matches no exercise in the lab file. {advice}");
+                uncounted.entry(exercise()).or_default().add(row.id, why);
                 return;
             };
             let replayed = recording
@@ -75,9 +77,10 @@ impl Grades {
                 }
                 Err(fault) => {
                     faults.push(row.id);
-                    let attempts = uncounted.entry(exercise()).or_default();
-                    attempts.sessions.push(row.id);
-                    attempts.first_fault.get_or_insert(format!("{fault} ({})", row.name));
+                    let name = &row.name;
+                    let why =
+                        format!("that did not replay as recorded. The first: {fault} ({name})");
+                    uncounted.entry(exercise()).or_default().add(row.id, why);
                 }
             }
         })?;

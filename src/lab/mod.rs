@@ -23,5 +23,5 @@ mod warnings;
 pub use course::Course;
 pub use definition::{Exercise, Lab, round_points};
 pub use file::TEMPLATE;
-pub use files::{LabFiles, read_lab};
+pub use files::{LabFiles, labs_beside, read_lab};
 pub use warnings::Facts;

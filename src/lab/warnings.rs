@@ -3,12 +3,13 @@
 //! A warning may reach a log, so it names students by handle alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::course::Course;
 use super::definition::Lab;
-use super::id_warnings::{changed_id, reused_id};
+use super::id_warnings::{changed_id, reused_ids};
 use super::roster::describe_sections;
 use super::sections;
 use super::timetable::{Access, Audience, Timetable};
@@ -23,13 +24,19 @@ const EXAMPLES_SHOWN: usize = 5;
 pub struct Facts {
     students: Vec<Account>,
     attempts: Vec<AttemptCount>,
+    /// Labs that exist, though they are not among those being checked.
+    neighbours: Vec<Arc<Lab>>,
 }
 
 impl Facts {
     pub fn read(db: &Db) -> store::Result<Self> {
         let mut students = db.roster()?;
         students.retain(|account| account.role == Role::Student);
-        Ok(Self { students, attempts: db.attempt_counts()? })
+        Ok(Self { students, attempts: db.attempt_counts()?, neighbours: Vec::new() })
+    }
+
+    pub fn with_neighbours(self, neighbours: Vec<Arc<Lab>>) -> Self {
+        Self { neighbours, ..self }
     }
 
     pub fn warnings(&self, course: &Course, now: Timestamp) -> Vec<String> {
@@ -65,12 +72,12 @@ impl Facts {
         let own = self.attempts_in(&timetable.lab);
         let mut unserved: BTreeMap<&str, Vec<&AttemptCount>> = BTreeMap::new();
         for count in &self.attempts {
-            if !course.labs().any(|lab| lab.has(&count.attempt)) {
+            if !course.labs().chain(&self.neighbours).any(|lab| lab.has(&count.attempt)) {
                 unserved.entry(&count.attempt.lab).or_default().push(count);
             }
         }
         let changed = unserved.values().filter_map(|other| changed_id(timetable, &own, other, now));
-        reused_id(timetable, &own, now).into_iter().chain(changed).collect()
+        reused_ids(timetable, &own, now).into_iter().chain(changed).collect()
     }
 
     fn attempts_in(&self, lab: &Lab) -> Vec<&AttemptCount> {
@@ -117,19 +124,18 @@ impl Facts {
 }
 
 fn unmatched_attempts(lab: &Lab, attempts: &[&AttemptCount]) -> Vec<String> {
-    let warning = |AttemptCount { attempt, game, count, .. }: &AttemptCount| {
-        let name = &attempt.exercise;
-        let advice = match lab.exercise(name) {
-            Some(exercise) if exercise.game.to_string() == *game => return None,
-            Some(exercise) => format!("Its game is now {}.", exercise.game),
-            None => format!("If you renamed it, add was = [\"{name}\"] to it."),
-        };
+    let mut unmatched: BTreeMap<_, u32> = BTreeMap::new();
+    for AttemptCount { attempt, count, .. } in attempts {
+        if lab.exercise_of(attempt).is_none() {
+            *unmatched.entry((&attempt.exercise, attempt.game.to_string())).or_default() += count;
+        }
+    }
+    let warning = |((name, game), count): ((&String, String), u32)| {
         let attempts = counted(count, "attempt");
-        Some(format!(
-            "no exercise matches {attempts} at '{name}' ({game}), earning nothing. {advice}"
-        ))
+        let advice = lab.advice_on_unmatched(name);
+        format!("no exercise matches {attempts} at '{name}' ({game}), earning nothing. {advice}.")
     };
-    attempts.iter().copied().filter_map(warning).collect()
+    unmatched.into_iter().map(warning).collect()
 }
 
 fn wholly_past(timetable: &Timetable, now: Timestamp) -> Option<String> {

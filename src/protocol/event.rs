@@ -146,7 +146,7 @@ pub enum ServerEvent {
         race: RaceId,
         minutes: u32,
         for_class: bool,
-        /// The section that a class's race is held to.
+        /// The section that a class's race is limited to.
         section: Option<String>,
         #[serde(skip)] yours: bool,
     },

@@ -32,7 +32,7 @@ pub struct LabScores {
     pub status: String,
 }
 
-/// What an answer is held to, and what it could be held to.
+/// What an answer is limited to, and what it could be limited to.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choices {

@@ -1,4 +1,4 @@
-//! Reads the arguments by which staff hold a command to a lab, an exercise or a section.
+//! Reads the arguments by which staff limit a command to a lab, an exercise or a section.
 
 use std::ops::RangeInclusive;
 

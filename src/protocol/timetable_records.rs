@@ -10,7 +10,7 @@ pub struct FullTimetable {
     pub labs: Vec<LabTimes>,
     /// The students whose windows are stretched.
     pub extra_time: Vec<ExtraTimeRow>,
-    /// The section that it is held to, and all that there are.
+    /// The section that it is limited to, and all that there are.
     pub section: Option<String>,
     pub sections: Vec<String>,
     /// Mistakes in lab files, and whatever else needs a look.

@@ -151,6 +151,9 @@ impl CertificateFiles {
             Err(webpki::Error::CertNotValidYet { not_before, .. }) => {
                 return Err(format!("is not valid until {}", date(not_before)));
             }
+            Err(webpki::Error::InvalidCertValidity) => {
+                return Err("expired before it became valid".to_owned());
+            }
             Ok(_) | Err(_) => {}
         }
         let Some(name) = &self.public_name else { return Ok(()) };

@@ -12,7 +12,7 @@ use super::player::{Departure, Player};
 use super::reader::Reader;
 use super::shared::Server;
 use super::shared_world::Wakers;
-use super::tuning::{end_stage, rarely};
+use super::tuning::{boxed, end_stage};
 use super::{commands, lines, notices};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Outgoing, ServerEvent};
@@ -67,7 +67,7 @@ async fn run(player: &mut Player, link: &mut impl Link, wakers: &Wakers) -> io::
         // The branch that loses is cancelled, and neither loses anything by that.
         tokio::select! {
             () = reader.wait(link) => lines::handle(player, &mut reader).await,
-            () = wakers.notices.notified() => rarely(notices::handle(player)).await,
+            () = wakers.notices.notified() => boxed(notices::handle(player)).await,
         }
     }
     Ok(())

@@ -1,16 +1,13 @@
 //! The two tasks that do what comes due with time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::lab_edits;
 use super::shared::Server;
-use crate::game::Outcome;
-use crate::model::{CodeHash, Identity, SessionId};
+use super::{abandoned, lab_edits};
+use crate::model::{CodeHash, Identity};
 use crate::protocol::records::GoodbyeReason;
-use crate::replay::{SessionLog, rebuild};
-use crate::session::{Action, Entry, elapsed_ms};
 use crate::store;
 
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -28,17 +25,34 @@ pub async fn keep_time(server: Arc<Server>) {
 }
 
 pub async fn tend_store(server: Arc<Server>) {
-    let mut seen = 0;
+    let mut roster_changes = 0;
+    let mut removals = 0;
     while wait_for_next_round(&server).await {
-        stop_abandoned(&server).await;
+        abandoned::stop_all(&server).await;
         // Whoever next uses the store reports its failure, and the next round tries again.
-        seen = follow_class_list(&server, seen).await.unwrap_or(seen);
+        roster_changes = follow_class_list(&server, roster_changes).await.unwrap_or(roster_changes);
+        removals = follow_removals(&server, removals).await.unwrap_or(removals);
     }
 }
 
-/// `wumpd roster` runs in another process, and raises a count for us to notice. Returns the count.
+/// `wumpd prune` runs in another process, and raises a count for us to notice. Returns the count.
+async fn follow_removals(server: &Server, seen: i64) -> store::Result<i64> {
+    let removals = server.store.look_up(|db| db.removals()).await?;
+    if removals != seen {
+        // Taken first, so that an attempt which begins during the read is not thought gone.
+        let mut gone: HashSet<_> =
+            server.world.with(|world, _| world.classroom.under_way().collect());
+        for (_, session, _) in server.store.report(|db| db.unfinished_attempts()).await? {
+            gone.remove(&session);
+        }
+        server.world.with(|world, _| world.classroom.note_removed(&gone));
+    }
+    Ok(removals)
+}
+
+/// The same for `wumpd roster`.
 async fn follow_class_list(server: &Server, seen: i64) -> store::Result<i64> {
-    let changes = server.store.look_up(|db| db.revocations()).await?;
+    let changes = server.store.look_up(|db| db.roster_changes()).await?;
     if changes == seen {
         return Ok(seen);
     }
@@ -61,41 +75,4 @@ async fn follow_class_list(server: &Server, seen: i64) -> store::Result<i64> {
     });
     lab_edits::renew_warnings(server).await?;
     Ok(changes)
-}
-
-pub async fn stop_abandoned(server: &Server) {
-    stop_sessions(server, server.world.with(|world, _| world.take_abandoned())).await;
-}
-
-/// Ends sessions of finished races that nobody holds. A failure is tried again at the next start.
-pub async fn stop_sessions(server: &Server, sessions: Vec<SessionId>) {
-    for session in sessions {
-        if let Err(error) = stop_session(server, session).await {
-            tracing::error!(session = session.0, %error, "cannot end a finished race's session");
-        }
-    }
-}
-
-async fn stop_session(server: &Server, id: SessionId) -> store::Result<()> {
-    let now = server.world.now().time;
-    // Commits keep their order, so after this one the last holder's lines are all there.
-    server.store.write(move |db| db.touch(id, now)).await?;
-    let loaded = server
-        .store
-        .load(move |db| Ok(db.recording(id)?.map(|(row, recording)| (row, rebuild(&recording)))));
-    let Some((row, rebuilt)) = loaded.await? else { return Ok(()) };
-    let mut session = rebuilt.map_err(|mismatch| store::Error::Damaged(mismatch.to_string()))?;
-    if session.outcome().is_some() {
-        return Ok(());
-    }
-    let action = Action::Stop(Outcome::Stopped);
-    let number = session.lines() + 1;
-    session.perform(&action);
-    let entry =
-        Entry { elapsed_ms: elapsed_ms(row.started, now), action, digest: session.digest() };
-    server.store.append(id, number, [&entry], Some((session.standing(), now)))?.committed().await?;
-    let log = SessionLog { session: id, player: &row.player, game: row.setup.game };
-    log.entry(number, &entry, Outcome::Stopped.into());
-    log.ended(number, Outcome::Stopped);
-    Ok(())
 }

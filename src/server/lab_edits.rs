@@ -7,7 +7,7 @@ use super::shared::Server;
 use crate::lab::timetable::Timetable;
 use crate::lab::{Course, Facts, Lab, LabFiles};
 use crate::protocol::ServerEvent;
-use crate::store::{self, Db, Schedule, Store};
+use crate::store::{self, Store};
 
 /// An edit is taken in by the second poll that finds it.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -32,13 +32,7 @@ pub async fn follow(server: Arc<Server>, mut files: LabFiles) {
 pub async fn load(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Course> {
     let (course, overtaken) = store.report(move |db| Course::load(db, labs)).await?;
     for Timetable { lab, schedule } in overtaken {
-        let save = move |db: &Db| {
-            for id in &lab.former_ids {
-                db.set_schedule(id, &Schedule::default())?;
-            }
-            db.set_schedule(&lab.id, &schedule)
-        };
-        store.write(save).await?;
+        store.write(move |db| db.set_schedule(&lab.id, &schedule)).await?;
     }
     Ok(course)
 }
@@ -70,7 +64,7 @@ fn differences(old: &Course, new: &Course) -> Vec<String> {
     let mut changes = Vec::new();
     for timetable in &new.timetables {
         let id = &timetable.lab.id;
-        let Some(before) = old.timetable(id) else {
+        let Some(before) = old.before_edit(&timetable.lab) else {
             changes.push(format!("The lab {id} is now served."));
             continue;
         };
@@ -86,7 +80,7 @@ fn differences(old: &Course, new: &Course) -> Vec<String> {
             changes.push(format!("Its times replace some that staff had set. See /timetable {id}"));
         }
     }
-    let gone = old.labs().filter(|lab| new.labs().flat_map(|it| it.ids()).all(|id| *id != lab.id));
+    let gone = old.labs().filter(|lab| new.timetable(&lab.id).is_none());
     changes.extend(gone.map(|lab| {
         format!(
             "The lab {0} is no longer served. If you only changed its id, add was = [\"{0}\"] \

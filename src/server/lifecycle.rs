@@ -11,7 +11,7 @@ use super::cache::Cache;
 use super::clock::Clock;
 use super::shared::Server;
 use super::shared_world::SharedWorld;
-use super::{housekeeping, lab_edits};
+use super::{abandoned, housekeeping, lab_edits};
 use crate::lab::{Facts, LabFiles};
 use crate::protocol::records::GoodbyeReason;
 use crate::store::{self, Filter, Folder, Store};
@@ -62,7 +62,7 @@ pub async fn start(
     // Races live in memory, so those that a killed server left behind are over.
     let left = Filter { only_races: true, is_finished: Some(false), ..Filter::default() };
     let left = server.store.report(move |db| db.sessions(&left)).await?;
-    housekeeping::stop_sessions(&server, left.iter().map(|row| row.id).collect()).await;
+    abandoned::stop_sessions(&server, left.iter().map(|row| row.id).collect()).await;
     server.tasks.spawn(housekeeping::keep_time(Arc::clone(&server)));
     server.tasks.spawn(housekeeping::tend_store(Arc::clone(&server)));
     if !labs.is_empty() {
@@ -81,7 +81,7 @@ pub async fn stop(server: &Server) -> store::Result<()> {
     server.tasks.close();
     let finish = async {
         server.tasks.wait().await;
-        housekeeping::stop_abandoned(server).await;
+        abandoned::stop_all(server).await;
     };
     if tokio::time::timeout(SHUTDOWN_WAIT, finish).await.is_err() {
         tracing::warn!(connections = server.tasks.len(), "stopping without waiting longer");

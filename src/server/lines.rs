@@ -2,7 +2,7 @@
 
 use super::player::{Departure, Mode, Player};
 use super::reader::Reader;
-use super::tuning::rarely;
+use super::tuning::boxed;
 use super::{commands, notices, playing};
 use crate::model::{Code, Leak, LoginCode, Refusal};
 use crate::protocol::records::GoodbyeReason;
@@ -28,7 +28,7 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         Input::AreYouThere => player.notify(ServerEvent::Info { remark: Remark::StillHere }),
         Input::Noise => {}
         Input::End => {
-            rarely(notices::handle_all(player)).await;
+            boxed(notices::handle_all(player)).await;
             player.leave(Departure::Closed);
         }
         Input::Foreign(why) => {
@@ -56,7 +56,7 @@ async fn handle_line(
     }
     if !is_move {
         // News that came before a command precedes its reply.
-        rarely(notices::handle_all(player)).await;
+        boxed(notices::handle_all(player)).await;
     }
     if stamp.is_some_and(|stamp| stamp != player.stamp()) {
         return Err(Code::Stale.because("Things had changed since that click, so it did nothing."));
@@ -64,7 +64,7 @@ async fn handle_line(
     if is_move {
         play(player, line, reader).await;
     } else if player.is_staying() {
-        rarely(commands::run(player, &line)).await;
+        boxed(commands::run(player, &line)).await;
     }
     Ok(())
 }
@@ -86,7 +86,7 @@ async fn play(player: &mut Player, first: String, reader: &mut Reader) {
         }
         Err(playing::NotPlayed { lines, refusal }) => {
             // If the session is no longer theirs to play, they hear why first.
-            rarely(notices::handle(player)).await;
+            boxed(notices::handle(player)).await;
             (0..lines).for_each(|_| player.reply(refusal.clone().into()));
         }
     }

@@ -3,6 +3,7 @@
 //! `connection` has the task's loop, and `playing` the path of a move. The tasks meet only in the
 //! [`World`](crate::world::World) and the store, and none ever waits on another's socket.
 
+mod abandoned;
 mod cache;
 pub mod certificate;
 mod clock;

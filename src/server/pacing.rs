@@ -127,6 +127,7 @@ impl Pacer {
 
     fn is_free(&self, line: &str) -> bool {
         let is_automatic = || table::find(line).is_some_and(|(it, _)| it.kind.is_automatic());
+        // Only the bare word, since anything after it would make a long line free.
         line == "/ping"
             || (self.inputs_seen <= FREE_OPENING_LINES && table::has_slash(line) && is_automatic())
     }

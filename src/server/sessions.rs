@@ -4,9 +4,9 @@ use super::player::{ActiveSession, Mode, Player};
 use crate::game::setup::Setup;
 use crate::model::{Code, ConnectionId, Refusal, SessionId};
 use crate::protocol::{Remark, Reply, ServerEvent};
-use crate::replay::{SessionLog, rebuild};
+use crate::replay::SessionLog;
 use crate::session::{Response, Session};
-use crate::store::{self, NewSession, SessionRow};
+use crate::store::{NewSession, SessionRow};
 use crate::world::Terms;
 
 /// A new session that is not stored yet.
@@ -115,17 +115,8 @@ fn recap(session: &Session) -> Reply {
 }
 
 async fn load(player: &Player, id: SessionId) -> Result<ActiveSession, Refusal> {
-    let server = &player.server;
-    let now = server.world.now().time;
-    // Commits keep their order, so after this one the last holder's lines are all there.
-    server.store.write(move |db| db.touch(id, now)).await?;
     let me = player.me();
-    let loaded = server.load_for(&me, move |db| {
-        let Some((row, recording)) = db.recording(id)? else { return Ok(None) };
-        let session = rebuild(&recording).map_err(|it| store::Error::Damaged(it.to_string()))?;
-        Ok(Some((row, session)))
-    });
-    let (row, session) = loaded.await?.ok_or_else(|| removed(id))?;
+    let (row, session) = player.server.rebuild(id, Some(&me)).await?.ok_or_else(|| removed(id))?;
     check_unfinished(&row)?;
     let terms = terms_of(&row);
     player.world(|world, _, now| world.check_terms(&me, &terms, now))?;

@@ -11,10 +11,12 @@ use super::replay_cache::ReplayCache;
 use super::shared_world::SharedWorld;
 use crate::lab::Lab;
 use crate::lab::report::ClassWork;
-use crate::model::{Code, Identity, Refusal};
+use crate::model::{Code, Identity, Refusal, SessionId};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::Projection;
-use crate::store::{self, Db, Store};
+use crate::replay::rebuild;
+use crate::session::Session;
+use crate::store::{self, Db, SessionRow, Store, Unreadable};
 use crate::world::Limits;
 
 /// The running server. Each task holds it in an `Arc`.
@@ -56,6 +58,29 @@ impl Server {
         self.store.load(read).await
     }
 
+    /// Plays a stored session again, for a task that has just come to hold it.
+    pub(super) async fn rebuild(
+        &self,
+        id: SessionId,
+        asker: Option<&Identity>,
+    ) -> store::Result<Option<(SessionRow, Session)>> {
+        let now = self.world.now().time;
+        // Commits keep their order, so after this one the last holder's lines are all there.
+        self.store.write(move |db| db.touch(id, now)).await?;
+        let read = move |db: &Db| {
+            let Some((row, recording)) = db.recording(id)? else { return Ok(None) };
+            let session = rebuild(&recording).map_err(|mismatch| {
+                let cause = mismatch.to_string();
+                store::Error::Unreadable(Unreadable { id, owner: Some(row.owner), cause })
+            })?;
+            Ok(Some((row, session)))
+        };
+        match asker {
+            Some(who) => self.load_for(who, read).await,
+            None => self.store.load(read).await,
+        }
+    }
+
     /// What is left of the disk is kept for graded work.
     pub(super) fn check_room_for_free_play(&self) -> Result<(), Refusal> {
         if self.store.is_disk_low() {
@@ -71,12 +96,25 @@ impl Server {
 impl From<store::Error> for Refusal {
     fn from(error: store::Error) -> Self {
         // The store logs a failed commit once, for everyone in it.
-        if !matches!(error, store::Error::Commit(_)) {
+        if !matches!(error, store::Error::Commit(_) | store::Error::Failed(_)) {
             tracing::error!(%error, "cannot use the database");
         }
-        Code::StoreFailed.because(
-            "The server cannot save or load just now, so nothing was changed. Its disk may be \
-             full. Try again in a moment, and tell whoever runs it.",
-        )
+        Code::StoreFailed.because(match error {
+            store::Error::Unreadable(Unreadable { id, .. }) => {
+                format!(
+                    "Session {id} is damaged, and cannot be loaded. Tell whoever runs the server."
+                )
+            }
+            store::Error::Failed(_) => {
+                "The server has lost the use of its database, and is stopping. \
+                 Nothing was changed. Tell whoever runs it."
+                    .to_owned()
+            }
+            _ => {
+                "The server cannot save or load just now, so nothing was changed. Its disk may be \
+                  full. Try again in a moment, and tell whoever runs it."
+                    .to_owned()
+            }
+        })
     }
 }

@@ -1,9 +1,9 @@
 //! How the players' tasks are scheduled and stored. None of it changes what they do.
 //!
 //! A move has four stages: read, play, publish and write. A task that runs straight from one into
-//! the next finds that the system call in between has pushed its code out of the processor's cache.
-//! So many tasks go through each stage together. With the runtime set up to suit, that is worth a
-//! quarter more moves a second, which `docs/performance.md` has measured.
+//! the next finds that a system call has pushed its code out of the processor's cache. So a group of
+//! tasks goes through each stage together. The commit ends the second stage, and [`end_stage`] the
+//! first and third. `docs/performance.md` says what this is worth.
 
 use std::future::poll_fn;
 use std::io;
@@ -15,15 +15,17 @@ use tokio::runtime::{Builder, Runtime};
 const STAGES: u32 = 4;
 /// How many tasks go through the stages together. With tokio's 1,024, their own data leaves the
 /// cache instead.
-const SOCKETS_PER_POLL: u32 = 128;
-/// One group waits for its commit while the next plays. Both finish before a third is looked for.
-const TASKS_PER_POLL: u32 = 2 * STAGES * SOCKETS_PER_POLL;
+const GROUP_SIZE: u32 = 128;
+/// One group waits for its commit while the next plays. Both finish before the runtime looks at
+/// the sockets again, or at what other threads have woken.
+const TURNS_PER_ROUND: u32 = 2 * STAGES * GROUP_SIZE;
 
 /// Threads of their own do all that waits for the disk. For the rest, one is as fast as several.
 pub fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread()
-        .max_io_events_per_tick(SOCKETS_PER_POLL as usize)
-        .event_interval(TASKS_PER_POLL)
+        .max_io_events_per_tick(GROUP_SIZE as usize)
+        .event_interval(TURNS_PER_ROUND)
+        .global_queue_interval(TURNS_PER_ROUND)
         .enable_all()
         .build()
 }
@@ -44,6 +46,6 @@ pub async fn end_stage() {
 
 /// Keeps a future outside its task. A task is as large as the largest future that it can await, all
 /// the time. Doing this for all but moves saves each player 3 kB.
-pub fn rarely<F: Future>(future: F) -> Pin<Box<F>> {
+pub fn boxed<F: Future>(future: F) -> Pin<Box<F>> {
     Box::pin(future)
 }

@@ -24,10 +24,13 @@ impl Folder {
         let target = if is_folder { path.join(DATABASE_NAME) } else { path.to_owned() };
         // An absolute path cannot be taken for a `file:` URI.
         let target = std::path::absolute(&target).map_err(file_error(&target))?;
+        if target.exists() {
+            return Err(Error::Exists(target));
+        }
         db.copy_to(&target)?;
         // With the same number, the running server could not tell this copy from its own file.
         let copy = connect(&target, OpenMode::ReadWrite)?;
-        if copy.0.table_exists(None, "last_commit")? {
+        if copy.sqlite.table_exists(None, "last_commit")? {
             copy.execute("UPDATE last_commit SET number = 0", [])?;
         }
         Ok(target)

@@ -22,7 +22,7 @@ pub struct Commit {
 /// Where everyone in a commit learns how it went: which sessions' lines were left out because the
 /// sessions are gone, or else why nothing was stored.
 #[derive(Clone, Default)]
-pub struct Receipt(Arc<SetOnce<Result<Vec<SessionId>, String>>>);
+pub struct Receipt(Arc<SetOnce<Result<Vec<SessionId>>>>);
 
 /// The claim to an answer for lines that are queued.
 ///
@@ -43,14 +43,15 @@ impl Commit {
 impl Receipt {
     /// Whoever takes a commit from the queue does this, once.
     pub fn settle(self, result: Result<Vec<SessionId>>) {
-        let _ = self.0.set(result.map_err(|error| error.to_string()));
+        let _ = self.0.set(result);
     }
 
     /// Waits for the commit. Returns the sessions that are gone.
     pub async fn wait(&self) -> Result<&[SessionId]> {
         match self.0.wait().await {
             Ok(gone) => Ok(gone),
-            Err(cause) => Err(Error::Commit(cause.clone())),
+            Err(Error::Failed(reason)) => Err(Error::Failed(reason.clone())),
+            Err(cause) => Err(Error::Commit(cause.to_string())),
         }
     }
 }

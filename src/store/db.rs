@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
@@ -17,16 +18,19 @@ use crate::private;
 /// closures that they hand to `Store`. The other files of this module each add the operations on
 /// their own tables, so no SQL is seen outside. Other processes may have the database open too:
 /// what must be read or written as a whole takes a transaction, and none is held for long.
-pub struct Db(pub(super) Connection, PathBuf);
+pub struct Db {
+    pub(super) sqlite: Connection,
+    file: PathBuf,
+}
 
 impl Db {
     /// `file` is what errors name.
     pub(super) fn new(connection: Connection, file: &Path) -> Self {
-        Self(connection, file.to_owned())
+        Self { sqlite: connection, file: file.to_owned() }
     }
 
     pub(super) fn file(&self) -> &Path {
-        &self.1
+        &self.file
     }
 
     pub(super) fn malformed(&self, cause: impl ToString) -> Error {
@@ -56,7 +60,7 @@ impl Db {
         &self,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        if self.0.is_autocommit() {
+        if self.sqlite.is_autocommit() {
             self.within(TransactionBehavior::Immediate, work)
         } else {
             self.savepoint(work)?
@@ -65,7 +69,7 @@ impl Db {
 
     /// Lets `work` read one moment of the database, whatever is written meanwhile.
     pub(super) fn snapshot<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self.0.is_autocommit() {
+        if self.sqlite.is_autocommit() {
             self.within(TransactionBehavior::Deferred, work)
         } else {
             work()
@@ -77,8 +81,8 @@ impl Db {
         behavior: TransactionBehavior,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let transaction =
-            Transaction::new_unchecked(&self.0, behavior).map_err(|error| self.explain(error))?;
+        let transaction = Transaction::new_unchecked(&self.sqlite, behavior)
+            .map_err(|error| self.explain(error))?;
         let value = work()?;
         transaction.commit().map_err(|error| self.explain(error))?;
         Ok(value)
@@ -94,7 +98,7 @@ impl Db {
         let result = work();
         if result.is_err() {
             // After some errors, such as a full disk, SQLite has rolled back everything.
-            if self.0.is_autocommit() {
+            if self.sqlite.is_autocommit() {
                 return result.map(Ok);
             }
             self.execute("ROLLBACK TO work", [])?;
@@ -128,7 +132,7 @@ impl Db {
         sql: &str,
         run: impl FnOnce(&mut Statement) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        let result = self.0.prepare_cached(sql).and_then(|mut statement| run(&mut statement));
+        let result = self.sqlite.prepare_cached(sql).and_then(|mut statement| run(&mut statement));
         result.map_err(|error| self.explain(error))
     }
 
@@ -140,9 +144,19 @@ impl Db {
         })
     }
 
+    /// Copies all of the WAL and empties it. Returns `false` if a reader still needed it after `wait`,
+    /// which should be short, since a server's commits are held up meanwhile.
+    pub(super) fn empty_wal(&self, wait: Duration) -> Result<bool> {
+        let usual_wait_ms: u32 = self.value("PRAGMA busy_timeout", [])?;
+        self.sqlite.busy_timeout(wait)?;
+        let is_busy = self.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", []);
+        self.sqlite.busy_timeout(Duration::from_millis(usual_wait_ms.into()))?;
+        Ok(!is_busy?)
+    }
+
     /// The last connection to close empties the WAL into the database, unless this is turned off.
     pub(super) fn set_checkpoint_on_close(&self, is_on: bool) -> Result<()> {
-        self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !is_on)?;
+        self.sqlite.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !is_on)?;
         Ok(())
     }
 

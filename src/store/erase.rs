@@ -6,8 +6,7 @@ use std::time::Duration;
 use super::{Db, Error, Folder, Result};
 use crate::model::{PlayerId, SessionId};
 
-/// Emptying the WAL holds up a server's commits while it waits for readers, so each try is short.
-const CHECKPOINT_WAIT_MS: u64 = 25;
+const CHECKPOINT_WAIT: Duration = Duration::from_millis(25);
 const CHECKPOINT_TRIES: u32 = 200;
 /// A larger database may take longer to write afresh than a server's commits can wait.
 const MAX_BYTES_TO_WIPE_WHILE_SERVING: u64 = 100 << 20;
@@ -62,7 +61,7 @@ impl Db {
             }
             self.execute("DELETE FROM players WHERE id = ?", [player])?;
         }
-        self.note_revocation()
+        self.note_roster_change()
     }
 
     /// Writes the database afresh and empties the WAL. Returns `false` if a reader kept the old
@@ -72,20 +71,11 @@ impl Db {
     /// pages that a deletion never touches.
     pub fn wipe_unused_space(&self) -> Result<bool> {
         self.execute("VACUUM", [])?;
-        let usual_wait_ms: u32 = self.value("PRAGMA busy_timeout", [])?;
-        self.value::<u32>(&format!("PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}"), [])?;
-        let is_empty = self.empty_wal();
-        self.value::<u32>(&format!("PRAGMA busy_timeout = {usual_wait_ms}"), [])?;
-        is_empty
-    }
-
-    fn empty_wal(&self) -> Result<bool> {
         for _ in 0..CHECKPOINT_TRIES {
-            let is_busy: bool = self.value("PRAGMA wal_checkpoint(TRUNCATE)", [])?;
-            if !is_busy {
+            if self.empty_wal(CHECKPOINT_WAIT)? {
                 return Ok(true);
             }
-            sleep(Duration::from_millis(CHECKPOINT_WAIT_MS));
+            sleep(CHECKPOINT_WAIT);
         }
         Ok(false)
     }

@@ -47,7 +47,7 @@ pub enum Error {
     Malformed { path: PathBuf, cause: String },
     #[error(
         "{0} has been put beside {0}-wal, which belongs to the database before it and would \
-         damage it. Move that file away, or run `wumpd restore BACKUP`"
+         damage it. Move the -wal away, or run `wumpd restore BACKUP`"
     )]
     StaleWal(String),
     #[error(
@@ -57,8 +57,10 @@ pub enum Error {
     NotABackup { path: PathBuf, what: &'static str },
     #[error("{} is in use by a wumpd server: stop it, and then restore", .0.display())]
     RestoreUnderServer(PathBuf),
-    #[error("the database is damaged: {0}")]
-    Damaged(String),
+    #[error("{} exists already, and a copy replaces no file: choose another name", .0.display())]
+    Exists(PathBuf),
+    #[error("the database is damaged: a row of its journal makes no sense ({0})")]
+    BadJournalRow(String),
     #[error(transparent)]
     Unreadable(Unreadable),
     /// A subcommand removed the session while it was being played.
@@ -69,9 +71,11 @@ pub enum Error {
     /// The cause, shared by everyone in the commit. The store has logged it.
     #[error("{0}")]
     Commit(String),
-    /// A thread or a closure has panicked, or the database is no longer where it was.
+    /// The store can never work again: its writer has panicked, or the database is gone.
     #[error("{0}")]
     Failed(String),
+    #[error("a read of the database has panicked")]
+    ReadPanicked,
     #[error("the database has been closed")]
     Closed,
 }

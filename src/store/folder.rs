@@ -71,7 +71,7 @@ impl Folder {
         if self.format(&db)? < FORMAT {
             db = migrations::upgraded_copy(&db)?;
         }
-        db.0.pragma_update(None, "query_only", true)?;
+        db.sqlite.pragma_update(None, "query_only", true)?;
         Ok(db)
     }
 
@@ -95,13 +95,14 @@ impl Folder {
 
     /// Opens a database that exists, to change it. An old one is upgraded.
     pub fn open(&self) -> Result<Db> {
+        self.check_after_crash()?;
         let not_writable = |cause| Error::NotWritable { path: self.path().to_owned(), cause };
         let db = match self.connect_to_existing(OpenMode::ReadWrite) {
             Err(error) if cannot_make_files(&error) => return Err(not_writable(error.to_string())),
             connected => connected?,
         };
         // SQLite settles for reading a file that it cannot write.
-        if db.0.is_readonly(rusqlite::MAIN_DB)? {
+        if db.sqlite.is_readonly(rusqlite::MAIN_DB)? {
             return Err(not_writable("the database is read-only".to_owned()));
         }
         self.upgrade(&db)?;
@@ -115,16 +116,34 @@ impl Folder {
             // SQLite gives its other files the same permissions.
             private::append_to(&self.database).map_err(file_error(&self.database))?;
         }
+        self.check_after_crash()?;
         let db = self.connect(OpenMode::ReadWrite)?;
         if self.format(&db)? == 0 {
             // A commit writes whole pages, and most commits are small.
-            db.0.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
-            db.0.pragma_update(None, "application_id", APPLICATION_ID)?;
+            db.sqlite.execute_batch("PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL")?;
+            db.sqlite.pragma_update(None, "application_id", APPLICATION_ID)?;
             migrations::upgrade(&db)?;
         }
         self.upgrade(&db)?;
-        db.0.pragma_update(None, "journal_mode", "WAL").map_err(|error| db.explain(error))?;
+        db.sqlite.pragma_update(None, "journal_mode", "WAL").map_err(|error| db.explain(error))?;
         Ok(db)
+    }
+
+    /// A WAL with no server is left from a crash, after which another file may have been copied into
+    /// place. The two would not fit, and the first write would make that for good.
+    fn check_after_crash(&self) -> Result<()> {
+        if !self.has_wal() || self.lock().is_err() {
+            return Ok(());
+        }
+        match self.connect(OpenMode::ReadOnly).and_then(|db| db.check_integrity()) {
+            Err(damage @ Error::Malformed { .. }) => Err(damage),
+            // The caller is about to meet any other fault, and knows better what to say of it.
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    fn has_wal(&self) -> bool {
+        self.beside_database("-wal").metadata().is_ok_and(|wal| wal.len() > 0)
     }
 
     /// Upgrades a database of an old format, after making a copy that the old release can use.
@@ -171,8 +190,7 @@ impl Folder {
     }
 
     fn connect(&self, access: OpenMode) -> Result<Db> {
-        let has_wal = self.beside_database("-wal").metadata().is_ok_and(|it| it.len() > 0);
-        if has_wal && is_without_wal(&self.database).map_err(file_error(&self.database))? {
+        if self.has_wal() && is_without_wal(&self.database).map_err(file_error(&self.database))? {
             return Err(Error::StaleWal(self.database.display().to_string()));
         }
         connect(&self.database, access)
@@ -183,7 +201,7 @@ impl Folder {
         let path = self.database.clone();
         let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
-        match db.0.query_row(sql, [], |row| <(i32, u32, i64)>::try_from(row)) {
+        match db.sqlite.query_row(sql, [], |row| <(i32, u32, i64)>::try_from(row)) {
             Ok((0 | APPLICATION_ID, 0, 0)) => Ok(0),
             Ok((APPLICATION_ID, found @ 1..=FORMAT, _)) => Ok(found),
             Ok((APPLICATION_ID, found, _)) if found > FORMAT => {

@@ -41,27 +41,14 @@ pub struct Extension {
     pub attempts: u32,
 }
 
-/// The students' attempts at one exercise and game.
+/// The students' attempts at one exercise.
 #[derive(Clone, Debug)]
 pub struct AttemptCount {
     pub attempt: Attempt,
-    pub game: String,
     pub count: u32,
     /// When the first and the last of them began.
     pub first: Timestamp,
     pub last: Timestamp,
-}
-
-impl Schedule {
-    /// Takes in an earlier one. Where both say something, this one holds.
-    pub fn fill_from(&mut self, earlier: Self) {
-        for (exercise, decisions) in earlier.decisions {
-            self.decisions.entry(exercise).or_insert(decisions);
-        }
-        for (key, extension) in earlier.extensions {
-            self.extensions.entry(key).or_insert(extension);
-        }
-    }
 }
 
 fn window(row: &Row, opens: &str, closes: &str) -> rusqlite::Result<Window> {
@@ -69,8 +56,10 @@ fn window(row: &Row, opens: &str, closes: &str) -> rusqlite::Result<Window> {
     Ok(Window { opens: side(opens)?, closes: side(closes)? })
 }
 
-fn attempt(row: &Row) -> rusqlite::Result<Attempt> {
-    Ok(Attempt { lab: row.get("lab")?, exercise: row.get("exercise")? })
+/// `None` if its game is unknown. That must not stop a server, and `grades` reports it.
+fn attempt(row: &Row) -> rusqlite::Result<Option<Attempt>> {
+    let Ok(game) = row.get::<_, String>("game")?.parse() else { return Ok(None) };
+    Ok(Some(Attempt { lab: row.get("lab")?, exercise: row.get("exercise")?, game }))
 }
 
 impl Db {
@@ -142,21 +131,26 @@ impl Db {
             FROM sessions JOIN players ON players.id = player
             WHERE lab NOT NULL AND exercise NOT NULL AND role = 'student' AND NOT dropped
             GROUP BY lab, exercise, game";
-        self.rows(sql, [], |row| {
-            Ok(AttemptCount {
-                attempt: attempt(row)?,
-                game: row.get("game")?,
+        let counts = self.rows(sql, [], |row| {
+            let Some(attempt) = attempt(row)? else { return Ok(None) };
+            Ok(Some(AttemptCount {
+                attempt,
                 count: row.get("count")?,
                 first: time(row.get("first")?)?,
                 last: time(row.get("last")?)?,
-            })
-        })
+            }))
+        })?;
+        Ok(counts.into_iter().flatten().collect())
     }
 
     pub fn unfinished_attempts(&self) -> Result<Vec<(PlayerId, SessionId, Attempt)>> {
         let sql = "
-            SELECT player, id, lab, exercise FROM sessions
+            SELECT player, id, lab, exercise, game FROM sessions
             WHERE lab NOT NULL AND exercise NOT NULL AND player NOT NULL AND outcome IS NULL";
-        self.rows(sql, [], |row| Ok((row.get("player")?, row.get("id")?, attempt(row)?)))
+        let attempts = self.rows(sql, [], |row| {
+            let Some(attempt) = attempt(row)? else { return Ok(None) };
+            Ok(Some((row.get("player")?, row.get("id")?, attempt)))
+        })?;
+        Ok(attempts.into_iter().flatten().collect())
     }
 }

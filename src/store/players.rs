@@ -151,7 +151,7 @@ impl Db {
             sql,
             params![name, student_id, login, email, to_json(keys), to_json(sections), player],
         )?;
-        self.note_revocation()
+        self.note_roster_change()
     }
 
     pub fn set_moved_from(&self, player: PlayerId, sections: Option<&[String]>) -> Result<()> {
@@ -161,7 +161,7 @@ impl Db {
 
     pub fn set_time_factor(&self, player: PlayerId, factor: f64) -> Result<()> {
         self.execute("UPDATE players SET time_factor = ? WHERE id = ?", params![factor, player])?;
-        self.note_revocation()
+        self.note_roster_change()
     }
 
     /// Returns `false` if the handle is taken.
@@ -177,7 +177,7 @@ impl Db {
 
     pub fn set_dropped(&self, player: PlayerId, is_dropped: bool) -> Result<()> {
         self.execute("UPDATE players SET dropped = ? WHERE id = ?", params![is_dropped, player])?;
-        self.note_revocation()
+        self.note_roster_change()
     }
 
     pub fn replace_code(&self, player: PlayerId, code: &LoginCode) -> Result<()> {
@@ -185,15 +185,15 @@ impl Db {
             "UPDATE players SET code_hash = ? WHERE id = ?",
             params![code.hash(), player],
         )?;
-        self.note_revocation()
+        self.note_roster_change()
     }
 
-    pub(super) fn note_revocation(&self) -> Result<()> {
+    pub(super) fn note_roster_change(&self) -> Result<()> {
         self.execute("UPDATE revocations SET count = count + 1", []).map(drop)
     }
 
     /// Grows whenever a code stops working or the roster changes, so that a server reads it again.
-    pub fn revocations(&self) -> Result<i64> {
+    pub fn roster_changes(&self) -> Result<i64> {
         self.value("SELECT count FROM revocations", [])
     }
 }

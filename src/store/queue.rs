@@ -170,7 +170,7 @@ impl ReadConnection {
         let db = Arc::clone(&self.0).lock_owned().await;
         spawn_blocking(move || read(db.as_ref().ok_or(Error::Closed)?))
             .await
-            .map_err(|_| Error::Failed("a read of the database has panicked".to_owned()))?
+            .map_err(|_| Error::ReadPanicked)?
     }
 }
 

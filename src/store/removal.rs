@@ -38,6 +38,11 @@ impl OldSessions {
 }
 
 impl Db {
+    /// Grows whenever a session is removed, so that a server notices.
+    pub fn removals(&self) -> Result<i64> {
+        self.value("SELECT count FROM removals", [])
+    }
+
     /// Finds the sessions last started, resumed or played before a time. Attempts at an exercise
     /// are left out, unless they belong to `lab`.
     pub fn old_sessions(&self, before: Timestamp, lab: Option<&str>) -> Result<OldSessions> {
@@ -100,7 +105,7 @@ impl Db {
 
     /// A transaction that overwrites what it deletes.
     fn erase<T>(&self, delete: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.0.pragma_update(None, "secure_delete", true)?;
+        self.sqlite.pragma_update(None, "secure_delete", true)?;
         self.transaction(delete)
     }
 
@@ -152,11 +157,7 @@ impl Db {
 
     /// Empties the WAL, unless a reader needs it, and lets a server have its turn.
     fn end_step(&self) -> Result<()> {
-        // This checkpoint holds up writers while it waits for readers, so it must not wait long.
-        let usual_wait_ms: u32 = self.value("PRAGMA busy_timeout", [])?;
-        self.0.busy_timeout(PAUSE)?;
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
-        self.0.busy_timeout(Duration::from_millis(usual_wait_ms.into()))?;
+        self.empty_wal(PAUSE)?;
         sleep(PAUSE);
         Ok(())
     }

@@ -1,11 +1,9 @@
 //! Sums over many sessions: the leaderboard and a lab's progress.
 
-use serde::Serialize;
-
 use super::{Db, Result};
 use crate::model::PlayerId;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Leader {
     pub player: String,
     /// Wins without a needless risk.
@@ -30,8 +28,8 @@ impl Db {
     /// Starts the running totals that [`Self::leaders`] reads, unless they are there.
     pub(super) fn keep_totals(&self) -> Result<()> {
         self.transaction(|| {
-            if !self.0.table_exists(None, "totals")? {
-                self.0.execute_batch(include_str!("totals.sql"))?;
+            if !self.sqlite.table_exists(None, "totals")? {
+                self.sqlite.execute_batch(include_str!("totals.sql"))?;
             }
             Ok(())
         })
@@ -45,21 +43,32 @@ impl Db {
             FROM totals JOIN players ON players.id = player WHERE NOT dropped
             ORDER BY clean_wins DESC, wins DESC, average_turns, handle";
         self.rows(sql, [], |row| {
-            let (player, clean_wins, wins, played, average_turns) = row.try_into()?;
-            Ok(Leader { player, clean_wins, wins, played, average_turns })
+            Ok(Leader {
+                player: row.get("handle")?,
+                clean_wins: row.get("clean_wins")?,
+                wins: row.get("wins")?,
+                played: row.get("played")?,
+                average_turns: row.get("average_turns")?,
+            })
         })
     }
 
     /// The students' progress in the lab with these ids. Staff and dropped students are left out.
     pub fn progress(&self, ids: &[String]) -> Result<Vec<Progress>> {
         let sql = "
-            SELECT player, exercise, game, count(outcome) > 0, ifnull(max(share), 0.0)
+            SELECT player, exercise, game, count(outcome) > 0 AS has_finished,
+                   ifnull(max(share), 0.0) AS best_share
             FROM sessions JOIN players ON players.id = player
             WHERE lab IN (SELECT value FROM json_each(?)) AND role = 'student' AND NOT dropped
             GROUP BY player, exercise, game";
         self.rows(sql, [serde_json::json!(ids).to_string()], |row| {
-            let (player, exercise, game, has_finished, best_share) = row.try_into()?;
-            Ok(Progress { player, exercise, game, has_finished, best_share })
+            Ok(Progress {
+                player: row.get("player")?,
+                exercise: row.get("exercise")?,
+                game: row.get("game")?,
+                has_finished: row.get("has_finished")?,
+                best_share: row.get("best_share")?,
+            })
         })
     }
 

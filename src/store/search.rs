@@ -18,7 +18,7 @@ pub struct Filter {
     pub outcome: Option<Outcome>,
     pub is_finished: Option<bool>,
     pub since: Option<Timestamp>,
-    /// Attempts in a lab with one of these ids, if there are any.
+    /// Attempts in a lab with one of these ids. An empty list rules nothing out.
     pub labs: Vec<String>,
     /// Attempts at the exercise of this name.
     pub exercise: Option<String>,

@@ -7,6 +7,7 @@ use rusqlite::Row;
 use rusqlite::types::FromSql;
 
 use super::error::Unreadable;
+use crate::game::Game;
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
 use crate::model::{GuestId, Owner, RaceId, SessionId};
@@ -18,6 +19,8 @@ use crate::text::{counted, quoted};
 pub struct Attempt {
     pub lab: String,
     pub exercise: String,
+    /// An edit of the lab file may give the exercise another, and the attempt then counts no more.
+    pub game: Game,
 }
 
 /// A session that is about to be stored.
@@ -69,6 +72,7 @@ impl SessionRow {
     fn read_rest(id: SessionId, owner: Owner, row: &Row) -> Result<Self, String> {
         let text = |name| column::<Option<String>>(row, name);
         let attempt = text("lab")?.zip(text("exercise")?);
+        let setup = setup(row)?;
         Ok(Self {
             id,
             owner,
@@ -77,11 +81,11 @@ impl SessionRow {
                 Owner::Player(_) => text("handle")?.ok_or("its player is not stored")?,
             },
             name: text("name")?.unwrap_or_default(),
-            setup: setup(row)?,
+            setup,
             digest: Digest(column(row, "digest")?),
             started: time(row, "started_ms")?,
             touched: time(row, "touched_ms")?,
-            attempt: attempt.map(|(lab, exercise)| Attempt { lab, exercise }),
+            attempt: attempt.map(|(lab, exercise)| Attempt { lab, exercise, game: setup.game }),
             race: column(row, "race")?,
             standing: Standing {
                 outcome: text("outcome")?.map(|word| known("outcome", &word)).transpose()?,

@@ -31,7 +31,7 @@ impl Db {
                 new.race,
             ],
         )?;
-        let id = SessionId(self.0.last_insert_rowid());
+        let id = SessionId(self.sqlite.last_insert_rowid());
         self.set_standing(id, &new.standing, new.started)?;
         Ok(id)
     }

@@ -125,6 +125,8 @@ impl Watchdog {
             if !self.is_still_ours(&mut seen)? {
                 std::thread::sleep(SECOND_LOOK_AFTER);
                 if !self.is_still_ours(&mut seen)? {
+                    // A second server that got past the lock would look the same.
+                    self.check_locks()?;
                     return self.fail(&self.database.path, "overwritten");
                 }
             }
@@ -179,7 +181,11 @@ impl Watchdog {
             let _ = fs::remove_file(self.folder.beside_database("-shm"));
             reason += &format!(", and its write-ahead log is now {}", aside.display());
         }
-        reason += ". To put a backup in place, stop the server and use `wumpd restore`";
+        reason += if path == self.wal.path {
+            ". Start it again"
+        } else {
+            ". To put a backup in place, stop the server and use `wumpd restore`"
+        };
         Err(self.health.fail(reason))
     }
 }
@@ -188,6 +194,6 @@ impl Watchdog {
 fn commit_in_file(file: &Path) -> Result<Option<i64>> {
     let db = connect(file, OpenMode::FileOnly)?;
     // This lets SQLite read a file that a checkpoint has yet to extend to the size in its header.
-    db.0.pragma_update(None, "writable_schema", true)?;
+    db.sqlite.pragma_update(None, "writable_schema", true)?;
     Ok(db.value("SELECT number FROM last_commit", []).ok())
 }

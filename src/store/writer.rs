@@ -32,7 +32,7 @@ impl Writer {
         let db = folder.create()?;
         let lock = folder.lock()?;
         // Waiting for the disk, and checkpoints, are left to the syncer.
-        db.0.execute_batch(
+        db.sqlite.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;
              PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST",
         )?;

@@ -16,7 +16,7 @@ use crate::game::words::wrong;
 use crate::model::{Code, Identity, LoginCode, Refusal, SessionId};
 use crate::protocol::lab_records::ProjectorPage;
 use crate::protocol::records::Standings;
-use crate::protocol::table::Permission;
+use crate::protocol::table::{self, Permission};
 use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
@@ -68,6 +68,11 @@ impl Asker {
     fn needs(&self, permission: Permission) -> Result<(), Refusal> {
         people::check_permission(&self.server, &self.me, permission)
     }
+
+    /// A view is for those who may use the command that shows the same.
+    fn may_use(&self, command: &str) -> Result<(), Refusal> {
+        self.needs(table::find(command).map_or(Permission::Staff, |(spec, _)| spec.permission))
+    }
 }
 
 impl IntoResponse for Refusal {
@@ -83,7 +88,7 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// Holds an answer to one lab, one section or both. An empty value is as good as none.
+/// Limits an answer to one lab, one section or both. An empty value is as good as none.
 #[derive(Deserialize)]
 struct Selection {
     #[serde(default)]
@@ -107,22 +112,22 @@ async fn projector(
 }
 
 async fn overview(asker: Asker, Query(selection): Query<Selection>) -> Answer {
-    asker.needs(Permission::Class)?;
+    asker.may_use("lab")?;
     Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me, &selection.lab).await?)))
 }
 
 async fn board(asker: Asker, Query(selection): Query<Selection>) -> Answer {
-    asker.needs(Permission::Staff)?;
+    asker.may_use("board")?;
     Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &selection.into()).await?)))
 }
 
 async fn report(asker: Asker, Query(selection): Query<Selection>) -> Answer {
-    asker.needs(Permission::Staff)?;
+    asker.may_use("report")?;
     Ok(Json(ServerEvent::Report(Box::new(class::report(&asker.server, &selection.into()).await?))))
 }
 
 async fn full_timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
-    asker.needs(Permission::Staff)?;
+    asker.may_use("timetable")?;
     Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &selection.into()).await?)))
 }
 
@@ -131,7 +136,7 @@ async fn list_offers(Asker { server, me }: Asker) -> Json<Offers> {
 }
 
 async fn race(Asker { server, me }: Asker) -> Answer<Standings> {
-    people::racers(&server, &me).map(Json)
+    class::racers(&server, &me).map(Json)
 }
 
 #[derive(Deserialize)]

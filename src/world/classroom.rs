@@ -1,6 +1,6 @@
 //! The labs as they stand while the server runs: their timetables, their rules and the raised hands.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -107,9 +107,10 @@ impl Classroom {
         now: Timestamp,
     ) -> Result<Option<Timestamp>, Refusal> {
         let (timetable, exercise) = self.course.exercise_of(attempt).ok_or_else(|| {
-            let Attempt { lab, exercise } = attempt;
-            Code::Closed
-                .because(format!("That attempt is at {lab}/{exercise}, which is not running."))
+            let Attempt { lab, exercise, game } = attempt;
+            Code::Closed.because(format!(
+                "That attempt is at the {game} exercise {lab}/{exercise}, which is not running."
+            ))
         })?;
         if who.is_staff() {
             return Ok(None);
@@ -143,6 +144,23 @@ impl Classroom {
         if let Some(theirs) = self.under_way.get_mut(&player) {
             theirs.retain(|(unfinished, _)| *unfinished != session);
         }
+    }
+
+    pub fn under_way(&self) -> impl Iterator<Item = SessionId> {
+        self.under_way.values().flatten().map(|(session, _)| *session)
+    }
+
+    pub fn note_removed(&mut self, sessions: &HashSet<SessionId>) {
+        for theirs in self.under_way.values_mut() {
+            theirs.retain(|(session, _)| !sessions.contains(session));
+        }
+    }
+
+    /// Those that `who` may play freely just now.
+    pub fn free_games(&self, who: &Identity, now: Timestamp) -> Vec<Game> {
+        let is_player = self.check_permission(who, Permission::Players).is_ok();
+        let is_free = |game: &Game| self.check_free_play(who, *game, now).is_ok();
+        Game::all().filter(|game| is_player && is_free(game)).collect()
     }
 
     /// Free play would answer the open question of a quiz at no cost.

@@ -16,7 +16,7 @@ impl World {
     pub fn change_course(&mut self, course: Course, gift: Option<Gift>, now: Now) -> Course {
         let old = self.classroom.set_course(course, now.time);
         let mut changed = self.classroom.course().timetables.clone();
-        changed.retain(|timetable| old.timetable(&timetable.lab.id) != Some(timetable));
+        changed.retain(|timetable| old.before_edit(&timetable.lab) != Some(timetable));
         let students = self.identities().filter(|who| who.role == Role::Student);
         for student in students.cloned().collect::<Vec<_>>() {
             let statuses = self.changed_statuses(&changed, (&old, &student), &student, now);
@@ -60,7 +60,7 @@ impl World {
         let mut statuses = Vec::new();
         for (timetable, exercise) in timetables.iter().flat_map(Timetable::exercises) {
             let access = timetable.access(exercise, Audience::of(who), now.time);
-            let before = old_course.timetable(&timetable.lab.id).and_then(|old| {
+            let before = old_course.before_edit(&timetable.lab).and_then(|old| {
                 let exercise = old.lab.exercise(&exercise.name)?;
                 Some(old.access(exercise, Audience::of(old_self), now.time))
             });

@@ -70,7 +70,7 @@ impl World {
 
     /// Who is in an exercise just now, and within their section's time.
     pub fn students_at(&self, lab: &Lab, exercise: &Exercise, now: Now) -> HashSet<Owner> {
-        let is_this = |attempt: &Attempt| lab.has(attempt) && exercise.is_called(&attempt.exercise);
+        let is_this = |attempt: &Attempt| lab.exercise_of(attempt) == Some(exercise);
         let at_work = self.presence.connections().filter(|connection| {
             self.attempt_at(connection.id).is_some_and(is_this)
                 && !self.is_in_overtime(connection.id, now)

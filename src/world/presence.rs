@@ -64,7 +64,8 @@ pub struct Visitor {
 /// connection exists for as long as its task does, so a task's own id is always good.
 #[derive(Default)]
 pub struct Presence {
-    // The server picks these keys, so they need no hash that is proof against chosen ones.
+    // The server picks these keys, so they need no hash that is proof against chosen ones. A
+    // table is up to half empty, so a connection, which is large, is boxed.
     connections: FnvHashMap<ConnectionId, Box<Connection>>,
     visitors: FnvHashMap<Owner, Visitor>,
     /// Of connections that are present, by address.
@@ -138,8 +139,8 @@ impl Presence {
         }
     }
 
-    pub fn forget(&mut self, owner: Owner) -> Option<Visitor> {
-        self.visitors.remove(&owner)
+    pub fn forget(&mut self, owner: Owner) {
+        self.visitors.remove(&owner);
     }
 
     pub fn dismiss(&mut self, id: ConnectionId, reason: GoodbyeReason) {

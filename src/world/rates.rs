@@ -17,7 +17,8 @@ pub struct Limits {
     pub per_address: Option<usize>,
     pub lines_per_second: Option<u32>,
     pub idle_seconds: Option<u64>,
-    /// Kept free for connections that are closing, and as many again for page requests.
+    /// Kept free for connections that are closing, and as many again for page requests and for TLS
+    /// handshakes.
     pub spare_descriptors: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The `World` itself, and what can be asked of it without changing anything for others.
+//! The `World` itself, and the bookkeeping for each line: who sent it, and at what rate.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -7,6 +7,7 @@ mod games;
 mod gradebooks;
 mod identity;
 mod lab;
+mod lab_ids;
 mod layers;
 mod lifecycle;
 mod logs;

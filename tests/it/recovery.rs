@@ -98,6 +98,36 @@ fn a_backup_copied_beside_an_old_wal_is_refused_before_it_is_damaged() {
 }
 
 #[test]
+fn so_is_a_plain_copy_that_the_old_wal_does_not_fit() {
+    let place = Place::new();
+    let play = |lines: &[&str]| {
+        let server = place.serve(&[]);
+        server.bot().all(lines);
+        server
+    };
+    play(&["walk"]).stop();
+    let copy = fs::read(place.path(DATABASE)).unwrap();
+    // The WAL will have this session's row, and the copy an index of players' sessions without it.
+    play(&["/name ada", "walk"]).stop();
+    play(&["walk"]).kill();
+    place.write(DATABASE, &copy);
+    for command in ["roster add Ada", "--port 0 --no-web"] {
+        assert_has(place.fail(&words(command)), "wumpd restore");
+    }
+    assert!(fs::read(place.path(DATABASE)).unwrap() == copy);
+}
+
+#[test]
+fn a_session_that_does_not_replay_is_called_damaged() {
+    let place = Place::new();
+    let server = place.serve(&[]);
+    let mut bot = server.bot();
+    bot.all(&[CAVE, "m 12", "/lobby"]);
+    place.database().execute("UPDATE sessions SET seed = 2", []).unwrap();
+    assert_has(bot.ask("/resume 1")["text"].as_str().unwrap(), "Session 1 is damaged");
+}
+
+#[test]
 fn a_malformed_database_names_its_file_and_the_remedy() {
     let place = crash_after_a_backup();
     place.serve(&[]).stop();

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn lab(top: &str, exercise: &str) -> String {
+pub fn lab(top: &str, exercise: &str) -> String {
     format!("{top}\n[[exercise]]\nname = 'walk'\ngame = 'walk'\npoints = 4\n{exercise}\n")
 }
 
@@ -67,58 +67,6 @@ fn an_edit_applies_at_once_and_a_renamed_exercise_keeps_its_marks() {
     server.stop();
     let log = place.read("server.log");
     assert!(log.contains("extend 60") && log.contains("extend 5") && !log.contains("Ada"), "{log}");
-}
-
-#[test]
-fn a_lab_whose_id_changes_midway_is_warned_of_and_can_claim_its_marks() {
-    let place = Place::new();
-    place.write("lab.toml", lab("id = 'wek-1'", ""));
-    let server = place.serve(&["--lab", "lab.toml"]);
-    let mut ada = server.bot_with_code(&place.enrol(&["Ada"]));
-    let mut bea = server.bot_with_code(&place.enrol(&["Bea"]));
-    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
-    ada.all(&["/start walk", "0 0 origin", "/lobby"]);
-    staff.ok("/retry ada walk");
-
-    let advice = "add was = [\"wek-1\"]";
-    place.write("lab.toml", lab("id = 'week-1'", ""));
-    assert_has(staff.hear("labs_edited")["warnings"][0].as_str().unwrap(), advice);
-    bea.all(&["/start walk", "0 0 origin"]);
-    for command in ["grades", "report"] {
-        let notes = place.feed(&[command, "--lab", "lab.toml"], "").stderr;
-        assert_has(String::from_utf8(notes).unwrap(), advice);
-    }
-    // Neither next week's lab, nor one with other exercises, is taken for the same.
-    let later = lab("id = 'next'\ntime_zone = 'UTC'", "opens = '2130-01-01 9:00'");
-    for other in [later, lab("id = 'other'", "").replace("name = 'walk'", "name = 'robot'")] {
-        place.write("other.toml", other);
-        assert!(!place.run(&["lab", "check", "other.toml"]).contains("add was"));
-    }
-
-    place.write("lab.toml", lab("id = 'week-1'\nwas = 'wek-1'", ""));
-    assert_eq!(staff.hear("labs_edited")["warnings"], json!([]));
-    let graded = place.feed(&["grades", "--lab", "lab.toml"], "");
-    assert_eq!(String::from_utf8(graded.stderr).unwrap().trim(), "");
-    assert!(!String::from_utf8(graded.stdout).unwrap().contains(",,"));
-    assert_eq!(event(&ada.ok("/start walk"), "session_resumed")["session"], 1);
-    ada.all(&["x", "/start walk", "x"]);
-    ada.refused("/start walk", "no_attempts_left");
-    assert_eq!(event(&ada.ok("/sessions"), "sessions")["sessions"][0]["attempt"], 2);
-}
-
-#[test]
-fn the_board_leaves_out_attempts_at_another_game_as_grades_do() {
-    let place = Place::new();
-    place.write("lab.toml", lab("id = 'one'", ""));
-    let server = place.serve(&["--lab", "lab.toml"]);
-    let mut ada = server.bot_with_code(&place.enrol(&["Ada"]));
-    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
-    ada.all(&["/start walk", "0 0 origin", "x"]);
-    let score = |reply: Value| event(&reply, "class_board")["students"][0]["score"].clone();
-    assert!(score(staff.ok("/board")).is_number());
-    place.write("lab.toml", lab("id = 'one'", "").replace("game = 'walk'", "game = 'navigate'"));
-    staff.hear("labs_edited");
-    assert_eq!(score(staff.ok("/board")), Value::Null);
 }
 
 #[test]

@@ -118,6 +118,8 @@ fn a_wrong_or_expired_certificate_is_named_at_the_start() {
     assert_has(start(&[]), "cannot read cert.pem");
     issue(&place, 2010, 2020);
     assert_has(start(&[]), "cert.pem expired at 2020-01-01");
+    issue(&place, 2200, 2020);
+    assert_has(start(&[]), "expired before it became valid");
     issue(&place, 2199, 2200);
     assert_has(start(&[]), "not valid until 2199-01-01");
     issue(&place, 2020, 2200);

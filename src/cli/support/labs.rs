@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 use jiff::Timestamp;
 
 use super::console::note;
-use crate::lab::{Course, Facts, Lab, LabFiles, read_lab};
+use crate::lab::{Course, Facts, Lab, LabFiles, labs_beside, read_lab};
 use crate::server::Server;
 use crate::server::queries::timetable;
 use crate::store::Db;
@@ -32,10 +32,29 @@ pub fn one(path: &Path) -> Result<Lab> {
     read_lab(path).map_err(Error::msg)
 }
 
+/// The labs beside `file`, which holds `lab`. It is an error if `was` makes one of them share its
+/// attempts. A copy with the very same id is just another version of it.
+fn neighbours(file: &Path, lab: &Lab) -> Result<Vec<Arc<Lab>>> {
+    let mut neighbours = Vec::new();
+    for (path, other) in labs_beside(file) {
+        if let Some(id) = lab.former_ids.iter().find(|id| other.ids().any(|its| its == *id)) {
+            ensure!(
+                other.id == lab.id,
+                "{} has '{id}' in `was`, but that id belongs to {} too, so the attempts would count \
+                 for both. Take it out of `was` or, if that file is an old copy, move it away",
+                file.display(),
+                path.display()
+            );
+        }
+        neighbours.push(Arc::new(other));
+    }
+    Ok(neighbours)
+}
+
 /// Says so if the lab's id seems to bring in the wrong attempts, or to leave out right ones.
-pub fn warn_about_id(db: &Db, lab: &Lab) -> Result<()> {
+pub fn check_id(db: &Db, file: &Path, lab: &Lab) -> Result<()> {
     let (course, _) = Course::load(db, vec![Arc::new(lab.clone())])?;
-    let facts = Facts::read(db)?;
+    let facts = Facts::read(db)?.with_neighbours(neighbours(file, lab)?);
     for timetable in &course.timetables {
         for warning in facts.doubts_about_id(&course, timetable, Timestamp::now()) {
             note(format!("Warning: {}: {warning}", lab.id));

@@ -1,6 +1,5 @@
 //! What the subcommands share.
 
-mod addresses;
 pub mod console;
 pub mod dates;
 pub mod inputs;

@@ -11,7 +11,7 @@ use crate::model::SessionId;
 pub struct Report {
     pub lab: String,
     pub title: String,
-    /// The section that it is held to.
+    /// The section that it is limited to.
     pub section: Option<String>,
     pub students: usize,
     /// Those that a first attempt has tested, the most missed first.

@@ -36,7 +36,7 @@ impl ClassWork {
         let nothing = |it: &Account| (Owner::Player(it.id), vec![None; lab.exercises.len()]);
         let mut efforts: HashMap<_, _> = students.iter().map(nothing).collect();
         let mut unreadable = Vec::new();
-        let unvisited = db.each_recording(&lab.attempts(), |row, recording| {
+        let unvisited = db.each_recording(&lab.filter(), |row, recording| {
             let Some(theirs) = efforts.get_mut(&row.owner) else { return };
             let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else { return };
             if recording.is_err() {

@@ -5,9 +5,25 @@
 
 use std::sync::Arc;
 
-use super::windows::Timetable;
+use super::windows::{Timetable, is_for};
 use crate::lab::definition::{Exercise, Lab};
 use crate::store::{Decision, Schedule};
+
+/// Adds what staff did under a former name. Of two decisions for one section the later holds, and a
+/// student loses nothing that they were given.
+pub fn add_earlier(schedule: &mut Schedule, earlier: Schedule) {
+    for (exercise, mut decisions) in earlier.decisions {
+        let later = schedule.decisions.entry(exercise).or_default();
+        decisions.retain(|old| !later.iter().any(|it| is_for(it, old.section.as_deref())));
+        later.extend(decisions);
+    }
+    for (key, old) in earlier.extensions {
+        let extension = schedule.extensions.entry(key).or_default();
+        extension.minutes = extension.minutes.max(old.minutes);
+        extension.until = extension.until.max(old.until);
+        extension.attempts = extension.attempts.max(old.attempts);
+    }
+}
 
 impl Timetable {
     /// Takes what was stored, and drops what the file has overtaken. What is stored for an exercise
@@ -26,17 +42,16 @@ impl Timetable {
         timetable
     }
 
-    /// What has been set under the new name is the later, and stays.
     fn follow_renaming(&mut self, exercise: &Exercise) {
-        let Schedule { decisions, extensions } = &mut self.schedule;
         for former in &exercise.former_names {
-            if let Some(old) = decisions.remove(former) {
-                decisions.entry(exercise.name.clone()).or_insert(old);
-            }
-            let old: Vec<_> = extensions.extract_if(.., |(name, _), _| name == former).collect();
-            for ((_, player), extension) in old {
-                extensions.entry((exercise.name.clone(), player)).or_insert(extension);
-            }
+            let Schedule { decisions, extensions } = &mut self.schedule;
+            let name = || exercise.name.clone();
+            let given = extensions.extract_if(.., |(it, _), _| it == former);
+            let earlier = Schedule {
+                decisions: decisions.remove(former).map(|old| (name(), old)).into_iter().collect(),
+                extensions: given.map(|((_, player), old)| ((name(), player), old)).collect(),
+            };
+            add_earlier(&mut self.schedule, earlier);
         }
     }
 

@@ -6,6 +6,7 @@ use crate::lab::timetable::Timetable;
 use crate::lab::{Course, Exercise};
 use crate::model::Refusal;
 use crate::server::shared::Server;
+use crate::store::Db;
 use crate::world::Gift;
 
 /// A change that is stored and in force.
@@ -34,8 +35,10 @@ pub async fn apply(
     let before = course.find_lab(&selection.lab.id)?.clone();
     let mut after = before.clone();
     selection.exercises.iter().try_for_each(|exercise| edit(&mut after, exercise, now))?;
-    let stored = after.clone();
-    server.store.write(move |db| db.set_schedule(&stored.lab.id, &stored.schedule)).await?;
+    let Timetable { lab, schedule } = after.clone();
+    // Under former ids too, or what is taken back now would return from them.
+    let save = move |db: &Db| lab.ids().try_for_each(|id| db.set_schedule(id, &schedule));
+    server.store.write(save).await?;
     course.replace(after.clone());
     server.world.with(|world, now| world.change_course(course.clone(), gift, now));
     Ok(Changed { course, before, after, exercises: selection.exercises, now })

@@ -4,7 +4,7 @@ use crate::game::words::wrong;
 use crate::game::{Game, race_setup};
 use crate::lab::timetable::Audience;
 use crate::model::{Refusal, Role};
-use crate::protocol::table::{self, COMMANDS, CommandSpec, Permission};
+use crate::protocol::table::{self, COMMANDS, CommandSpec};
 use crate::protocol::{Help, LabNotice, Remark, Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 
@@ -24,12 +24,7 @@ pub fn greeting(player: &Player) -> Reply {
 }
 
 pub fn playable_games(player: &Player) -> Vec<Game> {
-    player.world(|world, id, now| {
-        let me = world.identity(id);
-        let is_player = world.classroom.check_permission(&me, Permission::Players).is_ok();
-        let is_free = |game: &Game| world.classroom.check_free_play(&me, *game, now.time).is_ok();
-        Game::all().filter(|game| is_player && is_free(game)).collect()
-    })
+    player.world(|world, id, now| world.classroom.free_games(&world.identity(id), now.time))
 }
 
 pub fn allowed_commands(player: &Player) -> Vec<&'static CommandSpec> {

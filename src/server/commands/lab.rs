@@ -32,13 +32,14 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
             (Arc::clone(&timetable.lab), exercise.clone(), label, allowed)
         })
     })?;
-    let attempt = Attempt { lab: lab.id.clone(), exercise: exercise.name.clone() };
+    let attempt =
+        Attempt { lab: lab.id.clone(), exercise: exercise.name.clone(), game: exercise.game };
     let terms = Terms { attempt: Some(attempt), race: None };
     player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
     let pending = sessions::deal(player, exercise.deal(rand::random()), terms);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
-    let mine = Filter { owner: Some(me.owner), ..lab.attempts() };
+    let mine = Filter { owner: Some(me.owner), ..lab.filter() };
     let limit = if me.is_staff() { usize::MAX } else { allowed as usize };
     let row = pending.row.clone();
     let wanted = exercise.clone();

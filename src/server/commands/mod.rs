@@ -5,8 +5,8 @@
 mod account;
 mod change;
 mod company;
-mod exceptions;
 mod general;
+mod grants;
 mod help;
 mod lab;
 mod racing;
@@ -121,9 +121,9 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         Command::Open(scope) => timetable::change(player, &scope, Change::Open).await,
         Command::Close(scope) => timetable::change(player, &scope, Change::Close).await,
         Command::ResetTimes(scope) => timetable::change(player, &scope, Change::Reset).await,
-        Command::ResetExtensions(scope) => exceptions::reset_all(player, &scope).await,
-        Command::Extend { scope, extent } => exceptions::extend(player, &scope, extent).await,
-        Command::Retry { name_and_exercise } => exceptions::retry(player, &name_and_exercise).await,
-        Command::NewCode(name) => exceptions::new_code(player, &name).await,
+        Command::ResetExtensions(scope) => grants::reset_all(player, &scope).await,
+        Command::Extend { scope, extent } => grants::extend(player, &scope, extent).await,
+        Command::Retry { name_and_exercise } => grants::retry(player, &name_and_exercise).await,
+        Command::NewCode(name) => grants::new_code(player, &name).await,
     }
 }

@@ -1,4 +1,4 @@
-//! The class at a glance: the staff's board and report, and the projector.
+//! The class at a glance: the staff's board and report, the projector, and a race.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -11,6 +11,7 @@ use crate::lab::{Exercise, round_points};
 use crate::model::{Code, Identity, Now, Owner, Refusal};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::{Choices, ClassBoard, ExerciseCounts, Projection};
+use crate::protocol::records::Standings;
 use crate::server::shared::Server;
 use crate::store::Progress;
 
@@ -29,7 +30,7 @@ impl Class {
         let (timetable, choices) = students.lab(server, scope)?;
         let mut progress = HashMap::new();
         if let Some(Timetable { lab, .. }) = &timetable {
-            let ids = lab.attempts().labs;
+            let ids = lab.filter().labs;
             for row in server.store.report(move |db| db.progress(&ids)).await? {
                 let Some(exercise) = lab.exercise(&row.exercise) else { continue };
                 if row.game != exercise.game.to_string() {
@@ -155,4 +156,10 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
             choices: class.choices.clone(),
         }
     }))
+}
+
+/// Who is in the race that `me` has joined, or is invited to.
+pub fn racers(server: &Server, me: &Identity) -> Result<Standings, Refusal> {
+    let standings = server.world.with(|world, _| world.standings_for(me));
+    standings.ok_or_else(|| Code::NotFound.because("You are in no race."))
 }

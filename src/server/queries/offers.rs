@@ -15,12 +15,8 @@ pub struct Offers {
 }
 
 pub fn to(server: &Server, me: &Identity) -> Offers {
-    server.world.with(|world, now| {
-        let classroom = &world.classroom;
-        let is_free = |game: &Game| classroom.check_free_play(me, *game, now.time).is_ok();
-        Offers {
-            games: Game::all().filter(is_free).collect(),
-            naming: classroom.check_may_rename(me).is_ok(),
-        }
+    server.world.with(|world, now| Offers {
+        games: world.classroom.free_games(me, now.time),
+        naming: world.classroom.check_may_rename(me).is_ok(),
     })
 }

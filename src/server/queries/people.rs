@@ -6,7 +6,6 @@ use std::time::Duration;
 use crate::game::words::is_separator;
 use crate::lab::roster;
 use crate::model::{Code, Identity, LoginCode, Refusal, Role};
-use crate::protocol::records::Standings;
 use crate::protocol::table::Permission;
 use crate::server::shared::Server;
 use crate::text::quoted;
@@ -95,10 +94,4 @@ fn refusal(error: roster::Error) -> Refusal {
 pub fn not_on(name: &str) -> Refusal {
     Code::NotFound
         .because(format!("Nobody called {} is on. Type /who to see who is.", quoted(name)))
-}
-
-/// Who is in the race that `me` has joined, or is invited to.
-pub fn racers(server: &Server, me: &Identity) -> Result<Standings, Refusal> {
-    let standings = server.world.with(|world, _| world.standings_for(me));
-    standings.ok_or_else(|| Code::NotFound.because("You are in no race."))
 }

@@ -12,7 +12,7 @@ use crate::store::{Filter, SessionRow};
 
 const LINES_LISTED: usize = 50;
 
-/// Leave to look at one session. It is small: the frames are in the server's cache.
+/// Permission to look at one session. It is small: the frames are in the server's cache.
 #[derive(Clone)]
 pub struct Replay {
     row: Box<SessionRow>,

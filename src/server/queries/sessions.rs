@@ -91,7 +91,7 @@ pub async fn summary(
 ) -> Result<SessionSummary, Refusal> {
     let served = server.world.with(|world, _| {
         let (timetable, exercise) = world.classroom.course().exercise_of(row.attempt.as_ref()?)?;
-        exercise.counts(&row).then(|| (timetable.lab.attempts().labs, exercise.clone()))
+        Some((timetable.lab.filter().labs, exercise.clone()))
     });
     let (lab_ids, served) = served.unzip();
     let mut number = None;

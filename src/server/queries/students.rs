@@ -1,4 +1,4 @@
-//! The students and the lab that a command or a view is held to.
+//! The students and the lab that a command or a view is limited to.
 
 use crate::lab::sections;
 use crate::lab::timetable::{Audience, Timetable};

@@ -135,3 +135,15 @@ async fn a_labs_help_is_short_and_offers_nothing_that_is_off() {
         }
     }
 }
+
+#[tokio::test]
+async fn an_attempt_that_has_been_pruned_bars_free_play_no_longer() {
+    let fixture = Fixture::new(Limits::default()).await;
+    let mut ada = fixture.member("Ada", Role::Student).await;
+    ada.ok("/start walk").await;
+    ada.ok("/lobby").await;
+    ada.refused("walk", "disabled").await;
+    fixture.folder.open().unwrap().remove_sessions(&[crate::model::SessionId(1)]).unwrap();
+    fixture.until(|world| world.classroom.under_way().next().is_none()).await;
+    ada.ok("walk").await;
+}

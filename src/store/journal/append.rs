@@ -67,7 +67,7 @@ impl JournalWriter {
     }
 
     fn removed_sessions(&mut self, db: &Db, row: &JournalRow) -> Result<Vec<SessionId>> {
-        let removals = db.value("SELECT count FROM removals", [])?;
+        let removals = db.removals()?;
         if removals != self.removals || self.known_sessions.len() > MAX_KNOWN_SESSIONS {
             self.known_sessions.clear();
             self.removals = removals;

@@ -43,7 +43,7 @@ pub struct JournalRow {
 }
 
 fn damaged(cause: postcard::Error) -> Error {
-    Error::Damaged(format!("a row of its journal makes no sense ({cause})"))
+    Error::BadJournalRow(cause.to_string())
 }
 
 fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {

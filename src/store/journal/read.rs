@@ -58,7 +58,7 @@ impl JournalReader {
     /// Reads about `most_bytes` more. Returns `true` if it reached the end.
     pub(super) fn read_on(&mut self, db: &Db, mut most_bytes: usize) -> Result<bool> {
         let sql = "SELECT id, CAST(runs AS BLOB) AS runs FROM journal WHERE id > ? ORDER BY id";
-        let mut query = db.0.prepare_cached(sql).map_err(|error| db.explain(error))?;
+        let mut query = db.sqlite.prepare_cached(sql).map_err(|error| db.explain(error))?;
         let mut rows = query.query([self.last_row])?;
         while let Some(row) = rows.next().map_err(|error| db.explain(error))? {
             self.last_row = row.get("id")?;

@@ -18,7 +18,7 @@ fn has_lines(db: &Db, id: SessionId, count: u32) -> bool {
 fn compact_with(when: &str, meddle: impl Fn(&mut JournalWriter, &Db)) {
     let (_scratch, folder) = scratch_folder();
     let db = folder.create().unwrap();
-    db.0.pragma_update(None, "synchronous", "OFF").unwrap();
+    db.sqlite.pragma_update(None, "synchronous", "OFF").unwrap();
     let ids: Vec<_> = (0..100).map(|_| db.add_session(&new_session()).unwrap()).collect();
     let mut journal = JournalWriter::open(&db).unwrap();
     let mut has_meddled = false;
@@ -57,7 +57,7 @@ fn no_line_is_lost_or_doubled_whatever_interrupts_compaction() {
 fn compaction_keeps_up_with_a_stream_of_very_short_runs() {
     let (_scratch, folder) = scratch_folder();
     let db = folder.create().unwrap();
-    db.0.pragma_update(None, "synchronous", "OFF").unwrap();
+    db.sqlite.pragma_update(None, "synchronous", "OFF").unwrap();
     let sql = "WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n LIMIT 300000)
                INSERT INTO sessions (id, game, seed, options, rules, digest, started_ms, touched_ms)
                SELECT id, '', 0, '', 0, 0, 0, 0 FROM n";

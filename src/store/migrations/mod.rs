@@ -25,9 +25,9 @@ pub fn upgrade(db: &Db) -> Result<()> {
     db.transaction(|| {
         let found: u32 = db.value("PRAGMA user_version", [])?;
         for script in STEPS.iter().skip(found as usize).copied().flatten() {
-            db.0.execute_batch(script).map_err(|error| db.explain(error))?;
+            db.sqlite.execute_batch(script).map_err(|error| db.explain(error))?;
         }
-        Ok(db.0.pragma_update(None, "user_version", FORMAT)?)
+        Ok(db.sqlite.pragma_update(None, "user_version", FORMAT)?)
     })
 }
 
@@ -36,7 +36,7 @@ pub fn upgraded_copy(old: &Db) -> Result<Db> {
     // A database without a name moves to a temporary file when it outgrows its cache.
     let mut copy = Connection::open("")?;
     let all_pages = -1;
-    let copied = Backup::new(&old.0, &mut copy)?.step(all_pages);
+    let copied = Backup::new(&old.sqlite, &mut copy)?.step(all_pages);
     if copied.map_err(|error| old.explain(error))? != StepResult::Done {
         return Err(Error::Failed("the database is locked; try again".to_owned()));
     }

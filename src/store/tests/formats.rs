@@ -14,7 +14,7 @@ fn format_1() -> (TempDir, Folder) {
     let (scratch, folder) = scratch_folder();
     let frozen = include_bytes!("../../../tests/data/format-1/wumpd.db");
     fs::write(scratch.path().join("wumpd.db"), frozen).unwrap();
-    raw(&folder, "").0.pragma_update(None, "journal_mode", "WAL").unwrap();
+    raw(&folder, "").sqlite.pragma_update(None, "journal_mode", "WAL").unwrap();
     (scratch, folder)
 }
 
@@ -98,7 +98,7 @@ fn a_folder_is_not_upgraded_under_a_server_of_the_old_release() {
 #[test]
 fn a_newer_or_foreign_database_is_refused_and_left_untouched() {
     let (_scratch, folder) = scratch_folder();
-    folder.create().unwrap().0.pragma_update(None, "user_version", 99).unwrap();
+    folder.create().unwrap().sqlite.pragma_update(None, "user_version", 99).unwrap();
     let before = files(&folder);
     for open in [Folder::create, Folder::open, Folder::read] {
         assert!(matches!(open(&folder), Err(Error::Newer { found: 99, .. })));

@@ -60,7 +60,7 @@ async fn so_is_a_plain_copy_of_the_file_from_this_very_run() {
     let (_scratch, folder) = scratch_folder();
     let store = started(&folder).await;
     let db = folder.open().unwrap();
-    db.0.execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
+    db.sqlite.execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
     let earlier = fs::read(folder.database()).unwrap();
     // The file's time must differ from that of the checkpoint below, however coarse the clock.
     let put_back = || {
@@ -70,7 +70,7 @@ async fn so_is_a_plain_copy_of_the_file_from_this_very_run() {
     };
     let new = new_session();
     store.write(move |db| (0..99).try_for_each(|_| db.add_session(&new).map(drop))).await.unwrap();
-    db.0.execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
+    db.sqlite.execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
     play(&store, 2).await.unwrap();
     put_back().unwrap();
     assert_refuses(store, "overwritten").await;
@@ -101,6 +101,17 @@ async fn a_deleted_wal_index_or_lock_is_noticed_though_nobody_plays_and_no_line_
         assert_refuses(store, &format!("wumpd.db{suffix} was deleted")).await;
         assert_eq!(lines_in(scratch.path()), 1);
     }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_second_server_past_a_deleted_lock_is_not_taken_for_a_backup() {
+    let (_scratch, folder) = scratch_folder();
+    let store = started(&folder).await;
+    fs::remove_file(folder.beside_database(".lock")).unwrap();
+    let second = Store::open(&folder).unwrap();
+    assert_refuses(store, "wumpd.db.lock was deleted").await;
+    play(&second, 2).await.unwrap();
 }
 
 #[cfg(unix)]
@@ -139,7 +150,7 @@ async fn what_other_commands_do_to_the_file_is_no_loss() {
     let store = started(&folder).await;
     let db = folder.open().unwrap();
     for (sql, number) in ["VACUUM", "PRAGMA incremental_vacuum", "ANALYZE"].iter().zip(2..) {
-        db.0.execute_batch(&format!("{sql}; PRAGMA wal_checkpoint(TRUNCATE)")).unwrap();
+        db.sqlite.execute_batch(&format!("{sql}; PRAGMA wal_checkpoint(TRUNCATE)")).unwrap();
         play(&store, number).await.unwrap();
     }
     store.close().await.unwrap();

@@ -25,7 +25,11 @@ fn attempts_are_found_by_lab_and_exercise() {
     let (_scratch, folder) = scratch_folder();
     let db = folder.create().unwrap();
     for (lab, exercise) in [("a", "hunt"), ("a", "quiz"), ("b", "hunt"), ("a", "hunt")] {
-        let attempt = Some(Attempt { lab: lab.into(), exercise: exercise.into() });
+        let attempt = Some(Attempt {
+            lab: lab.into(),
+            exercise: exercise.into(),
+            game: new_session().setup.game,
+        });
         db.add_session(&NewSession { attempt, ..new_session() }).unwrap();
     }
     db.add_session(&new_session()).unwrap();

@@ -75,7 +75,7 @@ type FrameStep = {
 /** The times in force, and every exception to them. */
 type FullTimetable = { labs: Array<LabTimes>,
   /** The students whose windows are stretched. */ extra_time: Array<ExtraTimeRow>,
-  /** The section that it is held to, and all that there are. */ section: string | null, sections: Array<string>,
+  /** The section that it is limited to, and all that there are. */ section: string | null, sections: Array<string>,
   /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string> };
 /** A game, by the name that starts it. */
 type Game = "navigate" | "walk" | "wumpus";
@@ -112,7 +112,7 @@ type LabOverview = {
   /** Whether any exercise is open for you, and the same in words. */ open: boolean, status: string };
 /** What to teach again, for one lab. */
 type LabReport = { lab: string, title: string,
-  /** The section that it is held to. */ section: string | null, students: number,
+  /** The section that it is limited to. */ section: string | null, students: number,
   /** Those that a first attempt has tested, the most missed first. */ concepts: Array<ConceptRow>,
   /** Of each exercise, in the lab's order. */ exercises: Array<Spread>, total: Spread,
   /** Those with no attempt at any exercise. */ not_started: Array<StudentName>,
@@ -239,7 +239,7 @@ type ServerEvent =
   | { type: "watch_ended", player: string }
   | { type: "watcher_joined", player: string, staff: string | null }
   | { type: "watcher_left", player: string, staff: string | null }
-  | { type: "race_opened", race: RaceId, minutes: number, for_class: boolean, /** The section that a class's race is held to. */ section: string | null }
+  | { type: "race_opened", race: RaceId, minutes: number, for_class: boolean, /** The section that a class's race is limited to. */ section: string | null }
   | { type: "race_joined", race: RaceId, player: string, staff: string | null, /** How many have joined. */ racers: number }
   | { type: "race_rejoined", race: RaceId }
   | { type: "race_left", race: RaceId }

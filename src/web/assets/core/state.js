@@ -120,7 +120,7 @@ const blank = () => ({
   board: null,
   /** The board's rows as they are drawn. They keep their order until `heldUntil`. */
   roll: { rows: /** @type {StudentRow[]} */ ([]), heldUntil: 0 },
-  /** What staff's views are held to. Empty is the current lab, or the whole class. */
+  /** What staff's views are limited to. Empty is the current lab, or the whole class. */
   scope: { lab: "", section: "" },
   /** @type {LabReport | null} */
   report: null,

@@ -1,5 +1,7 @@
-//! The flags that say where the server listens, the sockets that they lead to, and the addresses
-//! that players are told.
+//! The flags that say where the server listens, and the sockets that they lead to.
+
+mod addresses;
+mod directions;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -9,11 +11,9 @@ use anyhow::{Result, anyhow};
 use axum::http::Uri;
 use tokio::net::TcpListener;
 
-use super::addresses::{bind, reachable_addresses, resolve};
-use crate::protocol::lab_records::JoinAddresses;
+use self::addresses::{bind, resolve};
 use crate::server::certificate::{Certificate, CertificateFiles};
 use crate::server::{self, Server};
-use crate::text::listed;
 use crate::web::{self, Guard, Site};
 
 const USUAL_TLS_PORT: u16 = 2324;
@@ -120,82 +120,11 @@ impl Args {
     }
 }
 
-fn port_of(listener: &Option<TcpListener>) -> Option<u16> {
-    Some(listener.as_ref()?.local_addr().ok()?.port())
-}
-
-/// As it stands before a port.
-fn bracketed(host: &str) -> String {
-    if host.contains(':') { format!("[{host}]") } else { host.to_owned() }
-}
-
 impl Network {
     /// `--web-host`, and then the certificate's names.
     fn public_hosts(&self) -> Vec<String> {
         let given = self.web_hosts.iter().filter_map(Uri::authority).map(ToString::to_string);
         given.chain(self.certificate.iter().flat_map(|certificate| certificate.names())).collect()
-    }
-
-    fn join_addresses(&self) -> JoinAddresses {
-        let address = reachable_addresses(self.host)[0].to_string();
-        let given = self.web_hosts.first();
-        let web_port = port_of(&self.web).unwrap_or_default();
-        // A client checks the certificate against the name that it was given, so an address won't do.
-        let host = match &self.certificate {
-            Some(certificate) => given
-                .and_then(Uri::host)
-                .map(str::to_owned)
-                .or_else(|| certificate.names().into_iter().next()),
-            None => None,
-        };
-        let host = host.unwrap_or(address);
-        let url = match (given, &self.certificate) {
-            (Some(url), _) if url.scheme().is_some() => {
-                format!("{}/", url.to_string().trim_end_matches('/'))
-            }
-            // The port that browsers reach may be forwarded to another.
-            (Some(name), _) if name.port().is_some() => format!("https://{name}/"),
-            (_, Some(_)) if web_port == 443 => format!("https://{}/", bracketed(&host)),
-            (_, Some(_)) => format!("https://{}:{web_port}/", bracketed(&host)),
-            (Some(proxy), None) => format!("https://{proxy}/"),
-            (None, None) => format!("http://{}:{web_port}/", bracketed(&host)),
-        };
-        JoinAddresses { url, host, port: port_of(&self.plain), tls_port: port_of(&self.secure) }
-    }
-
-    /// How to connect, in whole lines.
-    pub fn directions(&self) -> String {
-        let JoinAddresses { url, host, port, tls_port } = self.join_addresses();
-        let first_port = port.or(tls_port).or(port_of(&self.web)).unwrap_or_default();
-        let listening = bracketed(&self.host.to_string());
-        let mut text = format!("wumpd is listening on {listening}:{first_port}. To play:\n");
-        if let Some(port) = port {
-            text += &format!("  telnet {host} {port}\n  nc {host} {port}\n");
-        }
-        if let Some(port) = tls_port {
-            text += &format!("  openssl s_client -quiet -connect {}:{port}\n", bracketed(&host));
-        }
-        if let Some(port) = port_of(&self.web) {
-            if self.has_proxy() {
-                text += &format!("  http://{}:{port}/\n  through your proxy: ", bracketed(&host));
-            } else {
-                text += "  ";
-            }
-            text += &format!("{url}\n");
-        }
-        if self.certificate.as_ref().is_some_and(|certificate| !certificate.covers(&host)) {
-            text += &format!(
-                "The certificate is not for {host}, so browsers will refuse it. \
-                 Add --web-host with a name that it is for.\n"
-            );
-        }
-        let others = &reachable_addresses(self.host)[1..];
-        if self.host.is_loopback() && !self.has_proxy() {
-            text += "Only this machine can connect. For a class, add --host 0.0.0.0\n";
-        } else if !others.is_empty() {
-            text += &format!("This machine is also {}.\n", listed(others, "and"));
-        }
-        text
     }
 
     fn has_proxy(&self) -> bool {
@@ -205,12 +134,7 @@ impl Network {
     /// Starts a task for each socket. They run until the server stops.
     pub fn accept(self, server: &Arc<Server>) {
         let guard = Guard::new(self.host, self.public_hosts(), self.has_proxy());
-        let mut for_the_class = self.join_addresses();
-        if self.has_proxy() && self.host.is_loopback() {
-            // The proxy carries only the page, so the projector must not offer telnet.
-            for_the_class.port = None;
-        }
-        let site = Site::new(Arc::clone(server), guard, for_the_class);
+        let site = Site::new(Arc::clone(server), guard, self.addresses_for_projector());
         let tls = self.certificate.as_ref().map(Certificate::acceptor);
         if let Some(certificate) = self.certificate {
             tokio::spawn(certificate.follow_renewals());

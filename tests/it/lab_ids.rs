@@ -1,0 +1,128 @@
+//! A lab whose id, or an exercise whose game, is changed after students have played.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::term::lab;
+
+const PLAY: [&str; 3] = ["/start walk", "0 0 origin", "/lobby"];
+
+/// What `grades` says beside its table.
+fn notes(place: &Place, file: &str) -> String {
+    let output = place.feed(&["grades", "--lab", file], "");
+    assert!(output.status.success());
+    String::from_utf8(output.stderr).unwrap().trim().to_owned()
+}
+
+/// Saves the served file, and returns the warnings that staff get.
+fn edit(place: &Place, staff: &mut Bot, text: String) -> Value {
+    place.write("lab.toml", text);
+    staff.hear("labs_edited")["warnings"].clone()
+}
+
+#[test]
+fn attempts_left_under_another_id_are_warned_of_until_was_claims_them() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'wek-1'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada"]));
+    let mut bea = server.bot_with_code(&place.enrol(&["Bea"]));
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    ada.all(&PLAY);
+
+    let advice = "add was = [\"wek-1\"]";
+    let warnings = edit(&place, &mut staff, lab("id = 'week-1'", ""));
+    assert_has(warnings[0].as_str().unwrap(), advice);
+    bea.all(&PLAY);
+    assert_has(notes(&place, "lab.toml"), advice);
+    place.write("lab.toml", lab("id = 'week-1'", "").replace("name = 'walk'", "name = 'robot'"));
+    assert_has(notes(&place, "lab.toml"), advice);
+    // Changing it back leaves Bea's attempt behind instead.
+    place.write("lab.toml", lab("id = 'wek-1'", ""));
+    assert_has(notes(&place, "lab.toml"), "add was = [\"week-1\"]");
+    place.write("lab.toml", lab("id = 'next'\ntime_zone = 'UTC'", "opens = '2130-01-01 9:00'"));
+    assert!(!notes(&place, "lab.toml").contains("add was"));
+
+    place.write("lab.toml", lab("id = 'week-1'\nwas = 'wek-1'", ""));
+    while staff.hear("labs_edited")["warnings"] != json!([]) {}
+    assert_eq!(notes(&place, "lab.toml"), "");
+    assert!(!place.run(&["grades", "--lab", "lab.toml"]).contains(",,"));
+    assert_eq!(event(&ada.ok("/start wek-1/walk"), "session_resumed")["session"], 1);
+    ada.ok("x");
+    ada.refused("/start walk", "no_attempts_left");
+}
+
+#[test]
+fn a_lab_beside_it_is_never_taken_for_a_former_id() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'lab-1'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    server.bot_with_code(&place.enrol(&["Ada"])).all(&PLAY);
+    place.write("home.toml", lab("id = 'home'", ""));
+    assert!(!notes(&place, "home.toml").contains("add was"));
+    assert!(!place.run(&["lab", "check", "home.toml"]).contains("add was"));
+    place.write("home.toml", lab("id = 'home'\nwas = 'lab-1'", ""));
+    for command in ["grades", "report"] {
+        assert_has(place.fail(&[command, "--lab", "home.toml"]), "would count for both");
+    }
+}
+
+#[test]
+fn a_was_that_is_left_over_from_last_week_is_warned_of_after_others_have_played() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'old'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    server.bot_with_code(&place.enrol(&["Ada"])).all(&PLAY);
+    server.stop();
+    let a_week_ago = "UPDATE sessions SET started_ms = started_ms - 7 * 86400000";
+    place.database().execute(a_week_ago, []).unwrap();
+    place.write("lab.toml", lab("id = 'new'\nwas = 'old'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    server.bot_with_code(&place.enrol(&["Bea"])).all(&PLAY);
+    assert_has(notes(&place, "lab.toml"), "take it out of `was`");
+}
+
+#[test]
+fn what_staff_gave_under_either_id_is_kept_and_a_mistaken_was_takes_nothing_away() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'a'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada"]));
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    let mut terms = || {
+        let exercise = event(&ada.ok("/lab"), "lab")["exercises"][0].clone();
+        (exercise["attempts"].as_u64().unwrap(), exercise["open"].as_bool().unwrap())
+    };
+    staff.all(&["/retry ada walk", "/close"]);
+    edit(&place, &mut staff, lab("id = 'b'\nwas = 'a'", ""));
+    assert_eq!(terms(), (2, false));
+    edit(&place, &mut staff, lab("id = 'b'", ""));
+    assert_eq!(terms(), (1, true));
+
+    staff.all(&["/close", "/extend ada walk 1d"]);
+    edit(&place, &mut staff, lab("id = 'b'\nwas = 'a'", ""));
+    assert_eq!(terms(), (2, true));
+    staff.ok("/timetable reset extensions");
+    edit(&place, &mut staff, lab("id = 'b'\nwas = 'a'\ntitle = 'Read again'", ""));
+    assert_eq!(terms(), (1, false));
+}
+
+#[test]
+fn an_attempt_at_an_exercises_former_game_is_over_and_counts_nowhere() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'one'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada"]));
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    ada.all(&PLAY[..2]);
+    let score = |reply: Value| event(&reply, "class_board")["students"][0]["score"].clone();
+    assert!(score(staff.ok("/board")).is_number());
+
+    let other_game = lab("id = 'one'\nfree_play = false", "");
+    edit(&place, &mut staff, other_game.replace("game = 'walk'", "game = 'navigate'"));
+    ada.hear("exercise_closed");
+    ada.refused("/resume 1", "closed");
+    ada.ok("navigate");
+    assert_eq!(score(staff.ok("/board")), Value::Null);
+    assert_has(notes(&place, "lab.toml"), "Its game is now navigate");
+}
