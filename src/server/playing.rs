@@ -8,7 +8,7 @@ use crate::model::{Code, ConnectionId, Now, Refusal};
 use crate::protocol::Reply;
 use crate::replay::SessionLog;
 use crate::session::{Action, Entry, Session, elapsed_ms};
-use crate::store;
+use crate::store::{self, Ticket};
 use crate::world::PlayedLine;
 
 /// A batch ends once its replies are this long, so that none holds much memory.
@@ -98,6 +98,20 @@ async fn commit(
     active: &ActiveSession,
     batch: &Batch,
 ) -> Result<(), Refusal> {
+    let ticket = queue(server, connection, active, batch)?;
+    match ticket.committed().await {
+        Err(store::Error::SessionGone) => Err(sessions::removed(active.id)),
+        result => Ok(result?),
+    }
+}
+
+/// Adds a batch to the store's next commit, if the session is still this connection's.
+fn queue(
+    server: &Server,
+    connection: ConnectionId,
+    active: &ActiveSession,
+    batch: &Batch,
+) -> Result<Ticket, Refusal> {
     let is_stop = batch.played.iter().all(|line| line.input.is_none());
     let is_free_play = active.terms.attempt.is_none() && !is_stop;
     if is_free_play {
@@ -117,10 +131,7 @@ async fn commit(
             Code::Closed.because("That line came too late for the session, and was not played.")
         })
     })?;
-    match ticket?.committed().await {
-        Err(store::Error::SessionGone) => Err(sessions::removed(active.id)),
-        result => Ok(result?),
-    }
+    Ok(ticket?)
 }
 
 /// Passes stored lines to the log, the watchers and the race.

@@ -32,6 +32,7 @@ mod watchdog;
 mod writer;
 mod writer_thread;
 
+pub use commit::Ticket;
 pub use db::Db;
 use db::{parse, unreadable};
 pub use disk::is_disk_low;

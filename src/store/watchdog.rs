@@ -26,7 +26,7 @@ const SECOND_LOOK_AFTER: Duration = Duration::from_millis(50);
 ///
 /// The writer asks it before every commit, and the syncer before every checkpoint. A file that was
 /// deleted or moved has another identity, or none. One that was overwritten keeps its identity, so
-/// each commit stores a rising number: in the file itself, that must never go back.
+/// commits store a rising number: in the file itself, that must never go back.
 pub struct Watchdog {
     folder: Folder,
     database: WatchedFile,
@@ -105,7 +105,7 @@ impl Watchdog {
         })
     }
 
-    /// Call it inside each commit.
+    /// Call it inside a commit.
     pub fn number_commit(&self, db: &Db) -> Result<()> {
         let number = self.last_commit.fetch_add(1, Ordering::SeqCst) + 1;
         db.execute("UPDATE last_commit SET number = ?", [number]).map(drop)

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::commit::Commit;
 use super::db::Db;
@@ -13,6 +14,10 @@ use super::syncer::Syncer;
 use super::watchdog::Watchdog;
 use crate::model::SessionId;
 
+/// The watchdog's number doubles what a commit of lines alone writes. This is often enough, since
+/// the file that it tells from a copy changes only with each checkpoint.
+const NUMBERING_INTERVAL: Duration = Duration::from_millis(20);
+
 /// Carries out commits.
 ///
 /// It owns the writing connection, the folder's lock and the syncer. It blocks, so only
@@ -23,6 +28,7 @@ pub struct Writer {
     journal: JournalWriter,
     syncer: Syncer,
     watchdog: Arc<Watchdog>,
+    last_numbered: Instant,
     health: Arc<Health>,
     _lock: File,
 }
@@ -42,15 +48,30 @@ impl Writer {
         let journal = JournalWriter::open(&db)?;
         let watchdog = Arc::new(Watchdog::start(folder, &db, health)?);
         let syncer = Syncer::start(folder, &watchdog, health)?;
-        Ok(Self { db, journal, syncer, watchdog, health: Arc::clone(health), _lock: lock })
+        let health = Arc::clone(health);
+        Ok(Self {
+            db,
+            journal,
+            syncer,
+            watchdog,
+            last_numbered: Instant::now(),
+            health,
+            _lock: lock,
+        })
     }
 
     /// Stores all of a commit, or nothing. The exception is the lines of sessions that have been
     /// removed, whose ids it returns.
     pub fn commit(&mut self, Commit { lines, changes }: Commit) -> Result<Vec<SessionId>> {
+        let is_numbered = !changes.is_empty() || self.last_numbered.elapsed() >= NUMBERING_INTERVAL;
+        if is_numbered {
+            self.last_numbered = Instant::now();
+        }
         self.watchdog.check(&self.db)?;
         self.db.transaction(|| {
-            self.watchdog.number_commit(&self.db)?;
+            if is_numbered {
+                self.watchdog.number_commit(&self.db)?;
+            }
             let gone = self.journal.append(&self.db, &lines)?;
             for change in changes {
                 change(&self.db)?;

@@ -15,6 +15,6 @@ CREATE INDEX sessions_of_exercises ON sessions (exercise) WHERE exercise IS NOT 
 -- Some databases of format 1 have this index, which no query uses.
 DROP INDEX IF EXISTS results;
 
--- Raised by each commit of a server, which so notices if another copy is written over the file.
+-- Raised by a server's commits, so that it notices if another copy is written over the file.
 CREATE TABLE last_commit (number INTEGER NOT NULL);
 INSERT INTO last_commit VALUES (0);
