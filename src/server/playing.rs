@@ -22,8 +22,9 @@ pub struct NotPlayed {
 
 /// Lines that a session has played, and the store has yet to commit.
 struct Batch {
-    /// The session as last committed. A copy is cheap, because it shares the undo history.
-    checkpoint: Session,
+    /// The session as last committed. A copy is cheap, because it shares the undo history. The
+    /// box keeps it out of the task, for the reason that `tuning::boxed` gives.
+    checkpoint: Box<Session>,
     entries: Vec<Entry>,
     played: Vec<PlayedLine>,
 }
@@ -38,7 +39,7 @@ pub async fn play(
     match commit(&player.server, player.id, active, &batch).await {
         Ok(()) => Ok(publish(player, batch)),
         Err(refusal) => {
-            active.session = batch.checkpoint;
+            active.session = *batch.checkpoint;
             if refusal.code == Code::NotFound {
                 sessions::set_aside(player);
             }
@@ -63,7 +64,7 @@ fn perform(
     now: Now,
     is_json: bool,
 ) -> Batch {
-    let checkpoint = active.session.clone();
+    let checkpoint = Box::new(active.session.clone());
     let elapsed_ms = elapsed_ms(active.started, now.time);
     let mut batch = Batch { checkpoint, entries: Vec::new(), played: Vec::new() };
     let mut output_bytes = 0;

@@ -104,7 +104,7 @@ impl World {
     /// Takes a connection out of its game, its watch and its race. Returns how it counts.
     fn step_out(&mut self, connection: ConnectionId, mut leaving: Leaving, now: Now) -> Leaving {
         let visitor = self.presence.visitor_at(connection);
-        let is_crowded = self.presence.visitors().len() >= self.presence.count() + MOST_AWAY;
+        let is_crowded = self.presence.away.len() >= MOST_AWAY;
         if !visitor.can_return() || (is_crowded && !visitor.identity.is_listed()) {
             leaving = Leaving::ForGood;
         }
@@ -125,10 +125,12 @@ impl World {
     }
 
     fn after_leaving(&mut self, owner: Owner, leaving: Leaving, now: Now) {
-        let Some(visitor) = self.presence.visitor_mut(owner) else { return };
+        let Some(visitor) = self.presence.visitor(owner) else { return };
         match leaving {
             _ if !visitor.connections.is_empty() => {}
-            Leaving::ByAccident => visitor.away_until = Some(now.instant + GRACE),
+            Leaving::ByAccident => {
+                self.presence.away.insert(owner, now.instant + GRACE);
+            }
             Leaving::ForGood => self.forget(owner, now),
         }
     }
@@ -240,27 +242,32 @@ impl World {
         Some(Identity::clone(&guest.identity))
     }
 
-    /// Closes idle connections, and forgets those who have been away too long.
-    pub(super) fn tick_arrivals(&mut self, now: Now) {
-        if let Some(limit) = self.limits.idle_seconds {
-            let idle =
-                self.presence.connections().filter(|it| now.seconds_since(it.last_input) >= limit);
-            for id in idle.map(|it| it.id).collect::<Vec<_>>() {
-                self.presence.dismiss(id, GoodbyeReason::Idle);
-            }
+    /// Looking at every connection holds up all of them, so it is done only when one could be idle.
+    pub(super) fn close_idle(&mut self, now: Now) {
+        let Some(limit) = self.limits.idle_seconds else { return };
+        if now.seconds_since(self.oldest_input) < limit {
+            return;
         }
+        let idle =
+            self.presence.connections().filter(|it| now.seconds_since(it.last_input) >= limit);
+        for id in idle.map(|it| it.id).collect::<Vec<_>>() {
+            self.presence.dismiss(id, GoodbyeReason::Idle);
+        }
+        let inputs = self.presence.connections().map(|it| it.last_input);
+        self.oldest_input = inputs.min().unwrap_or(now.instant);
+    }
+
+    /// Forgets those who have been away too long.
+    pub(super) fn forget_overdue(&mut self, now: Now) {
         self.losses.retain(|_, (_, until)| now.instant < *until);
-        let mut overdue = Vec::new();
-        for visitor in self.presence.visitors() {
-            if visitor.away_until.is_some_and(|until| until <= now.instant) {
-                overdue.push((visitor.identity.owner, visitor.is_private, visitor.lost_watch));
-            }
-        }
-        for (owner, was_private, lost_watch) in overdue {
-            if was_private {
+        let overdue = self.presence.away.iter().filter(|(_, until)| **until <= now.instant);
+        for owner in overdue.map(|(owner, _)| *owner).collect::<Vec<_>>() {
+            let Some(visitor) = self.presence.visitor(owner) else { continue };
+            let was_watching = visitor.lost_watch.is_some();
+            if visitor.is_private {
                 self.note_loss(owner, Lost::Private, now);
             }
-            if lost_watch.is_some() {
+            if was_watching {
                 self.note_loss(owner, Lost::Watch, now);
             }
             self.forget(owner, now);

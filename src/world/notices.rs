@@ -90,7 +90,8 @@ impl World {
     pub fn tick(&mut self, now: Now) {
         self.classroom.update_rules(now.time);
         self.tick_races(now);
-        self.tick_arrivals(now);
+        self.close_idle(now);
+        self.forget_overdue(now);
         self.tick_deadlines(now);
         self.rates.forget_rested(now.instant);
     }

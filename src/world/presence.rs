@@ -44,8 +44,6 @@ pub struct Visitor {
     pub identity: Arc<Identity>,
     /// Oldest first.
     pub connections: Vec<ConnectionId>,
-    /// While they have no connection: when they are forgotten.
-    pub away_until: Option<Instant>,
     /// The hash of the code with which a guest can come back.
     pub guest_key: Option<CodeHash>,
     pub is_muted: bool,
@@ -65,9 +63,11 @@ pub struct Visitor {
 #[derive(Default)]
 pub struct Presence {
     // The server picks these keys, so they need no hash that is proof against chosen ones. A
-    // table is up to half empty, so a connection, which is large, is boxed.
+    // table is up to half empty, so the large values are boxed.
     connections: FnvHashMap<ConnectionId, Box<Connection>>,
-    visitors: FnvHashMap<Owner, Visitor>,
+    visitors: FnvHashMap<Owner, Box<Visitor>>,
+    /// The visitors who have no connection, and when each is forgotten.
+    pub away: FnvHashMap<Owner, Instant>,
     /// Of connections that are present, by address.
     counts: HashMap<IpAddr, usize>,
     count: usize,
@@ -79,7 +79,6 @@ impl Visitor {
         Self {
             identity: Arc::new(identity),
             connections: Vec::new(),
-            away_until: None,
             guest_key: None,
             is_muted: false,
             is_private: false,
@@ -119,11 +118,11 @@ impl Presence {
     pub fn assign(&mut self, id: ConnectionId, identity: Identity, now: Now) -> &mut Visitor {
         self.detach(id);
         self.connection_mut(id).owner = identity.owner;
+        self.away.remove(&identity.owner);
         let visitor = self.visitors.entry(identity.owner);
-        let visitor = visitor.or_insert_with(|| Visitor::new(identity.clone(), now));
+        let visitor = visitor.or_insert_with(|| Box::new(Visitor::new(identity.clone(), now)));
         visitor.identity = Arc::new(identity);
         visitor.connections.push(id);
-        visitor.away_until = None;
         visitor
     }
 
@@ -141,6 +140,7 @@ impl Presence {
 
     pub fn forget(&mut self, owner: Owner) {
         self.visitors.remove(&owner);
+        self.away.remove(&owner);
     }
 
     pub fn dismiss(&mut self, id: ConnectionId, reason: GoodbyeReason) {
@@ -194,16 +194,16 @@ impl Presence {
     }
 
     pub fn visitor(&self, owner: Owner) -> Option<&Visitor> {
-        self.visitors.get(&owner)
+        self.visitors.get(&owner).map(Box::as_ref)
     }
 
     pub fn visitor_mut(&mut self, owner: Owner) -> Option<&mut Visitor> {
-        self.visitors.get_mut(&owner)
+        self.visitors.get_mut(&owner).map(Box::as_mut)
     }
 
     /// Those who are here, or have only just lost their connection.
-    pub fn visitors(&self) -> impl ExactSizeIterator<Item = &Visitor> {
-        self.visitors.values()
+    pub fn visitors(&self) -> impl Iterator<Item = &Visitor> {
+        self.visitors.values().map(Box::as_ref)
     }
 
     pub fn visitor_at(&self, id: ConnectionId) -> &Visitor {

@@ -28,6 +28,8 @@ pub struct World {
     pub(super) abandoned: Vec<SessionId>,
     /// What to tell players who stayed away too long, and until when to remember it.
     pub(super) losses: HashMap<PlayerId, (Vec<Lost>, Instant)>,
+    /// No connection's last input is older than this.
+    pub(super) oldest_input: Instant,
     pub(super) last_connection: ConnectionId,
     pub(super) last_guest: GuestId,
 }
@@ -50,6 +52,7 @@ impl World {
             rates: Rates::default(),
             abandoned: Vec::new(),
             losses: HashMap::new(),
+            oldest_input: now.instant,
             // A page names its old connection after a restart, so ids must not start over.
             last_connection: ConnectionId(now.time.as_microsecond()),
             last_guest,
