@@ -1,5 +1,6 @@
 //! A listed student, and a guest who types, beside one careless neighbour, under the default limits.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -30,15 +31,17 @@ impl Neighbour {
     async fn act(self, port: u16) -> Result<()> {
         let mut tasks = JoinSet::new();
         match self {
-            Self::Loop(count, script) => (0..count).for_each(|_| {
-                let script = script.clone();
-                tasks.spawn(async move {
-                    loop {
-                        // Being evicted is part of it.
-                        let _ = async { Player::in_lobby(port).await?.pipe(&script).await }.await;
-                    }
-                });
-            }),
+            Self::Loop(count, script) => {
+                for script in std::iter::repeat_n(Arc::new(script), count) {
+                    tasks.spawn(async move {
+                        loop {
+                            // Being evicted is part of it.
+                            let _ =
+                                async { Player::in_lobby(port).await?.pipe(&script).await }.await;
+                        }
+                    });
+                }
+            }
             Self::Linger(count, script) => {
                 for _ in 0..count {
                     let player = Player::in_lobby(port).await?;

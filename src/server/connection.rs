@@ -12,7 +12,7 @@ use super::player::{Departure, Player};
 use super::reader::Reader;
 use super::shared::Server;
 use super::shared_world::Wakers;
-use super::tuning::{boxed, end_stage};
+use super::tuning::boxed;
 use super::{commands, lines, notices};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Outgoing, ServerEvent};
@@ -82,7 +82,6 @@ async fn write_with_timeout(
     if output.is_empty() {
         return Ok(());
     }
-    end_stage().await;
     let out_of_patience = async {
         let _ = timeout(WRITE_TIMEOUT, wakers.dismissal.notified()).await;
         sleep(HURRIED_TIMEOUT).await;

@@ -2,7 +2,7 @@
 
 use super::player::{Departure, Mode, Player};
 use super::reader::Reader;
-use super::tuning::boxed;
+use super::tuning::{boxed, end_stage};
 use super::{commands, notices, playing};
 use crate::model::{Code, Leak, LoginCode, Refusal};
 use crate::protocol::records::GoodbyeReason;
@@ -63,6 +63,7 @@ async fn handle_line(
     }
     if is_move {
         play(player, line, reader).await;
+        end_stage().await;
     } else if player.is_staying() {
         boxed(commands::run(player, &line)).await;
     }

@@ -13,7 +13,7 @@ use super::shared::Server;
 use crate::model::{ConnectionId, Leak, LoginCode};
 use crate::protocol::table;
 use crate::wire::Input;
-use crate::world::{Clearance, Meter, Rate};
+use crate::world::{Clearance, Meter, Pace, Rate};
 
 /// Room for a whole pasted script.
 const LINE_BURST: u32 = 2000;
@@ -25,6 +25,8 @@ const MOST_SAVED: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_secs(1);
 /// About 200 moves. Past this, nothing counts as typed until the next pause.
 const MOST_BYTES_WITHOUT_PAUSE: u32 = 60_000;
+/// What a command of 150 letters is charged.
+const MOST_TYPED_BYTES: u32 = 1000;
 /// A client's first few lines, if they only log in and resume, wait for nobody.
 const FREE_OPENING_LINES: u8 = 6;
 
@@ -61,8 +63,8 @@ pub struct Permit {
 }
 
 impl Rhythm {
-    /// Counts a line that costs `bytes`, and returns whether a person seems to have typed it.
-    fn count_line(&mut self, bytes: u32) -> bool {
+    /// Counts a line that costs `bytes`, and says how it seems to have been sent.
+    fn count_line(&mut self, bytes: u32) -> Pace {
         let waited = std::mem::take(&mut self.waited);
         if waited >= PAUSE {
             self.bytes_since_pause = 0;
@@ -70,7 +72,13 @@ impl Rhythm {
         self.bytes_since_pause = self.bytes_since_pause.saturating_add(bytes);
         let saved = MOST_SAVED.min(self.saved + waited);
         self.saved = saved.saturating_sub(TYPING_TIME);
-        saved >= TYPING_TIME && self.bytes_since_pause <= MOST_BYTES_WITHOUT_PAUSE
+        if saved < TYPING_TIME || self.bytes_since_pause > MOST_BYTES_WITHOUT_PAUSE {
+            Pace::Scripted
+        } else if waited < TYPING_TIME || bytes > MOST_TYPED_BYTES {
+            Pace::Pasted
+        } else {
+            Pace::Typed
+        }
     }
 }
 
@@ -119,10 +127,10 @@ impl Pacer {
             }
         };
         let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
-        let is_typed = self.rhythm.count_line(bytes);
+        let pace = self.rhythm.count_line(bytes);
         self.server
             .world
-            .with(|world, now| world.charge_for_line(self.connection, bytes, is_typed, now))
+            .with(|world, now| world.charge_for_line(self.connection, bytes, pace, now))
     }
 
     fn is_free(&self, line: &str) -> bool {
@@ -149,11 +157,11 @@ impl Pacer {
 mod tests {
     use super::*;
 
-    /// How many of `moves` count as typed, if each comes after so many milliseconds.
+    /// How many of `moves` count as a person's, if each comes after so many milliseconds.
     fn typed(rhythm: &mut Rhythm, moves: usize, wait_ms: u64) -> usize {
         let verdicts = (0..moves).map(|_| {
             rhythm.waited += Duration::from_millis(wait_ms);
-            rhythm.count_line(300)
+            rhythm.count_line(300) != Pace::Scripted
         });
         verdicts.map(usize::from).sum()
     }
@@ -163,6 +171,16 @@ mod tests {
         for (wait_ms, expected) in [(0, 0), (50, 0), (100, 200), (500, 200)] {
             assert_eq!(typed(&mut Rhythm::default(), 5000, wait_ms), expected, "{wait_ms} ms");
         }
+    }
+
+    #[test]
+    fn only_a_short_line_that_was_waited_for_is_typed() {
+        let mut rhythm = Rhythm::default();
+        let paces = [(2000, 300), (0, 300), (500, 2300), (500, 750)].map(|(wait_ms, bytes)| {
+            rhythm.waited = Duration::from_millis(wait_ms);
+            rhythm.count_line(bytes)
+        });
+        assert_eq!(paces, [Pace::Typed, Pace::Pasted, Pace::Pasted, Pace::Typed]);
     }
 
     #[test]

@@ -65,11 +65,11 @@ impl<S: Stream> Link for TelnetLink<S> {
                 Outgoing::Telnet(command) => bytes.extend(command),
                 // UTF-8 never holds the byte 0xff, so text needs no telnet escapes.
                 Outgoing::Text(text) => {
-                    for byte in text.bytes() {
-                        if byte == b'\n' {
-                            bytes.push(b'\r');
+                    for (index, line) in text.split('\n').enumerate() {
+                        if index > 0 {
+                            bytes.extend_from_slice(b"\r\n");
                         }
-                        bytes.push(byte);
+                        bytes.extend_from_slice(line.as_bytes());
                     }
                 }
             }

@@ -35,6 +35,6 @@ pub use course_news::Gift;
 pub use leases::{Interruption, Terms};
 pub use presence::Signal;
 pub use racers::RaceStart;
-pub use rates::{Clearance, Limits, Meter, Rate};
+pub use rates::{Clearance, Limits, Meter, Pace, Rate};
 pub use sessions::PlayedLine;
 pub use state::World;

@@ -115,6 +115,16 @@ enum Metered {
     ByConnection(ConnectionId, RateLimit),
 }
 
+/// How a line seems to have been sent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    Typed,
+    /// Long, or hard on the heels of another, from someone who types. A script's first lines can
+    /// look so too.
+    Pasted,
+    Scripted,
+}
+
 /// When a line may be run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Clearance {
@@ -140,7 +150,7 @@ impl Rates {
         &mut self,
         payer: Payer,
         bytes: u32,
-        is_typed: bool,
+        pace: Pace,
         now: Instant,
     ) -> Clearance {
         let shared =
@@ -150,7 +160,15 @@ impl Rates {
             Payer::Address(_) => &shared[..],
         };
         let kept_for_typing = [(Metered::TypedLines(payer), TYPED_LINES)];
-        if is_typed && !self.longest_wait(meters, bytes, now).is_zero() {
+        let may_use_it = match pace {
+            Pace::Typed => true,
+            // Only its first half, so that a thousand scripts that begin at once leave the rest.
+            Pace::Pasted => {
+                self.longest_wait(&kept_for_typing, TYPED_LINES.burst / 2, now).is_zero()
+            }
+            Pace::Scripted => false,
+        };
+        if may_use_it && !self.longest_wait(meters, bytes, now).is_zero() {
             meters = &kept_for_typing;
         }
         let wait = self.longest_wait(meters, bytes, now);

@@ -8,7 +8,7 @@ use super::classroom::Classroom;
 use super::leases::Leases;
 use super::presence::{Presence, Signal};
 use super::races::Races;
-use super::rates::{Clearance, Limits, Payer, Rates, takes_disk_space};
+use super::rates::{Clearance, Limits, Pace, Payer, Rates, takes_disk_space};
 use crate::model::{ConnectionId, GuestId, Identity, Now, PlayerId, RaceId, Refusal, SessionId};
 use crate::protocol::records::Lost;
 use crate::protocol::table::RateLimit;
@@ -81,10 +81,10 @@ impl World {
         &mut self,
         connection: ConnectionId,
         bytes: u32,
-        is_typed: bool,
+        pace: Pace,
         now: Now,
     ) -> Clearance {
-        self.rates.charge_for_line(self.payer(connection), bytes, is_typed, now.instant)
+        self.rates.charge_for_line(self.payer(connection), bytes, pace, now.instant)
     }
 
     /// Counts one use of something limited. Returns how long it must be held back.

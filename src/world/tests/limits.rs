@@ -44,8 +44,8 @@ fn reconnecting_gains_a_script_nothing_and_slows_no_person() {
     let mut bytes = 0;
     for _ in 0..3600 {
         let script = test.guest();
-        for is_typed in [false, true] {
-            while test.world.charge_for_line(script, LINE_BYTES, is_typed, test.now) == AT_ONCE {
+        for pace in [Pace::Scripted, Pace::Typed] {
+            while test.world.charge_for_line(script, LINE_BYTES, pace, test.now) == AT_ONCE {
                 bytes += u64::from(LINE_BYTES);
             }
         }
@@ -55,12 +55,14 @@ fn reconnecting_gains_a_script_nothing_and_slows_no_person() {
     assert!((800_000_000..1_000_000_000).contains(&bytes), "{bytes}");
 
     let [script, person, student] = [test.guest(), test.guest(), test.student(1)];
-    while matches!(
-        test.world.charge_for_line(script, LINE_BYTES, false, test.now),
-        Clearance::After(_)
-    ) {}
-    assert_eq!(test.world.charge_for_line(person, 300, true, test.now), AT_ONCE);
-    assert_eq!(test.world.charge_for_line(student, 300, false, test.now), AT_ONCE);
+    for pace in [Pace::Scripted, Pace::Pasted] {
+        while matches!(
+            test.world.charge_for_line(script, LINE_BYTES, pace, test.now),
+            Clearance::After(_)
+        ) {}
+    }
+    assert_eq!(test.world.charge_for_line(person, 300, Pace::Typed, test.now), AT_ONCE);
+    assert_eq!(test.world.charge_for_line(student, 300, Pace::Scripted, test.now), AT_ONCE);
 }
 
 #[test]
