@@ -18,8 +18,7 @@ use crate::session::Standing;
 pub const MAX_RACERS: usize = 1000;
 /// A race that nobody starts is called off after this long.
 const TIME_TO_START: Duration = Duration::from_mins(30);
-/// After this many finishes, only every tenth is announced, so that the rest can still type.
-const FINISHES_ANNOUNCED: usize = 50;
+const FIRST_ANNOUNCED: usize = 50;
 
 pub struct Race {
     pub id: RaceId,
@@ -207,8 +206,11 @@ impl Race {
         let race = self.id;
         if standing.outcome.is_some() {
             let finished = self.racers.iter().filter(|it| it.placing.outcome.is_some()).count();
-            let is_announced = finished <= FINISHES_ANNOUNCED || finished.is_multiple_of(10);
-            is_announced.then(|| ServerEvent::RaceFinish { race, placing, hunting: self.hunting() })
+            is_announced(finished).then(|| ServerEvent::RaceFinish {
+                race,
+                placing,
+                hunting: self.hunting(),
+            })
         } else if standing.turns >= self.milestone {
             self.milestone = (2 * standing.turns).max(5);
             Some(ServerEvent::RaceProgress { race, placing, hunting: self.hunting() })
@@ -231,7 +233,13 @@ impl Race {
         racer.attendance = Attendance::Gone;
         racer.has_dropped_out |= is_news;
         let Placing { player, staff, .. } = racer.placing.clone();
-        is_news.then(|| ServerEvent::RaceDropout { race, player, staff, hunting: self.hunting() })
+        let dropouts = self.racers.iter().filter(|racer| racer.has_dropped_out).count();
+        (is_news && is_announced(dropouts)).then(|| ServerEvent::RaceDropout {
+            race,
+            player,
+            staff,
+            hunting: self.hunting(),
+        })
     }
 
     pub fn seconds_left(&self, now: Instant) -> u64 {
@@ -296,4 +304,10 @@ impl Race {
         let seed = (self.phase() == RacePhase::Over).then_some(self.setup.seed);
         Standings { race: self.id, phase: self.phase(), seed, standings }
     }
+}
+
+/// Whether the racers hear of the `count`th to finish, or to drop out. Telling a thousand of each of
+/// a thousand would hold up the server, and scroll their games away.
+fn is_announced(count: usize) -> bool {
+    count <= FIRST_ANNOUNCED || count.is_multiple_of(10)
 }

@@ -186,3 +186,16 @@ fn a_result_is_not_repeated_to_a_second_connection_and_a_finisher_loses_nothing(
     let second = test.student(2);
     assert_eq!(test.mail(second), "");
 }
+
+#[test]
+fn past_fifty_dropouts_only_every_tenth_is_announced() {
+    let mut test = TestWorld::new(Limits::default());
+    let racers: Vec<_> = (1..=76).map(|number| test.student(number)).collect();
+    test.run_race(&racers);
+    let mut heard = String::new();
+    for leaver in &racers[1..] {
+        test.world.return_to_lobby(*leaver, test.now);
+        heard += &test.mail(racers[0]);
+    }
+    assert_eq!(heard.matches("has dropped out").count(), 52);
+}
