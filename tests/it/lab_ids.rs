@@ -17,7 +17,13 @@ fn notes(place: &Place, file: &str) -> String {
 /// Saves the served file, and returns the warnings that staff get.
 fn edit(place: &Place, staff: &mut Bot, text: String) -> Value {
     place.write("lab.toml", text);
-    staff.hear("labs_edited")["warnings"].clone()
+    loop {
+        // A change to the class list can bring warnings too, with no changes.
+        let news = staff.hear("labs_edited");
+        if news["changes"] != json!([]) {
+            return news["warnings"].clone();
+        }
+    }
 }
 
 #[test]
