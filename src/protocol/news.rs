@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use serde::Serialize;
 
 use super::event::ServerEvent;
-use super::state::State;
 
 /// It is worded once, however many get it: a race's result is a long table for a long list.
 pub struct News {
@@ -31,12 +30,12 @@ impl News {
         &self.text
     }
 
-    /// One line, with `state` as the object's last field.
-    pub(super) fn json_line(&self, state: &State) -> String {
+    /// One line, with `state_json` as the object's last field.
+    pub(super) fn json_line(&self, state_json: &str) -> String {
         let Self { event, text, json } = self;
         let shared = json.get_or_init(|| to_json(&NewsObject { event, text }));
         let unclosed = shared.strip_suffix('}').unwrap_or(shared);
-        [unclosed, ",\"state\":", &to_json(state), "}\n"].concat()
+        [unclosed, ",\"state\":", state_json, "}\n"].concat()
     }
 }
 

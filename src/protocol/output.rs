@@ -62,8 +62,9 @@ impl Output {
     /// prompt follows them.
     pub fn news(&mut self, messages: &[Arc<News>], state: &State) {
         if self.is_json {
+            let state_json = to_json(state);
             for message in messages {
-                self.text(message.json_line(state));
+                self.text(message.json_line(&state_json));
             }
         } else if !messages.is_empty() {
             let text: String = messages.iter().map(|message| message.text()).collect();

@@ -19,7 +19,8 @@ use crate::wire::{Input, LineDecoder};
 
 /// Every connection keeps one, and a typed line is a few bytes. The default is 8 KiB.
 const READ_BUFFER_BYTES: usize = 128;
-const USUAL_REPLY_BYTES: usize = 128;
+/// Each LF is sent as CR LF. Room for that saves copying a long text into a larger buffer.
+const ROOM_FOR_LINE_ENDS: usize = 16;
 const NEEDS_TLS: &str =
     "This port speaks TLS. Connect with: openssl s_client -quiet -connect HOST:PORT\r\n";
 
@@ -59,12 +60,13 @@ impl<S: Stream> Link for TelnetLink<S> {
     }
 
     async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
-        let mut bytes = Vec::with_capacity(USUAL_REPLY_BYTES);
+        let mut bytes = Vec::new();
         for piece in output {
             match piece {
                 Outgoing::Telnet(command) => bytes.extend(command),
                 // UTF-8 never holds the byte 0xff, so text needs no telnet escapes.
                 Outgoing::Text(text) => {
+                    bytes.reserve(text.len() + ROOM_FOR_LINE_ENDS);
                     for (index, line) in text.split('\n').enumerate() {
                         if index > 0 {
                             bytes.extend_from_slice(b"\r\n");
