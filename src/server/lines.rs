@@ -13,6 +13,7 @@ use crate::wire::Input;
 
 /// Deals with the next input and, if that is a move, with the moves that came with it.
 pub async fn handle(player: &mut Player, reader: &mut Reader) {
+    end_stage().await;
     let Some(input) = reader.take() else { return };
     match input {
         Input::Line(line) => {

@@ -66,7 +66,9 @@ fn perform(
 ) -> Batch {
     let checkpoint = Box::new(active.session.clone());
     let elapsed_ms = elapsed_ms(active.started, now.time);
-    let mut batch = Batch { checkpoint, entries: Vec::new(), played: Vec::new() };
+    // Most batches are one line, and an empty `Vec` would grow to four at once.
+    let (entries, played) = (Vec::with_capacity(1), Vec::with_capacity(1));
+    let mut batch = Batch { checkpoint, entries, played };
     let mut output_bytes = 0;
     for action in actions {
         let response = active.session.perform(&action);

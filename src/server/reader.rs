@@ -12,7 +12,6 @@ use tokio::time::{Instant, sleep_until};
 use super::link::Link;
 use super::pacing::{Pacer, Permit};
 use super::shared::Server;
-use super::tuning;
 use crate::model::ConnectionId;
 use crate::protocol::table::has_slash;
 use crate::wire::Input;
@@ -53,7 +52,6 @@ impl Reader {
             }
         }
         self.read_what_has_arrived(link);
-        tuning::end_stage().await;
     }
 
     fn read_what_has_arrived(&mut self, link: &mut impl Link) {

@@ -15,7 +15,7 @@ use tokio::runtime::{Builder, Runtime};
 const STAGES: u32 = 4;
 /// How many tasks go through the stages together. With tokio's 1,024, their own data leaves the
 /// cache instead.
-const GROUP_SIZE: u32 = 128;
+const GROUP_SIZE: u32 = 32;
 /// One group waits for its commit while the next plays. Both finish before the runtime looks at
 /// the sockets again, or at what other threads have woken.
 const TURNS_PER_ROUND: u32 = 2 * STAGES * GROUP_SIZE;
