@@ -19,7 +19,7 @@ use crate::wire::Input;
 /// Game lines that arrive together share one commit and one write, up to this many,
 const LINES_AT_A_TIME: usize = 256;
 /// or this much text. Everyone else waits meanwhile, perhaps behind a thousand such turns.
-const BYTES_AT_A_TIME: usize = 2 * 1024;
+const BYTES_AT_A_TIME: usize = 512;
 
 pub struct Reader {
     /// Oldest first.
