@@ -30,8 +30,9 @@ pub struct Rate {
     interval: Duration,
 }
 
-// What a payer's lines may add to the database and the log, in bytes: 0.9 GB an hour in all.
-const ANY_LINES: Rate = Rate::per_second(150_000, 20_000_000);
+// What a payer's lines may add to the database and the log, in bytes: 0.8 GB an hour in all.
+// That leaves room under 1 GB for the database file, which grows in spurts.
+const ANY_LINES: Rate = Rate::per_second(125_000, 20_000_000);
 /// Kept for lines that a person typed, so that a neighbour's script cannot slow them.
 const TYPED_LINES: Rate = Rate::per_second(100_000, 5_000_000);
 /// Bounds the sum over every address.
