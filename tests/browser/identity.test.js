@@ -64,28 +64,29 @@ scenario("a reset code is wiped with all that it showed", async ({ tab, server }
   assert.doesNotMatch(await tracesIn(tab), /Quill|Total|wumpd\.login/);
 });
 
-scenario(
-  "a code outlives the browser's session only with Remember me",
-  async ({ tab, server, profile, newTab }) => {
-    const code = server.enrol("Ada Quill");
-    /** What is on disk once the browser has closed. */
-    const reopened = async () => {
-      const { cookies, origins } = await profile.storageState();
-      const storageState = { cookies: cookies.filter(({ expires }) => expires > 0), origins };
-      return newTab("", await profile.browser().newContext({ storageState }));
-    };
-    await tab.logIn(code);
-    assert.ok(!JSON.stringify(await profile.storageState()).includes(code.replaceAll("-", "")));
-    await (await reopened()).sees(/^guest-/, "header");
+scenario("a code outlives the browser's session only with Remember me", async ({ tab, server, profile, newTab }) => {
+  const code = server.enrol("Ada Quill");
+  /** What is on disk once the browser has closed. */
+  const reopened = async () => {
+    const { cookies, origins } = await profile.storageState();
+    const fresh = await profile.browser().newContext();
+    await fresh.addCookies(cookies.filter(({ expires }) => expires > 0));
+    // Playwright would restore these through a blank page, which asks for an icon outside the sub-path.
+    await fresh.addInitScript((stored) => {
+      const items = stored.find(({ origin }) => origin === location.origin)?.localStorage ?? [];
+      for (const { name, value } of items) localStorage.setItem(name, value);
+    }, origins);
+    return newTab("", fresh);
+  };
+  await tab.logIn(code);
+  assert.ok(!JSON.stringify(await profile.storageState()).includes(code.replaceAll("-", "")));
+  await (await reopened()).sees(/^guest-/, "header");
 
-    await tab.click("Log out");
-    await tab.page.locator("#login").getByLabel("Remember me").check();
-    await tab.logIn(code);
-    await (await reopened()).sees("Ada Quill", "header");
-  },
-  // Playwright restores storage through a blank page of its own, whose icon Chromium may ask for.
-  { allowedStray: "/favicon.ico" },
-);
+  await tab.click("Log out");
+  await tab.page.locator("#login").getByLabel("Remember me").check();
+  await tab.logIn(code);
+  await (await reopened()).sees("Ada Quill", "header");
+});
 
 scenario("a tab says so when it becomes someone else", async ({ tab, server, newTab }) => {
   await tab.type(CAVE);

@@ -130,9 +130,9 @@ export const closeBrowserAtEnd = () => after(async () => (await browser)?.close(
  * breach of the security policy, and any request outside the proxy's sub-path.
  * @param {string} name
  * @param {(scene: Scene) => Promise<void>} body
- * @param {{prepare?: (server: Server) => void, hasTls?: boolean, device?: object, allowedStray?: string}} options
+ * @param {{prepare?: (server: Server) => void, hasTls?: boolean, device?: object}} options
  */
-export function scenario(name, body, { prepare, hasTls, device, allowedStray } = {}) {
+export function scenario(name, body, { prepare, hasTls, device } = {}) {
   test(name, { timeout: 240_000 }, async (context) => {
     const server = new Server();
     context.after(() => server.remove());
@@ -158,9 +158,6 @@ export function scenario(name, body, { prepare, hasTls, device, allowedStray } =
         [],
       );
     }
-    assert.deepEqual(
-      proxy.strays.filter((path) => path !== allowedStray),
-      [],
-    );
+    assert.deepEqual(proxy.strays, []);
   });
 }
