@@ -1,5 +1,6 @@
 //! Splits a typed line into words.
 
+use std::fmt::Display;
 use std::num::IntErrorKind;
 
 use crate::model::{Code, Refusal};
@@ -30,7 +31,7 @@ impl<'a> Words<'a> {
     }
 
     /// Refuses the line if any word is left. `usage` shows a right one.
-    pub fn finish(mut self, usage: &str) -> Result<(), Refusal> {
+    pub fn finish(mut self, usage: impl Display) -> Result<(), Refusal> {
         match self.next() {
             None => Ok(()),
             Some(word) => Err(Code::ExtraWords.because(format!(

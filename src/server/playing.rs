@@ -25,7 +25,6 @@ struct Batch {
     /// The session as last committed. A copy is cheap, because it shares the undo history. The
     /// box keeps it out of the task, for the reason that `tuning::boxed` gives.
     checkpoint: Box<Session>,
-    entries: Vec<Entry>,
     played: Vec<PlayedLine>,
 }
 
@@ -43,7 +42,7 @@ pub async fn play(
             if refusal.code == Code::NotFound {
                 sessions::set_aside(player);
             }
-            Err(NotPlayed { lines: batch.entries.len(), refusal })
+            Err(NotPlayed { lines: batch.played.len(), refusal })
         }
     }
 }
@@ -67,8 +66,7 @@ fn perform(
     let checkpoint = Box::new(active.session.clone());
     let elapsed_ms = elapsed_ms(active.started, now.time);
     // Most batches are one line, and an empty `Vec` would grow to four at once.
-    let (entries, played) = (Vec::with_capacity(1), Vec::with_capacity(1));
-    let mut batch = Batch { checkpoint, entries, played };
+    let mut played = Vec::with_capacity(1);
     let mut output_bytes = 0;
     for action in actions {
         let response = active.session.perform(&action);
@@ -76,23 +74,14 @@ fn perform(
         output_bytes += text.len();
         let refused = response.refusal.map(|refusal| refusal.code);
         let reply = Reply { refused, ..Reply::from_game(text, response.events) };
-        let input = match &action {
-            Action::Line(line) => Some(line.clone()),
-            Action::Stop(_) => None,
-        };
+        let entry = Entry { elapsed_ms, action, digest: active.session.digest() };
         let is_ending = active.session.outcome().is_some();
-        batch.played.push(PlayedLine {
-            input,
-            reply,
-            activity: active.activity(is_json),
-            is_ending,
-        });
-        batch.entries.push(Entry { elapsed_ms, action, digest: active.session.digest() });
+        played.push(PlayedLine { entry, reply, activity: active.activity(is_json), is_ending });
         if is_ending || output_bytes >= OUTPUT_BYTES_AT_A_TIME {
             break;
         }
     }
-    batch
+    Batch { checkpoint, played }
 }
 
 async fn commit(
@@ -115,7 +104,8 @@ fn queue(
     active: &ActiveSession,
     batch: &Batch,
 ) -> Result<Ticket, Refusal> {
-    let is_stop = batch.played.iter().all(|line| line.input.is_none());
+    let entries = batch.played.iter().map(|line| &line.entry);
+    let is_stop = entries.clone().all(|entry| entry.action.line().is_none());
     let is_free_play = active.terms.attempt.is_none() && !is_stop;
     if is_free_play {
         server.check_room_for_free_play()?;
@@ -129,7 +119,7 @@ fn queue(
             world.check_room_for(first)?;
         }
         let result = has_result.then_some((after, now.time));
-        let append = || server.store.append(active.id, first, &batch.entries, result);
+        let append = || server.store.append(active.id, first, entries, result);
         world.queue_if_leased(connection, active.id, is_stop, now, append).map_err(|_| {
             Code::Closed.because("That line came too late for the session, and was not played.")
         })
@@ -138,15 +128,13 @@ fn queue(
 }
 
 /// Passes stored lines to the log, the watchers and the race.
-fn publish(
-    player: &mut Player,
-    Batch { checkpoint, entries, mut played }: Batch,
-) -> Vec<PlayedLine> {
+fn publish(player: &mut Player, Batch { checkpoint, mut played }: Batch) -> Vec<PlayedLine> {
     let Some(active) = player.mode.session() else { return played };
     let me = player.me();
     let standing = active.session.standing();
     let log = SessionLog { session: active.id, player: &me.handle, game: checkpoint.setup().game };
-    for ((entry, line), number) in entries.iter().zip(&mut played).zip(checkpoint.lines() + 1..) {
+    for (line, number) in played.iter_mut().zip(checkpoint.lines() + 1..) {
+        let entry = &line.entry;
         match standing.outcome {
             Some(outcome) if line.is_ending => {
                 log.entry(number, entry, outcome.into());

@@ -37,6 +37,15 @@ pub enum Action {
     Stop(Outcome),
 }
 
+impl Action {
+    pub fn line(&self) -> Option<&str> {
+        match self {
+            Self::Line(line) => Some(line),
+            Self::Stop(_) => None,
+        }
+    }
+}
+
 impl Session {
     pub fn perform(&mut self, action: &Action) -> Response {
         match action {

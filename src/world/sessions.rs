@@ -5,7 +5,7 @@ use super::state::World;
 use crate::game::{Game, Outcome};
 use crate::model::{Code, ConnectionId, Identity, Now, Refusal, SessionId};
 use crate::protocol::{Activity, Narration, Reply, ServerEvent};
-use crate::session::Standing;
+use crate::session::{Entry, Standing};
 
 /// The sessions in hand may have this many lines in all, whose histories take about 150 MB.
 const MOST_LINES_IN_HAND: u64 = 1_500_000;
@@ -14,7 +14,7 @@ const LONG_SESSION_LINES: u32 = 2000;
 
 /// A line that has been played and stored, or an ending from outside.
 pub struct PlayedLine {
-    pub input: Option<String>,
+    pub entry: Entry,
     pub reply: Reply,
     /// Where it left the player.
     pub activity: Activity,
@@ -196,11 +196,11 @@ impl World {
     ) {
         let Some(PlayedLine { activity, .. }) = played.last() else { return };
         for line in played {
-            if line.input.is_some() {
+            let input = line.entry.action.line();
+            if input.is_some() {
                 self.note_input(connection, now);
                 self.note_effort(connection, line.reply.refused.is_some(), now);
             }
-            let input = line.input.as_ref();
             self.show_watchers(connection, input, &line.reply.narration, Some(&line.activity));
         }
         if standing.outcome.is_some() {

@@ -148,7 +148,7 @@ impl World {
     pub fn show_watchers(
         &mut self,
         connection: ConnectionId,
-        input: Option<&String>,
+        input: Option<&str>,
         narration: &Narration,
         view: Option<&Activity>,
     ) {
@@ -158,7 +158,7 @@ impl World {
         }
         let event = ServerEvent::Watched {
             player: visitor.identity.handle.clone(),
-            input: input.cloned(),
+            input: input.map(str::to_owned),
             narration: narration.clone(),
             view: view.cloned().map(Box::new),
         };

@@ -55,7 +55,7 @@ fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
     };
     let exits = || format!("From room {from} you can move to {}.", listed(from.exits(), "or"));
     let to = room(word).map_err(|wrong| wrong.code.because(format!("{wrong} {}", exits())))?;
-    words.finish(&format!("m {to}"))?;
+    words.finish(format_args!("m {to}"))?;
     if !from.neighbours().contains(to) {
         let problem = if to == from { "is where you are" } else { "is not adjacent" };
         return Err(Code::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));

@@ -93,17 +93,17 @@ impl Wumpus {
         act: impl FnOnce(&mut Board, &mut Dice, &mut Vec<Event>) -> Option<Outcome>,
     ) -> Flow {
         let mut board = *self.history.current();
-        let mut events = Vec::new();
-        let mut outcome = act(&mut board, context.dice, &mut events);
+        let earlier_events = context.events.len();
+        let mut outcome = act(&mut board, context.dice, &mut context.events);
         context.take_turn(&mut self.history, board);
         if outcome.is_none() {
-            self.notebook.note_turn(self.history.depth(), &events, board.player, board.senses());
+            let events = &context.events[earlier_events..];
+            self.notebook.note_turn(self.history.depth(), events, board.player, board.senses());
             if self.caps.max_turns.is_some_and(|cap| context.tally.turns >= cap) {
-                events.push(Event::OutOfTurns);
+                context.tell(Event::OutOfTurns);
                 outcome = Some(Outcome::Limit);
             }
         }
-        context.events.append(&mut events);
         outcome.map_or(Flow::Continue, Flow::End)
     }
 }

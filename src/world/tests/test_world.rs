@@ -2,10 +2,11 @@
 
 use std::net::IpAddr;
 
+use crate::game::digest::Digest;
 use crate::game::{Outcome, race_setup};
 use crate::model::*;
 use crate::protocol::{Activity, Reply};
-use crate::session::{Session, Standing};
+use crate::session::{Action, Entry, Session, Standing};
 use crate::world::*;
 
 const HERE: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
@@ -92,7 +93,11 @@ impl TestWorld {
 
     pub fn play(&mut self, connection: ConnectionId, activity: &Activity, standing: Standing) {
         let line = PlayedLine {
-            input: Some("m 1".to_owned()),
+            entry: Entry {
+                elapsed_ms: 0,
+                action: Action::Line("m 1".to_owned()),
+                digest: Digest(0),
+            },
             reply: Reply::default(),
             activity: activity.clone(),
             is_ending: standing.outcome.is_some(),
