@@ -13,12 +13,12 @@ use crate::web::replay_page;
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Jsonl)]
-    format: Format,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = ExportFormat::Jsonl)]
+    format: ExportFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// JSON Lines, which `wumpd replay` and `wumpd verify` read
     Jsonl,
     /// Asciicast v2, which `asciinema play` plays
@@ -32,9 +32,9 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     args.source.listing_on_stderr().with_recording(folder, |recording| {
         let mut bytes = Vec::new();
         match args.format {
-            Format::Jsonl => write_json_lines(&recording, &mut bytes)?,
-            Format::Cast => write_cast(&recording, &mut bytes)?,
-            Format::Html => bytes = replay_page(&recording, Secrets::Shown)?.into_bytes(),
+            ExportFormat::Jsonl => write_json_lines(&recording, &mut bytes)?,
+            ExportFormat::Cast => write_cast(&recording, &mut bytes)?,
+            ExportFormat::Html => bytes = replay_page(&recording, Secrets::Shown)?.into_bytes(),
         }
         print(bytes)
     })

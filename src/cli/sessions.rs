@@ -24,7 +24,7 @@ pub struct Args {
     game: Option<Game>,
     /// Only those that ended so, or `unfinished`
     #[arg(long, value_parser = outcome)]
-    outcome: Option<Ending>,
+    outcome: Option<WantedOutcome>,
     /// Only those started from this date or time on
     #[arg(long, value_name = "DATE", value_parser = dates::moment)]
     since: Option<Timestamp>,
@@ -34,16 +34,16 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-struct Ending(Option<Outcome>);
+struct WantedOutcome(Option<Outcome>);
 
 fn game(text: &str) -> Result<Game, String> {
     text.parse().map_err(|_| format!("choose {}", listed(Game::VARIANTS, "or")))
 }
 
-fn outcome(text: &str) -> Result<Ending, String> {
+fn outcome(text: &str) -> Result<WantedOutcome, String> {
     match text.parse() {
-        Ok(outcome) => Ok(Ending(Some(outcome))),
-        Err(_) if text.eq_ignore_ascii_case(outcome_name(None)) => Ok(Ending(None)),
+        Ok(outcome) => Ok(WantedOutcome(Some(outcome))),
+        Err(_) if text.eq_ignore_ascii_case(outcome_name(None)) => Ok(WantedOutcome(None)),
         Err(_) => Err(format!("choose {} or unfinished", Outcome::VARIANTS.join(", "))),
     }
 }

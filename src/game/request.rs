@@ -5,7 +5,7 @@ use super::dice::DiceKind;
 use super::options::Options;
 use super::setup::Setup;
 use super::words::is_separator;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::{listed, quoted, suggestion};
 
 /// Makes the setup that the options ask for. Without `seed=`, the seed is cut from `random_bits`.
@@ -45,7 +45,7 @@ fn close_up_equals_signs(text: &str) -> String {
 fn parse_seed(text: &str, dice: DiceKind) -> Result<u64, Refusal> {
     let largest = dice.largest_seed();
     text.parse().ok().filter(|seed| *seed <= largest).ok_or_else(|| {
-        Code::BadArgument.because(format!(
+        RefusalCode::BadArgument.because(format!(
             "{} is not a seed. With these dice, a seed is a whole number from 0 to {largest}.",
             quoted(text)
         ))
@@ -73,7 +73,8 @@ fn unknown_option(game: Game, word: &str, key: &str) -> Refusal {
 
 fn refuse(game: Game, problem: String) -> Refusal {
     let options = listed(usage(game), "and");
-    Code::BadArgument.because(format!("{problem}\nType {game} alone, or add any of {options}."))
+    RefusalCode::BadArgument
+        .because(format!("{problem}\nType {game} alone, or add any of {options}."))
 }
 
 #[cfg(test)]

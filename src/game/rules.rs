@@ -10,7 +10,7 @@ use super::outcome::Outcome;
 use super::verdict::Verdict;
 use super::version::RulesVersion;
 use super::words::Words;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::counted;
 
 /// One game. A value of the type is the state of one play of it, and owns its undo history.
@@ -191,13 +191,13 @@ pub fn undo_turn<State: Clone>(history: &mut History<State>) -> Result<(), Refus
     if history.pop() {
         return Ok(());
     }
-    Err(Code::NothingToUndo
+    Err(RefusalCode::NothingToUndo
         .because("Sorry, you can't undo past the beginning of the game.  Please retry."))
 }
 
 /// Refuses a command that would give an answer away.
 pub fn switched_off(command: &str) -> Refusal {
-    Code::Disabled.because(format!(
+    RefusalCode::Disabled.because(format!(
         "'{command}' is off in races and exercises, because it would give the answer away."
     ))
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::num::IntErrorKind;
 
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::{quoted, suggestion};
 
 /// The words of a line. Commas and white space separate them, and `m5` is `m`, `5`.
@@ -34,7 +34,7 @@ impl<'a> Words<'a> {
     pub fn finish(mut self, usage: impl Display) -> Result<(), Refusal> {
         match self.next() {
             None => Ok(()),
-            Some(word) => Err(Code::ExtraWords.because(format!(
+            Some(word) => Err(RefusalCode::ExtraWords.because(format!(
                 "{} is left over, so nothing was done.\nType one command a line, like: {usage}",
                 quoted(word)
             ))),
@@ -70,13 +70,13 @@ pub fn number(word: &str) -> Option<i64> {
 
 /// Refuses `word`, which is not `expected`.
 pub fn wrong(word: &str, expected: &str) -> Refusal {
-    Code::BadArgument.because(format!("{} is not {expected}.", quoted(word)))
+    RefusalCode::BadArgument.because(format!("{} is not {expected}.", quoted(word)))
 }
 
 /// Refuses a line whose first word is none of a game's commands.
 pub fn unknown(word: &str, commands: &[&str], advice: &str) -> Refusal {
     let guess = suggestion(word, commands.iter().copied().chain(["undo", "help", "/history"]));
-    Code::UnknownCommand
+    RefusalCode::UnknownCommand
         .because(format!("{} is not a command here.{guess}\n{advice}", quoted(word)))
 }
 

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::definition::{Exercise, Lab};
 use super::timetable::{Access, Audience, Timetable, add_earlier};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::store::{self, Attempt, Db, Schedule};
 use crate::text::{listed, quoted, suggestion};
 
@@ -25,7 +25,7 @@ pub struct Selection {
     pub exercises: Vec<Exercise>,
 }
 
-type Found<'a> = (&'a Timetable, &'a Exercise);
+type ExerciseInLab<'a> = (&'a Timetable, &'a Exercise);
 
 impl Course {
     /// Each lab gets what is stored under any of its ids. Also returns the timetables in which an
@@ -69,12 +69,12 @@ impl Course {
     }
 
     /// The exercise of an attempt, if its lab is being served.
-    pub fn exercise_of(&self, attempt: &Attempt) -> Option<Found<'_>> {
+    pub fn exercise_of(&self, attempt: &Attempt) -> Option<ExerciseInLab<'_>> {
         let timetable = self.timetable(&attempt.lab)?;
         Some((timetable, timetable.lab.exercise_of(attempt)?))
     }
 
-    pub fn exercises(&self) -> impl Iterator<Item = Found<'_>> {
+    pub fn exercises(&self) -> impl Iterator<Item = ExerciseInLab<'_>> {
         self.timetables.iter().flat_map(Timetable::exercises)
     }
 
@@ -100,7 +100,7 @@ impl Course {
 
     pub fn check_has_lab(&self) -> Result<(), Refusal> {
         if self.timetables.is_empty() {
-            return Err(Code::NotFound.because("This server is not running a lab."));
+            return Err(RefusalCode::NotFound.because("This server is not running a lab."));
         }
         Ok(())
     }
@@ -111,12 +111,13 @@ impl Course {
         let id = id.trim_end_matches('/');
         self.timetable(id).ok_or_else(|| {
             let ids = listed(self.labs().map(|lab| &lab.id), "and");
-            Code::NotFound.because(format!("{} is not a lab. This server has {ids}.", quoted(id)))
+            RefusalCode::NotFound
+                .because(format!("{} is not a lab. This server has {ids}.", quoted(id)))
         })
     }
 
     /// The exercises that `NAME` or `LAB/NAME` could mean. There is at least one.
-    fn called(&self, typed: &str) -> Result<Vec<Found<'_>>, Refusal> {
+    fn called(&self, typed: &str) -> Result<Vec<ExerciseInLab<'_>>, Refusal> {
         self.check_has_lab()?;
         let mut among: Vec<_> = self.exercises().collect();
         let mut name = typed;
@@ -135,17 +136,17 @@ impl Course {
             let guess = suggestion(&name.to_lowercase(), names.iter().copied());
             let known = listed(names, "and");
             let message = format!("{} is not an exercise.{guess} There are {known}.", quoted(name));
-            return Err(Code::NotFound.because(message));
+            return Err(RefusalCode::NotFound.because(message));
         }
         Ok(among)
     }
 
-    fn only<'a>(&self, found: Vec<Found<'a>>) -> Result<Found<'a>, Refusal> {
+    fn only<'a>(&self, found: Vec<ExerciseInLab<'a>>) -> Result<ExerciseInLab<'a>, Refusal> {
         if let [only] = found[..] {
             return Ok(only);
         }
         let labels = found.iter().map(|(timetable, it)| self.label(&timetable.lab, it));
-        Err(Code::BadArgument.because(format!(
+        Err(RefusalCode::BadArgument.because(format!(
             "Several labs have that exercise. Say which: {}",
             listed(labels, "or")
         )))
@@ -158,11 +159,12 @@ impl Course {
         typed: &str,
         audience: Audience,
         now: Timestamp,
-    ) -> Result<Found<'_>, Refusal> {
+    ) -> Result<ExerciseInLab<'_>, Refusal> {
         let found = self.called(typed)?;
-        let access = |(timetable, exercise): &Found| timetable.access(exercise, audience, now);
+        let access =
+            |(timetable, exercise): &ExerciseInLab| timetable.access(exercise, audience, now);
         if found.iter().any(|it| access(it).is_open()) {
-            let could_be_meant = |it: &Found| match access(it) {
+            let could_be_meant = |it: &ExerciseInLab| match access(it) {
                 Access::Open { .. } => true,
                 Access::NotBefore(opens) => opens.duration_since(now) <= ABOUT_TO_OPEN,
                 Access::Closed { .. } | Access::NoSection => false,
@@ -185,9 +187,8 @@ impl Course {
         if typed.is_empty() || typed.eq_ignore_ascii_case("all") {
             let [only] = &self.timetables[..] else {
                 let ids = listed(self.labs().map(|lab| &lab.id), "or");
-                return Err(
-                    Code::BadArgument.because(format!("There are several labs. Name one: {ids}"))
-                );
+                return Err(RefusalCode::BadArgument
+                    .because(format!("There are several labs. Name one: {ids}")));
             };
             return Ok(whole(&only.lab));
         }

@@ -11,5 +11,5 @@ pub use identity::{Identity, Owner, Role};
 pub use ids::{ConnectionId, GuestId, PlayerId, RaceId, SessionId};
 pub use login_code::{CodeHash, Leak, LoginCode};
 pub use now::{Now, whole_seconds};
-pub use refusal::{Code, Refusal};
+pub use refusal::{Refusal, RefusalCode};
 pub use window::Window;

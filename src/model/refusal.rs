@@ -4,9 +4,9 @@ use serde::Serialize;
 
 /// The kinds of refusal. Their names are part of the protocol, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(strum::EnumIter, ts_rs::TS))]
+#[cfg_attr(test, derive(strum::EnumIter, ts_rs::TS), ts(rename = "Code"))]
 #[serde(rename_all = "snake_case")]
-pub enum Code {
+pub enum RefusalCode {
     UnknownCommand,
     BadArgument,
     ExtraWords,
@@ -34,12 +34,12 @@ pub enum Code {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
-    pub code: Code,
+    pub code: RefusalCode,
     /// Says what was wrong and what would be right.
     pub message: String,
 }
 
-impl Code {
+impl RefusalCode {
     pub fn because(self, message: impl Into<String>) -> Refusal {
         Refusal { code: self, message: message.into() }
     }

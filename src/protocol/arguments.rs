@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::command::{Command, Scope, SessionsOf, ViewerCommand};
 use super::scope;
 use crate::game::words::{Words, is_separator, number, wrong};
-use crate::model::{Code, ConnectionId, LoginCode, Refusal, SessionId};
+use crate::model::{ConnectionId, LoginCode, Refusal, RefusalCode, SessionId};
 use crate::text::{is_plain_word, quoted, shortened};
 
 const USUAL_RACE_MINUTES: u32 = 10;
@@ -25,7 +25,7 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     fn missing(self) -> Refusal {
-        Code::BadArgument.because(format!("Something is missing. Type: {}", self.usage))
+        RefusalCode::BadArgument.because(format!("Something is missing. Type: {}", self.usage))
     }
 
     pub fn none(self, command: Command) -> Parsed {
@@ -63,7 +63,7 @@ impl<'a> Arguments<'a> {
     pub fn new_name(self) -> Parsed {
         let name = self.required()?;
         if !(2..=20).contains(&name.len()) || !is_plain_word(&name) {
-            return Err(Code::BadArgument.because(format!(
+            return Err(RefusalCode::BadArgument.because(format!(
                 "{} cannot be a name. Use 2 to 20 letters (a-z), digits, '-', '_' or '.', with \
                  no spaces.",
                 quoted(&name)
@@ -71,7 +71,7 @@ impl<'a> Arguments<'a> {
         }
         if name.to_ascii_lowercase().starts_with("guest-") {
             return Err(
-                Code::NameTaken.because("Names that start with guest- are kept for guests.")
+                RefusalCode::NameTaken.because("Names that start with guest- are kept for guests.")
             );
         }
         Ok(Command::Name(name))

@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::lab_records::{ClassBoard, LabOverview};
-use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, SessionSummary, Standings, WhoRow};
+use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, RaceTable, SessionSummary, WhoRow};
 use super::remark::{Help, Remark};
 use super::state::Activity;
 use super::timetable_records::FullTimetable;
@@ -166,7 +166,7 @@ pub enum ServerEvent {
     RaceProgress { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
     RaceFinish { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
     RaceDropout { race: RaceId, player: String, staff: Option<String>, hunting: usize },
-    RaceOver { #[serde(flatten)] standings: Standings, #[serde(skip)] setup: Setup },
+    RaceOver { #[serde(flatten)] standings: RaceTable, #[serde(skip)] setup: Setup },
     RaceCancelled { race: RaceId },
 
     // Labs

@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::records::Standings;
+use super::records::RaceTable;
 use crate::game::Game;
 use crate::model::SessionId;
 
@@ -110,7 +110,7 @@ pub struct Projection {
     pub exercises: Vec<ExerciseCounts>,
     /// It lists every racer, and those with an `outcome` have finished. In a lab, one who has
     /// chosen their own name is shown like `racer 7`.
-    pub race: Option<Standings>,
+    pub race: Option<RaceTable>,
     /// Until that race's time limit, while it runs.
     pub race_seconds_left: Option<u64>,
     #[serde(flatten)]

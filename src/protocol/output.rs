@@ -8,7 +8,7 @@ use super::event::Event;
 use super::news::{News, to_json};
 use super::reply::Reply;
 use super::state::State;
-use crate::model::Code;
+use crate::model::RefusalCode;
 
 pub enum Outgoing {
     /// With LF for line ends.
@@ -28,7 +28,7 @@ pub struct Output {
 struct ReplyObject<'a> {
     ok: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    code: Option<Code>,
+    code: Option<RefusalCode>,
     text: &'a str,
     events: &'a [Event],
     state: State<'a>,

@@ -117,8 +117,8 @@ pub struct Placing {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Standings {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Standings"))]
+pub struct RaceTable {
     pub race: RaceId,
     pub phase: RacePhase,
     /// Null until the race is over.

@@ -10,7 +10,7 @@ use super::event::Event;
 use super::lab_records::ProjectorPage;
 use super::state::{Activity, BaseState};
 use super::table::COMMANDS;
-use crate::model::Code;
+use crate::model::RefusalCode;
 
 const START: &str = "<!-- Generated from the Rust types by src/protocol/reference.rs -->\n```ts\n";
 /// These three borrow what they hold, so they cannot derive their declarations.
@@ -66,7 +66,7 @@ fn declarations() -> String {
     let mut all = Declarations::default();
     all.visit::<BaseState>();
     all.visit::<Activity>();
-    all.visit::<Code>();
+    all.visit::<RefusalCode>();
     all.visit::<Event>();
     all.visit::<ProjectorPage>();
     // The order in which types are visited differs from one build to the next.
@@ -110,7 +110,8 @@ fn the_field_reference_is_that_of_the_server() {
 fn the_protocol_explains_every_command_and_code() {
     let document = include_str!("../../protocol.md").split(START).next().unwrap();
     let commands = COMMANDS.iter().map(|command| format!("`{}", command.usage()));
-    let codes = Code::iter().map(|code| serde_json::to_string(&code).unwrap().replace('"', "`"));
+    let codes =
+        RefusalCode::iter().map(|code| serde_json::to_string(&code).unwrap().replace('"', "`"));
     for name in commands.chain(codes) {
         assert!(document.replace("\\|", "|").contains(&name), "{name}");
     }

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use super::event::{Event, Narration, ServerEvent};
 use super::remark::Remark;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::session;
 
 /// Built up event by event. Each adds its words to the text, so the two forms cannot disagree.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub narration: Narration,
-    pub refused: Option<Code>,
+    pub refused: Option<RefusalCode>,
     /// Whom or what a staff command acted on, for the log. A handle, since no real name goes there.
     pub subject: Option<String>,
     /// What it did, if the command's name does not say it all.

@@ -4,7 +4,7 @@ use super::player::{Departure, Mode, Player};
 use super::reader::Reader;
 use super::tuning::{boxed, end_stage};
 use super::{commands, notices, playing};
-use crate::model::{Code, Leak, LoginCode, Refusal};
+use crate::model::{Leak, LoginCode, Refusal, RefusalCode};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::table::{self, CommandKind, has_slash};
 use crate::protocol::{Remark, ServerEvent};
@@ -60,7 +60,9 @@ async fn handle_line(
         boxed(notices::handle_all(player)).await;
     }
     if stamp.is_some_and(|stamp| stamp != player.stamp()) {
-        return Err(Code::Stale.because("Things had changed since that click, so it did nothing."));
+        return Err(
+            RefusalCode::Stale.because("Things had changed since that click, so it did nothing.")
+        );
     }
     if is_move {
         play(player, line, reader).await;
@@ -104,7 +106,7 @@ async fn check_for_code(player: &Player, line: &str) -> Result<(), Refusal> {
         }
     };
     if holds_code {
-        return Err(Code::HoldsSecret.because(
+        return Err(RefusalCode::HoldsSecret.because(
             "That line holds a login code, so it was dropped. Keep your code secret. \
              To log in, type /login and then the code.",
         ));

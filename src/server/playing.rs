@@ -4,7 +4,7 @@ use super::player::{ActiveSession, Mode, Player};
 use super::sessions;
 use super::shared::Server;
 use crate::game::Outcome;
-use crate::model::{Code, ConnectionId, Now, Refusal};
+use crate::model::{ConnectionId, Now, Refusal, RefusalCode};
 use crate::protocol::Reply;
 use crate::replay::SessionLog;
 use crate::session::{Action, Entry, Session, elapsed_ms};
@@ -39,7 +39,7 @@ pub async fn play(
         Ok(()) => Ok(publish(player, batch)),
         Err(refusal) => {
             active.session = *batch.checkpoint;
-            if refusal.code == Code::NotFound {
+            if refusal.code == RefusalCode::NotFound {
                 sessions::set_aside(player);
             }
             Err(NotPlayed { lines: batch.played.len(), refusal })
@@ -121,7 +121,8 @@ fn queue(
         let result = has_result.then_some((after, now.time));
         let append = || server.store.append(active.id, first, entries, result);
         world.queue_if_leased(connection, active.id, is_stop, now, append).map_err(|_| {
-            Code::Closed.because("That line came too late for the session, and was not played.")
+            RefusalCode::Closed
+                .because("That line came too late for the session, and was not played.")
         })
     })?;
     Ok(ticket?)

@@ -2,7 +2,7 @@
 
 use super::player::{ActiveSession, Mode, Player};
 use crate::game::setup::Setup;
-use crate::model::{Code, ConnectionId, Refusal, SessionId};
+use crate::model::{ConnectionId, Refusal, RefusalCode, SessionId};
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::replay::SessionLog;
 use crate::session::{Response, Session};
@@ -74,7 +74,7 @@ pub fn terms_of(row: &SessionRow) -> Terms {
 fn check_unfinished(row: &SessionRow) -> Result<(), Refusal> {
     let SessionRow { id, standing, .. } = row;
     let Some(outcome) = standing.outcome else { return Ok(()) };
-    Err(Code::WrongState
+    Err(RefusalCode::WrongState
         .because(format!("Session {id} has ended ({outcome}). To see it, type /replay {id}")))
 }
 
@@ -151,7 +151,8 @@ fn enter(
         Some(left)
     });
     let left = left.ok_or_else(|| {
-        Code::WrongState.because(format!("Another connection took session {} first.", active.id))
+        RefusalCode::WrongState
+            .because(format!("Another connection took session {} first.", active.id))
     })?;
     player.mode = if is_over { Mode::Lobby } else { Mode::Playing(active) };
     Ok(Reply::from(left).then(preface).then(opening))
@@ -184,5 +185,5 @@ pub fn return_to_lobby(player: &mut Player) -> Reply {
 }
 
 pub fn removed(id: SessionId) -> Refusal {
-    Code::NotFound.because(format!("Session {id} has been removed from the server."))
+    RefusalCode::NotFound.because(format!("Session {id} has been removed from the server."))
 }

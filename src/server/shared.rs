@@ -11,7 +11,7 @@ use super::replay_cache::ReplayCache;
 use super::shared_world::SharedWorld;
 use crate::lab::Lab;
 use crate::lab::report::ClassWork;
-use crate::model::{Code, Identity, Refusal, SessionId};
+use crate::model::{Identity, Refusal, RefusalCode, SessionId};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::Projection;
 use crate::replay::rebuild;
@@ -84,7 +84,7 @@ impl Server {
     /// What is left of the disk is kept for graded work.
     pub(super) fn check_room_for_free_play(&self) -> Result<(), Refusal> {
         if self.store.is_disk_low() {
-            return Err(Code::StoreFailed.because(
+            return Err(RefusalCode::StoreFailed.because(
                 "The server's disk is nearly full, so only exercises can be played just now. Tell \
                  whoever runs it.",
             ));
@@ -99,7 +99,7 @@ impl From<store::Error> for Refusal {
         if !matches!(error, store::Error::Commit(_) | store::Error::Failed(_)) {
             tracing::error!(%error, "cannot use the database");
         }
-        Code::StoreFailed.because(match error {
+        RefusalCode::StoreFailed.because(match error {
             store::Error::Unreadable(Unreadable { id, .. }) => {
                 format!(
                     "Session {id} is damaged, and cannot be loaded. Tell whoever runs the server."

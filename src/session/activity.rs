@@ -10,7 +10,7 @@ use crate::game::setup::Setup;
 use crate::game::version::RulesVersion;
 use crate::game::words::Words;
 use crate::game::{AnyGame, Game, Outcome};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 
 /// A game, or questions about one.
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl GameOrQuiz {
                 Ok(Flow::Continue)
             }
             Some("x") => words.finish("x").map(|()| Flow::End(Outcome::Quit)),
-            Some("q" | "quit" | "exit") => Err(Code::UnknownCommand
+            Some("q" | "quit" | "exit") => Err(RefusalCode::UnknownCommand
                 .because("Type x to end this session, or /quit to leave it unfinished.")),
             _ => match self {
                 Self::Game(game) => context.lend(|context| game.play(Words::new(line), context)),
@@ -64,7 +64,7 @@ impl GameOrQuiz {
 
     pub fn undo(&mut self, context: &mut TurnContext<Event>) -> Result<(), Refusal> {
         let Self::Game(game) = self else {
-            return Err(Code::Disabled
+            return Err(RefusalCode::Disabled
                 .because("Undo does not take back an answer. Go on with this question."));
         };
         context.lend(|context| game.undo(context))?;

@@ -5,13 +5,14 @@ use super::state::Session;
 use crate::game::rules::{Notes, Secrets, TurnContext};
 use crate::game::words::Words;
 use crate::game::{Hidden, HistoryView};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 
 impl Session {
     /// The undo list, with only what the player may know.
     pub fn history(&self) -> Result<HistoryView, Refusal> {
-        self.history_with(Secrets::Withheld)
-            .ok_or_else(|| Code::WrongState.because("A quiz has no undo, and so no list to draw."))
+        self.history_with(Secrets::Withheld).ok_or_else(|| {
+            RefusalCode::WrongState.because("A quiz has no undo, and so no list to draw.")
+        })
     }
 
     /// The undo list, with whole nodes if secrets are shown. A quiz has none.

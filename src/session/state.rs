@@ -12,7 +12,7 @@ use crate::game::digest::{Digest, Digester};
 use crate::game::rules::{Flow, Tally, TurnContext};
 use crate::game::setup::Setup;
 use crate::game::words::Words;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 
 /// A session ends as `limit` at this many lines. A lab takes a few hundred; at the limit, the
 /// history holds under 10 MB and a resume takes a few hundredths of a second.
@@ -65,7 +65,7 @@ impl Session {
     pub fn apply(&mut self, line: &str) -> Response {
         let mut response = Response::default();
         if self.outcome.is_some() {
-            response.refusal = Some(Code::WrongState.because("This session has ended."));
+            response.refusal = Some(RefusalCode::WrongState.because("This session has ended."));
             return response;
         }
         self.lines += 1;
@@ -163,5 +163,5 @@ impl Session {
 }
 
 fn cancelled(refusal: &Refusal) -> Refusal {
-    Code::Cancelled.because(format!("{refusal} The unfinished command is cancelled."))
+    RefusalCode::Cancelled.because(format!("{refusal} The unfinished command is cancelled."))
 }

@@ -12,7 +12,7 @@ use crate::game::options::{Caps, ExerciseParameters, Options};
 use crate::game::rules::Secrets;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome, request};
-use crate::model::Code;
+use crate::model::RefusalCode;
 use crate::testing::seeded;
 
 pub fn start(line: &str) -> Session {
@@ -99,7 +99,7 @@ proptest! {
             prop_assert_eq!(session.apply("u").refusal, None);
         }
         prop_assert_eq!((game_state(&session), session.history_with(Secrets::Shown)), start);
-        prop_assert_eq!(session.apply("u").refusal.unwrap().code, Code::NothingToUndo);
+        prop_assert_eq!(session.apply("u").refusal.unwrap().code, RefusalCode::NothingToUndo);
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub struct Filter {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct SearchResults {
     pub rows: Vec<SessionRow>,
     pub unreadable: Vec<Unreadable>,
 }
@@ -69,7 +69,7 @@ impl Filter {
 }
 
 impl Db {
-    pub fn search(&self, filter: &Filter) -> Result<Found> {
+    pub fn search(&self, filter: &Filter) -> Result<SearchResults> {
         let (conditions, values) = filter.conditions();
         let sql = format!(
             "{} WHERE {} ORDER BY s.id {}",
@@ -79,7 +79,7 @@ impl Db {
         );
         self.query(&sql, |query| {
             let mut rows = query.query(params_from_iter(values))?;
-            let mut found = Found::default();
+            let mut found = SearchResults::default();
             while filter.limit.is_none_or(|limit| found.rows.len() < limit as usize)
                 && let Some(row) = rows.next()?
             {
@@ -94,7 +94,7 @@ impl Db {
 
     /// Like [`Self::search`], for a server: an unreadable session is named in the log.
     pub fn sessions(&self, filter: &Filter) -> Result<Vec<SessionRow>> {
-        let Found { rows, unreadable } = self.search(filter)?;
+        let SearchResults { rows, unreadable } = self.search(filter)?;
         if let Some(Unreadable { id, cause, .. }) = unreadable.first() {
             let count = unreadable.len();
             tracing::warn!(session = id.0, cause, count, "left unreadable sessions out of a list");

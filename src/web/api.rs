@@ -13,9 +13,9 @@ use serde_json::json;
 
 use super::site::Site;
 use crate::game::words::wrong;
-use crate::model::{Code, Identity, LoginCode, Refusal, SessionId};
+use crate::model::{Identity, LoginCode, Refusal, RefusalCode, SessionId};
 use crate::protocol::lab_records::ProjectorPage;
-use crate::protocol::records::Standings;
+use crate::protocol::records::RaceTable;
 use crate::protocol::table::{self, Permission};
 use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
@@ -25,7 +25,7 @@ use crate::server::queries::replays::Replay;
 use crate::server::queries::{class, lab, people, sessions, timetable};
 use crate::store::Filter;
 
-type Answer<T = ServerEvent> = Result<Json<T>, Refusal>;
+type ApiResult<T = ServerEvent> = Result<Json<T>, Refusal>;
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new()
@@ -56,7 +56,7 @@ impl FromRequestParts<Arc<Site>> for Asker {
         let header = request.headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
         let code = header
             .and_then(|header| header.strip_prefix("Bearer "))
-            .ok_or_else(|| Code::LoginRequired.because("Log in to see this."))?;
+            .ok_or_else(|| RefusalCode::LoginRequired.because("Log in to see this."))?;
         let (me, _) = people::identify(&site.server, LoginCode::parse(code)).await?;
         let asker = Self { server: Arc::clone(&site.server), me };
         asker.needs(Permission::Players)?;
@@ -78,9 +78,11 @@ impl Asker {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = match self.code {
-            Code::LoginRequired | Code::LoginFailed | Code::Forbidden => StatusCode::FORBIDDEN,
-            Code::NotFound => StatusCode::NOT_FOUND,
-            Code::StoreFailed => StatusCode::SERVICE_UNAVAILABLE,
+            RefusalCode::LoginRequired | RefusalCode::LoginFailed | RefusalCode::Forbidden => {
+                StatusCode::FORBIDDEN
+            }
+            RefusalCode::NotFound => StatusCode::NOT_FOUND,
+            RefusalCode::StoreFailed => StatusCode::SERVICE_UNAVAILABLE,
             // The body's code says more.
             _ => StatusCode::BAD_REQUEST,
         };
@@ -90,57 +92,57 @@ impl IntoResponse for Refusal {
 
 /// Limits an answer to one lab, one section or both. An empty value is as good as none.
 #[derive(Deserialize)]
-struct Selection {
+struct ScopeQuery {
     #[serde(default)]
     lab: String,
     #[serde(default)]
     section: String,
 }
 
-impl From<Selection> for Scope {
-    fn from(Selection { lab, section }: Selection) -> Self {
+impl From<ScopeQuery> for Scope {
+    fn from(ScopeQuery { lab, section }: ScopeQuery) -> Self {
         Self { what: lab, section: Some(section).filter(|name| !name.is_empty()) }
     }
 }
 
 async fn projector(
     State(site): State<Arc<Site>>,
-    Query(selection): Query<Selection>,
-) -> Answer<ProjectorPage> {
-    let projection = class::projection(&site.server, &selection.into()).await?;
+    Query(query): Query<ScopeQuery>,
+) -> ApiResult<ProjectorPage> {
+    let projection = class::projection(&site.server, &query.into()).await?;
     Ok(Json(ProjectorPage { projection, join: site.join.clone() }))
 }
 
-async fn overview(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+async fn overview(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("lab")?;
-    Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me, &selection.lab).await?)))
+    Ok(Json(ServerEvent::Lab(lab::overview(&asker.server, &asker.me, &query.lab).await?)))
 }
 
-async fn board(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+async fn board(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("board")?;
-    Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &selection.into()).await?)))
+    Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &query.into()).await?)))
 }
 
-async fn report(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+async fn report(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("report")?;
-    Ok(Json(ServerEvent::Report(Box::new(class::report(&asker.server, &selection.into()).await?))))
+    Ok(Json(ServerEvent::Report(Box::new(class::report(&asker.server, &query.into()).await?))))
 }
 
-async fn full_timetable(asker: Asker, Query(selection): Query<Selection>) -> Answer {
+async fn full_timetable(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("timetable")?;
-    Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &selection.into()).await?)))
+    Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &query.into()).await?)))
 }
 
 async fn list_offers(Asker { server, me }: Asker) -> Json<Offers> {
     Json(offers::to(&server, &me))
 }
 
-async fn race(Asker { server, me }: Asker) -> Answer<Standings> {
+async fn race(Asker { server, me }: Asker) -> ApiResult<RaceTable> {
     class::racers(&server, &me).map(Json)
 }
 
 #[derive(Deserialize)]
-struct Search {
+struct SessionsQuery {
     before: Option<SessionId>,
     /// A player, as staff commands name one. Others only ever get their own sessions.
     of: Option<String>,
@@ -149,7 +151,10 @@ struct Search {
     outcome: Option<String>,
 }
 
-async fn list_sessions(Asker { server, me }: Asker, Query(search): Query<Search>) -> Answer {
+async fn list_sessions(
+    Asker { server, me }: Asker,
+    Query(search): Query<SessionsQuery>,
+) -> ApiResult {
     let mut filter = Filter {
         before: search.before,
         labs: search.lab.iter().map(|id| id.trim().to_lowercase()).collect(),
@@ -167,14 +172,14 @@ async fn list_sessions(Asker { server, me }: Asker, Query(search): Query<Search>
     sessions::list(&server, &me, filter, String::new()).await.map(Json)
 }
 
-async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> Answer {
+async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> ApiResult {
     Replay::open(&server, &me, Some(session)).await?.introduce(&server, &me).await.map(Json)
 }
 
 async fn frame(
     Asker { server, me }: Asker,
     Path((session, number)): Path<(SessionId, usize)>,
-) -> Answer {
+) -> ApiResult {
     let replay = Replay::open(&server, &me, Some(session)).await?;
     Ok(Json(replay.frame(&*replay.timeline(&server, &me).await?, Cursor::whole(number))))
 }
@@ -182,7 +187,7 @@ async fn frame(
 async fn transcript(
     Asker { server, me }: Asker,
     Path((session, from)): Path<(SessionId, usize)>,
-) -> Answer {
+) -> ApiResult {
     let replay = Replay::open(&server, &me, Some(session)).await?;
     Ok(Json(replay.transcript(&*replay.timeline(&server, &me).await?, from)))
 }

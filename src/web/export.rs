@@ -13,7 +13,7 @@ use super::api::Asker;
 use super::assets;
 use super::site::Site;
 use crate::game::rules::Secrets;
-use crate::model::{Code, Refusal, SessionId};
+use crate::model::{Refusal, RefusalCode, SessionId};
 use crate::replay::{frames, outcome_name};
 use crate::server::queries::replays::Replay;
 use crate::session::Recording;
@@ -57,7 +57,7 @@ async fn download(
 pub fn replay_page(recording: &Recording, secrets: Secrets) -> Result<String, Refusal> {
     let Recording { id, player, setup, entries, .. } = recording;
     if entries.len() > MOST_LINES {
-        return Err(Code::BadArgument.because(format!(
+        return Err(RefusalCode::BadArgument.because(format!(
             "Session {id} has {} lines, and an HTML replay holds at most {MOST_LINES}. \
              `wumpd export --format jsonl` takes any length.",
             entries.len()

@@ -12,7 +12,7 @@ use qrcode::render::svg;
 use serde::Deserialize;
 
 use super::site::Site;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 
 /// Anyone can ask, and the work grows with the length.
 const LONGEST_URL: usize = 200;
@@ -28,8 +28,10 @@ pub fn routes() -> Router<Arc<Site>> {
 }
 
 async fn draw(Query(Address { url }): Query<Address>) -> Result<impl IntoResponse, Refusal> {
-    let too_long =
-        || Code::BadArgument.because(format!("An address can have at most {LONGEST_URL} bytes."));
+    let too_long = || {
+        RefusalCode::BadArgument
+            .because(format!("An address can have at most {LONGEST_URL} bytes."))
+    };
     if url.len() > LONGEST_URL {
         return Err(too_long());
     }

@@ -13,7 +13,7 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use editor::Editor;
 pub use editor::MAX_LINE_BYTES;
 use telnet::{Telnet, Token};
@@ -128,10 +128,12 @@ impl LineDecoder {
                 Input::Foreign(NOT_HTTP)
             }
             editor::Edited::Line(bytes) => read_line(bytes),
-            editor::Edited::Overflow(_) => Input::Unreadable(Code::LineTooLong.because(format!(
-                "That line is longer than {MAX_LINE_BYTES} bytes, so it was skipped. \
+            editor::Edited::Overflow(_) => {
+                Input::Unreadable(RefusalCode::LineTooLong.because(format!(
+                    "That line is longer than {MAX_LINE_BYTES} bytes, so it was skipped. \
                  Type one short command a line."
-            ))),
+                )))
+            }
         }
     }
 
@@ -188,7 +190,7 @@ fn read_line(bytes: Vec<u8>) -> Input {
         // The editor has already dropped ASCII's control characters.
         Ok(line) if line.is_ascii() => Input::Line(line),
         Ok(line) => Input::Line(crate::text::printable(line.trim_start_matches('\u{feff}'))),
-        Err(_) => Input::Unreadable(Code::NotUtf8.because(
+        Err(_) => Input::Unreadable(RefusalCode::NotUtf8.because(
             "That line is not UTF-8 text, so it was skipped. Type it with plain letters and \
              digits, or set your terminal to UTF-8.",
         )),

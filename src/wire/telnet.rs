@@ -37,14 +37,14 @@ pub enum Token {
 
 #[derive(Default)]
 pub struct Telnet {
-    state: State,
+    state: ParserState,
     /// Whether it is agreed that the server, and that the client, sends no Go Ahead.
     we_suppress: bool,
     they_suppress: bool,
 }
 
 #[derive(Clone, Copy, Default)]
-enum State {
+enum ParserState {
     #[default]
     Data,
     Command,
@@ -60,38 +60,42 @@ enum State {
 impl Telnet {
     pub fn push(&mut self, byte: u8) -> Option<Token> {
         match (std::mem::take(&mut self.state), byte) {
-            (State::Data, IAC) => self.state = State::Command,
-            (State::Data, _) | (State::Command, IAC) => return Some(Token::Data(byte)),
+            (ParserState::Data, IAC) => self.state = ParserState::Command,
+            (ParserState::Data, _) | (ParserState::Command, IAC) => return Some(Token::Data(byte)),
 
-            (State::Command, WILL..=DONT) => self.state = State::Option { verb: byte },
-            (State::Command, SUBNEGOTIATION_BEGIN) => {
-                self.state = State::Subnegotiation { length: 0, after_iac: false };
+            (ParserState::Command, WILL..=DONT) => self.state = ParserState::Option { verb: byte },
+            (ParserState::Command, SUBNEGOTIATION_BEGIN) => {
+                self.state = ParserState::Subnegotiation { length: 0, after_iac: false };
             }
-            (State::Command, ERASE_CHARACTER) => return Some(Token::EraseCharacter),
-            (State::Command, ERASE_LINE | INTERRUPT) => return Some(Token::EraseLine),
-            (State::Command, ARE_YOU_THERE) => return Some(Token::AreYouThere),
-            (State::Command, END_OF_FILE) => return Some(Token::EndOfFile),
-            (State::Command, ..END_OF_FILE) => return Some(Token::StrayIac(byte)),
-            (State::Command, _) => {}
+            (ParserState::Command, ERASE_CHARACTER) => return Some(Token::EraseCharacter),
+            (ParserState::Command, ERASE_LINE | INTERRUPT) => return Some(Token::EraseLine),
+            (ParserState::Command, ARE_YOU_THERE) => return Some(Token::AreYouThere),
+            (ParserState::Command, END_OF_FILE) => return Some(Token::EndOfFile),
+            (ParserState::Command, ..END_OF_FILE) => return Some(Token::StrayIac(byte)),
+            (ParserState::Command, _) => {}
 
-            (State::Option { verb: DO }, TIMING_MARK) => {
+            (ParserState::Option { verb: DO }, TIMING_MARK) => {
                 return Some(Token::TimingMark([IAC, WONT, byte]));
             }
-            (State::Option { verb }, SUPPRESS_GO_AHEAD) => return self.negotiate_go_ahead(verb),
-            (State::Option { verb: DO }, _) => return Some(Token::Answer([IAC, WONT, byte])),
-            (State::Option { verb: WILL }, _) => return Some(Token::Answer([IAC, DONT, byte])),
+            (ParserState::Option { verb }, SUPPRESS_GO_AHEAD) => {
+                return self.negotiate_go_ahead(verb);
+            }
+            (ParserState::Option { verb: DO }, _) => return Some(Token::Answer([IAC, WONT, byte])),
+            (ParserState::Option { verb: WILL }, _) => {
+                return Some(Token::Answer([IAC, DONT, byte]));
+            }
             // Answering a refusal could start an endless exchange.
-            (State::Option { .. }, _) => {}
+            (ParserState::Option { .. }, _) => {}
 
-            (State::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END) => {}
-            (State::Subnegotiation { length, after_iac }, _) => {
+            (ParserState::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END) => {}
+            (ParserState::Subnegotiation { length, after_iac }, _) => {
                 // An IAC counts only once the next byte shows that it does not close this.
                 let may_close = byte == IAC && !after_iac;
                 let length = length + u16::from(!may_close) + u16::from(after_iac);
                 if length > MAX_SUBNEGOTIATION_BYTES {
                     return Some(Token::EndlessSubnegotiation);
                 }
-                self.state = State::Subnegotiation { length, after_iac: may_close };
+                self.state = ParserState::Subnegotiation { length, after_iac: may_close };
             }
         }
         None

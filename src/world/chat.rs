@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::mailbox::Channel;
 use super::state::World;
-use crate::model::{Code, ConnectionId, Identity, Now, Owner, Refusal};
+use crate::model::{ConnectionId, Identity, Now, Owner, Refusal, RefusalCode};
 use crate::protocol::records::WhoRow;
 use crate::protocol::table::Permission;
 use crate::protocol::{Activity, ServerEvent};
@@ -47,11 +47,11 @@ impl World {
     pub fn check_may_chat(&self, connection: ConnectionId) -> Result<(), Refusal> {
         let visitor = self.presence.visitor_at(connection);
         if !self.classroom.allows(&visitor.identity, |lab| lab.allows_chat) {
-            return Err(Code::Disabled
+            return Err(RefusalCode::Disabled
                 .because("Chat is off in this lab. Students can ask staff with /hand."));
         }
         if visitor.is_muted {
-            return Err(Code::Forbidden.because("Staff have muted you."));
+            return Err(RefusalCode::Forbidden.because("Staff have muted you."));
         }
         Ok(())
     }
@@ -83,12 +83,11 @@ impl World {
         let is_staff = self.presence.identity_at(speaker).is_staff();
         let channel = if is_staff { Channel::Official } else { Channel::Chatter };
         if self.presence.connections_of(to.owner).next().is_none() {
-            return Err(Code::NotFound.because(format!("{handle} is not on just now.")));
+            return Err(RefusalCode::NotFound.because(format!("{handle} is not on just now.")));
         }
         if !is_staff && self.presence.connections_of(to.owner).all(|it| it.mailbox.is_quiet) {
-            return Err(
-                Code::Forbidden.because(format!("{handle} is quiet, and would not hear it."))
-            );
+            return Err(RefusalCode::Forbidden
+                .because(format!("{handle} is quiet, and would not hear it.")));
         }
         let chat = self.chat(speaker, message, true);
         self.presence.tell(to.owner, channel, chat);

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::game::Game;
 use crate::lab::timetable::Audience;
 use crate::lab::{Course, Exercise, Lab};
-use crate::model::{Code, Identity, PlayerId, Refusal, Role, SessionId};
+use crate::model::{Identity, PlayerId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::table::Permission;
 use crate::store::{Attempt, Hand};
 
@@ -66,7 +66,7 @@ impl Classroom {
 
     pub fn check_permission(&self, who: &Identity, needed: Permission) -> Result<(), Refusal> {
         let ask_for_code = |why| {
-            Err(Code::LoginRequired.because(format!(
+            Err(RefusalCode::LoginRequired.because(format!(
                 "{why} Type /login and the code that you were given. If you have none, ask staff."
             )))
         };
@@ -78,7 +78,7 @@ impl Classroom {
                 ask_for_code("That is for students on the class list.")
             }
             Permission::Staff if !who.is_staff() => {
-                Err(Code::Forbidden.because("Only staff can do that."))
+                Err(RefusalCode::Forbidden.because("Only staff can do that."))
             }
             Permission::Anyone | Permission::Players | Permission::Class | Permission::Staff => {
                 Ok(())
@@ -89,7 +89,7 @@ impl Classroom {
     /// A guest's first name is no renaming.
     pub fn check_may_rename(&self, who: &Identity) -> Result<(), Refusal> {
         if who.role != Role::Guest && !self.allows(who, |lab| lab.allows_renaming) {
-            return Err(Code::Disabled.because("Changing your name is off in this lab."));
+            return Err(RefusalCode::Disabled.because("Changing your name is off in this lab."));
         }
         Ok(())
     }
@@ -108,7 +108,7 @@ impl Classroom {
     ) -> Result<Option<Timestamp>, Refusal> {
         let (timetable, exercise) = self.course.exercise_of(attempt).ok_or_else(|| {
             let Attempt { lab, exercise, game } = attempt;
-            Code::Closed.because(format!(
+            RefusalCode::Closed.because(format!(
                 "That attempt is at the {game} exercise {lab}/{exercise}, which is not running."
             ))
         })?;
@@ -121,7 +121,7 @@ impl Classroom {
         }
         let name = self.course.label(&timetable.lab, exercise);
         let status = access.describe(&timetable.lab);
-        Err(Code::Closed.because(format!("The exercise {name} is {status}.")))
+        Err(RefusalCode::Closed.because(format!("The exercise {name} is {status}.")))
     }
 
     /// Whether a student is at work outside their section's times. That would give their extra time
@@ -179,7 +179,7 @@ impl Classroom {
                 && timetable.access(exercise, Audience::Student(who), now).is_open()
             {
                 let name = self.course.label(&timetable.lab, exercise);
-                return Err(Code::Disabled.because(format!(
+                return Err(RefusalCode::Disabled.because(format!(
                     "Free play of {game} is off until you have finished your attempt. To go on \
                      with it, type /start {name}"
                 )));

@@ -11,7 +11,7 @@ use crate::lab::roster::is_given_handle;
 use crate::lab::sections;
 use crate::model::{ConnectionId, Identity, Owner, RaceId, SessionId, whole_seconds};
 use crate::protocol::ServerEvent;
-use crate::protocol::records::{Placing, RacePhase, Standings};
+use crate::protocol::records::{Placing, RacePhase, RaceTable};
 use crate::session::Standing;
 
 /// Everyone is sent everyone's result, so a race's cost grows with the square of this.
@@ -283,12 +283,12 @@ impl Race {
         (news, unfinished)
     }
 
-    pub fn standings(&self) -> Standings {
+    pub fn standings(&self) -> RaceTable {
         self.ranked(self.racers.iter().map(|racer| racer.placing.clone()).collect())
     }
 
     /// For a lab's projector: a name that a player chose gives way to their place in the line-up.
-    pub fn standings_without_chosen_names(&self) -> Standings {
+    pub fn standings_without_chosen_names(&self) -> RaceTable {
         let placings = self.racers.iter().zip(1..).map(|(racer, number)| {
             let mut placing = racer.placing.clone();
             if !is_given_handle(&placing.player) {
@@ -299,10 +299,10 @@ impl Race {
         self.ranked(placings.collect())
     }
 
-    fn ranked(&self, mut standings: Vec<Placing>) -> Standings {
+    fn ranked(&self, mut standings: Vec<Placing>) -> RaceTable {
         standings.sort_by_key(rank);
         let seed = (self.phase() == RacePhase::Over).then_some(self.setup.seed);
-        Standings { race: self.id, phase: self.phase(), seed, standings }
+        RaceTable { race: self.id, phase: self.phase(), seed, standings }
     }
 }
 

@@ -7,9 +7,9 @@ use super::race::{Attendance, ClassRace, MAX_RACERS, Race};
 use super::state::World;
 use crate::game::Outcome;
 use crate::game::setup::Setup;
-use crate::model::{Code, ConnectionId, Identity, Now, Owner, RaceId, Refusal};
+use crate::model::{ConnectionId, Identity, Now, Owner, RaceId, Refusal, RefusalCode};
 use crate::protocol::ServerEvent;
-use crate::protocol::records::{RacePhase, Standings};
+use crate::protocol::records::{RacePhase, RaceTable};
 use crate::text::quoted;
 
 impl World {
@@ -21,7 +21,7 @@ impl World {
 
     fn check_not_racing(&self, owner: Owner) -> Result<(), Refusal> {
         let Some(Race { id, .. }) = self.current_race(owner) else { return Ok(()) };
-        Err(Code::WrongState
+        Err(RefusalCode::WrongState
             .because(format!("You are in race {id} already. To get out, type /leave.")))
     }
 
@@ -49,7 +49,7 @@ impl World {
         now: Now,
     ) -> Result<(RaceId, ServerEvent), Refusal> {
         if self.races.of_class().any(|race| race.concerns(section.as_deref())) {
-            return Err(Code::WrongState.because(
+            return Err(RefusalCode::WrongState.because(
                 "The class has a race already. Start it with /go, or end it with /race stop.",
             ));
         }
@@ -77,7 +77,7 @@ impl World {
             races
                 .retain(|it| it.class.as_ref().is_some_and(|class| class.opened_by == staff.owner));
             if races.len() != 1 {
-                return Err(Code::WrongState.because(
+                return Err(RefusalCode::WrongState.because(
                     "Several sections have a race. To start one, /join it and type /go. To end one, \
                      type /race stop section NAME",
                 ));
@@ -132,20 +132,20 @@ impl World {
             None => {
                 let which =
                     if which.is_empty() { String::new() } else { format!(" {}", quoted(which)) };
-                Err(Code::NotFound
+                Err(RefusalCode::NotFound
                     .because(format!("There is no race{which} to join. Open one with /race.")))
             }
             Some(race) if !may_join(race) && me.is_listed() => {
-                Err(Code::Forbidden.because(format!("Race {} is for another section.", race.id)))
+                Err(RefusalCode::Forbidden
+                    .because(format!("Race {} is for another section.", race.id)))
             }
-            Some(race) if !may_join(race) => Err(Code::LoginRequired.because(
+            Some(race) if !may_join(race) => Err(RefusalCode::LoginRequired.because(
                 "That race is for the class, and closed to guests. Type /login and your code.",
             )),
-            Some(race) if !is_open(race) => Err(Code::Closed
+            Some(race) if !is_open(race) => Err(RefusalCode::Closed
                 .because(format!("Race {} has started. Open another with /race.", race.id))),
-            Some(race) if race.racers().len() >= MAX_RACERS => {
-                Err(Code::Closed.because(format!("This race is full, with {MAX_RACERS} racers.")))
-            }
+            Some(race) if race.racers().len() >= MAX_RACERS => Err(RefusalCode::Closed
+                .because(format!("This race is full, with {MAX_RACERS} racers."))),
             Some(race) => Ok(race),
         }
     }
@@ -173,16 +173,16 @@ impl World {
             joined => joined,
         };
         let Some(race) = race else {
-            return Err(Code::NotFound.because("You are in no race. Open one with /race."));
+            return Err(RefusalCode::NotFound.because("You are in no race. Open one with /race."));
         };
         if race.phase() != RacePhase::Open {
-            return Err(Code::WrongState.because("The race is on already."));
+            return Err(RefusalCode::WrongState.because("The race is on already."));
         }
         if !may_start(race, &me) {
-            return Err(Code::Forbidden.because("Only the race's host can start it."));
+            return Err(RefusalCode::Forbidden.because("Only the race's host can start it."));
         }
         if race.racers().is_empty() {
-            return Err(Code::WrongState.because("Nobody has joined yet."));
+            return Err(RefusalCode::WrongState.because("Nobody has joined yet."));
         }
         let id = race.id;
         let attendances: Vec<_> = race.racers().iter().map(|racer| racer.attendance).collect();
@@ -202,7 +202,7 @@ impl World {
     pub fn quit_race(&mut self, connection: ConnectionId, now: Now) -> Result<RaceId, Refusal> {
         let owner = self.presence.connection(connection).owner;
         let race = self.current_race(owner).map(|race| race.id);
-        let race = race.ok_or_else(|| Code::NotFound.because("You are in no race."))?;
+        let race = race.ok_or_else(|| RefusalCode::NotFound.because("You are in no race."))?;
         self.retire(owner, now);
         Ok(race)
     }
@@ -233,7 +233,8 @@ impl World {
     ) -> Result<RaceId, Refusal> {
         let races = self.races.of_class().filter(|race| race.concerns(section));
         let race = Self::meant_by(self.presence.identity_at(staff), races)?.map(|race| race.id);
-        let race = race.ok_or_else(|| Code::NotFound.because("The class has no race on."))?;
+        let race =
+            race.ok_or_else(|| RefusalCode::NotFound.because("The class has no race on."))?;
         self.end_race(race, Outcome::Stopped, now);
         Ok(race)
     }
@@ -271,7 +272,7 @@ impl World {
     }
 
     /// Of the race that a player has joined or, failing that, of the class's.
-    pub fn standings_for(&self, who: &Identity) -> Option<Standings> {
+    pub fn standings_for(&self, who: &Identity) -> Option<RaceTable> {
         let of_class = || self.races.of_class().filter(|race| race.admits(who)).last();
         self.races.joined_by(who.owner).or_else(of_class).map(Race::standings)
     }
@@ -281,7 +282,7 @@ impl World {
         &self,
         section: Option<&str>,
         now: Now,
-    ) -> Option<(Standings, Option<u64>)> {
+    ) -> Option<(RaceTable, Option<u64>)> {
         let race = self.races.featured(section)?;
         let standings = match (self.classroom.has_lab(), &race.class) {
             (true, Some(_)) => race.standings_without_chosen_names(),

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use crate::model::{Code, ConnectionId, PlayerId, Refusal};
+use crate::model::{ConnectionId, PlayerId, Refusal, RefusalCode};
 use crate::protocol::table::RateLimit;
 
 /// What the server was started with. `None` is no limit.
@@ -239,6 +239,6 @@ fn too_many(limit: RateLimit, whence: &str) -> Refusal {
         RateLimit::Chat => "messages",
         RateLimit::Requests => "requests",
     };
-    Code::RateLimited
+    RefusalCode::RateLimited
         .because(format!("Too many {what} {whence}. Slow down, and try again shortly."))
 }

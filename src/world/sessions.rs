@@ -3,7 +3,7 @@
 use super::leases::{Interruption, Terms};
 use super::state::World;
 use crate::game::{Game, Outcome};
-use crate::model::{Code, ConnectionId, Identity, Now, Refusal, SessionId};
+use crate::model::{ConnectionId, Identity, Now, Refusal, RefusalCode, SessionId};
 use crate::protocol::{Activity, Narration, Reply, ServerEvent};
 use crate::session::{Entry, Standing};
 
@@ -25,7 +25,7 @@ impl World {
     /// Whether `who` may play a session on these terms just now.
     pub fn check_terms(&self, who: &Identity, terms: &Terms, now: Now) -> Result<(), Refusal> {
         if let Some(race) = terms.race.filter(|race| self.races.get(*race).is_none()) {
-            return Err(Code::Closed.because(format!("Race {race} is over.")));
+            return Err(RefusalCode::Closed.because(format!("Race {race} is over.")));
         }
         match &terms.attempt {
             Some(attempt) => self.classroom.check_open(attempt, who, now.time).map(drop),
@@ -54,7 +54,7 @@ impl World {
         if lines < LONG_SESSION_LINES || self.leases.total_lines() < MOST_LINES_IN_HAND {
             return Ok(());
         }
-        Err(Code::RateLimited.because(
+        Err(RefusalCode::RateLimited.because(
             "Too many very long sessions are being played just now. Go on with this one later, or \
              type /lobby and start another.",
         ))
@@ -77,14 +77,14 @@ impl World {
         if let Some(race) = terms.race.and_then(|race| self.races.get(race))
             && race.racers().iter().any(|it| it.session == Some(session) && it.owner != owner)
         {
-            return Err(Code::Closed.because(format!(
+            return Err(RefusalCode::Closed.because(format!(
                 "You were in race {} twice, and session {session} is not the one that counts.",
                 race.id
             )));
         }
         let holder = self.holder_of(session).filter(|holder| *holder != connection);
         if only_from.is_some() && holder.is_some() && holder != only_from {
-            return Err(Code::InUse.because(format!(
+            return Err(RefusalCode::InUse.because(format!(
                 "Your session {session} is open on another connection. To move it here, type \
                  /resume {session}"
             )));

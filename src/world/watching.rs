@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::mailbox::{Channel, Letter};
 use super::state::World;
-use crate::model::{Code, ConnectionId, Identity, Now, Owner, Refusal};
+use crate::model::{ConnectionId, Identity, Now, Owner, Refusal, RefusalCode};
 use crate::protocol::records::Lost;
 use crate::protocol::{Activity, Narration, ServerEvent};
 
@@ -36,7 +36,7 @@ impl World {
     pub fn check_watching_allowed(&self, connection: ConnectionId) -> Result<(), Refusal> {
         if !self.classroom.allows(self.presence.identity_at(connection), |lab| lab.allows_watching)
         {
-            return Err(Code::Disabled.because("Watching is off in this lab."));
+            return Err(RefusalCode::Disabled.because("Watching is off in this lab."));
         }
         Ok(())
     }
@@ -51,19 +51,19 @@ impl World {
         let me = self.presence.identity_at(connection);
         self.check_watching_allowed(connection)?;
         let Some(visitor) = self.presence.visitor(target) else {
-            return Err(Code::NotFound.because("They are not on. Type /who to see who is."));
+            return Err(RefusalCode::NotFound.because("They are not on. Type /who to see who is."));
         };
         if visitor.connections == [connection] {
-            return Err(Code::BadArgument.because("You cannot watch yourself."));
+            return Err(RefusalCode::BadArgument.because("You cannot watch yourself."));
         }
         let handle = visitor.identity.shown();
         let is_in_overtime = visitor.connections.iter().any(|id| self.is_in_overtime(*id, now));
         if !me.is_staff() && (visitor.is_private || is_in_overtime) {
-            return Err(Code::Forbidden
+            return Err(RefusalCode::Forbidden
                 .because(format!("{handle} plays in private, and cannot be watched.")));
         }
         if !me.is_staff() && self.is_in_contest(target) {
-            return Err(Code::Disabled.because(format!(
+            return Err(RefusalCode::Disabled.because(format!(
                 "{handle} is in a race or an exercise, which cannot be watched."
             )));
         }

@@ -6,7 +6,7 @@ use crate::game::navigate::grid::{Direction, Grid, Orientation, Query, SQUARES, 
 /// A kind of query. Each needs as few other ideas as it can: all but the turns go straight on,
 /// those about blocked squares keep off the edges, and those about edges use the empty grid.
 #[derive(Clone, Copy)]
-pub enum Topic {
+pub enum QueryKind {
     /// Every neighbour is free, so the heading does not matter.
     Free,
     /// Every neighbour is blocked, so the heading does not matter.
@@ -39,7 +39,7 @@ pub fn grid(blocked: impl IntoIterator<Item = Square>) -> Grid {
     grid
 }
 
-impl Topic {
+impl QueryKind {
     pub fn queries(self, grid: Grid) -> Vec<Query> {
         let mut queries = Vec::new();
         for square in Square::all() {

@@ -15,7 +15,7 @@ use checks::{
     ANSWERS, BACK, CORNERS, EAST, EVERY, FREE, INTO_BLOCKED, LEAVING, NORTH, ORIENTATION,
     OUT_OF_BLOCKED, SOUTH, TURNS, WEST, WRAP,
 };
-use concepts::Topic;
+use concepts::QueryKind;
 use trial::GridTrial;
 
 const DEFAULT_GRIDS: u16 = 3;
@@ -32,22 +32,22 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
     let grids = concepts::grids(settings.games.unwrap_or(DEFAULT_GRIDS), &mut settings.dice());
     // Two grids with blocked squares tell the concepts apart. The last check tries them all.
     let few = &grids[..3];
-    let steps: [(&Check, &[&Check], Topic); 8] = [
-        (&FREE, &[&ANSWERS], Topic::Free),
-        (&INTO_BLOCKED, &[&FREE], Topic::IntoBlocked),
-        (&ORIENTATION, &[&INTO_BLOCKED], Topic::Straight),
-        (&TURNS, &[&ORIENTATION], Topic::Sideways),
-        (&BACK, &[&TURNS], Topic::Back),
-        (&OUT_OF_BLOCKED, &[&ORIENTATION], Topic::OutOfBlocked),
-        (&NORTH, &[&ORIENTATION], Topic::Edge(Orientation::North)),
-        (&SOUTH, &[&ORIENTATION], Topic::Edge(Orientation::South)),
+    let steps: [(&Check, &[&Check], QueryKind); 8] = [
+        (&FREE, &[&ANSWERS], QueryKind::Free),
+        (&INTO_BLOCKED, &[&FREE], QueryKind::IntoBlocked),
+        (&ORIENTATION, &[&INTO_BLOCKED], QueryKind::Straight),
+        (&TURNS, &[&ORIENTATION], QueryKind::Sideways),
+        (&BACK, &[&TURNS], QueryKind::Back),
+        (&OUT_OF_BLOCKED, &[&ORIENTATION], QueryKind::OutOfBlocked),
+        (&NORTH, &[&ORIENTATION], QueryKind::Edge(Orientation::North)),
+        (&SOUTH, &[&ORIENTATION], QueryKind::Edge(Orientation::South)),
     ];
-    for (check, rests_on, concept) in steps {
-        list.run(check, rests_on, || trial.ask_about(concept, few))?;
+    for (check, rests_on, kind) in steps {
+        list.run(check, rests_on, || trial.ask_about(kind, few))?;
     }
     check_sides(&mut trial, list)?;
-    list.run(&CORNERS, &[&NORTH, &SOUTH, &WRAP], || trial.ask_about(Topic::Corner, few))?;
-    list.run(&EVERY, &CHECKS[2..], || trial.ask_about(Topic::Any, &grids))?;
+    list.run(&CORNERS, &[&NORTH, &SOUTH, &WRAP], || trial.ask_about(QueryKind::Corner, few))?;
+    list.run(&EVERY, &CHECKS[2..], || trial.ask_about(QueryKind::Any, &grids))?;
     if list.has_passed(&EVERY) {
         list.learn(format!("It answered every query rightly on {} grids.", grids.len()));
     }
@@ -59,15 +59,20 @@ pub fn check(runner: &mut Runner, list: &mut Checklist, settings: Settings) -> R
 fn check_sides(trial: &mut GridTrial, list: &mut Checklist) -> Result<(), Stop> {
     let empty = [Grid::default()];
     if list.has_passed(&ORIENTATION)
-        && let Finding::Failed(_) = trial.ask_about(Topic::Wrap(Orientation::West), &empty)?
-        && let Finding::Failed(east) = trial.ask_about(Topic::Wrap(Orientation::East), &empty)?
+        && let Finding::Failed(_) = trial.ask_about(QueryKind::Wrap(Orientation::West), &empty)?
+        && let Finding::Failed(east) =
+            trial.ask_about(QueryKind::Wrap(Orientation::East), &empty)?
     {
         list.record(&WRAP, Finding::Failed(east));
         list.record_rest(&[&WEST, &EAST], || Finding::RestsOn(&WRAP));
         return Ok(());
     }
-    list.run(&WEST, &[&ORIENTATION], || trial.ask_about(Topic::Edge(Orientation::West), &empty))?;
-    list.run(&EAST, &[&ORIENTATION], || trial.ask_about(Topic::Edge(Orientation::East), &empty))?;
+    list.run(&WEST, &[&ORIENTATION], || {
+        trial.ask_about(QueryKind::Edge(Orientation::West), &empty)
+    })?;
+    list.run(&EAST, &[&ORIENTATION], || {
+        trial.ask_about(QueryKind::Edge(Orientation::East), &empty)
+    })?;
     // The two edges include every move that could wrap.
     list.run(&WRAP, &[&WEST, &EAST], || Ok(Finding::Passed))
 }

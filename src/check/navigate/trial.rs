@@ -1,6 +1,6 @@
 //! Asks a program about grids, and shrinks the first input that it gets wrong.
 
-use super::concepts::{Topic, grid};
+use super::concepts::{QueryKind, grid};
 use super::dialogue::{Dialogue, InputPart, prompts_in};
 use super::mentions::VOCABULARIES;
 use crate::check::checklist::{Failure, Finding};
@@ -26,7 +26,7 @@ struct WrongAnswer {
 impl<'a, 'b> GridTrial<'a, 'b> {
     /// Learns how to talk to the program, and finds whether it answers at all, rightly or not.
     pub fn begin(runner: &'a mut Runner<'b>) -> Result<(Self, Finding), Stop> {
-        let queries = Topic::Free.queries(Grid::default());
+        let queries = QueryKind::Free.queries(Grid::default());
         let mut parts = [Square::nth(60), Square::nth(61)].map(InputPart::Block).to_vec();
         let list_only = parts.clone();
         parts.extend(queries.iter().take(2).copied().map(InputPart::Ask));
@@ -91,9 +91,9 @@ impl<'a, 'b> GridTrial<'a, 'b> {
         }))
     }
 
-    pub fn ask_about(&mut self, concept: Topic, grids: &[Grid]) -> Result<Finding, Stop> {
+    pub fn ask_about(&mut self, kind: QueryKind, grids: &[Grid]) -> Result<Finding, Stop> {
         for grid in grids {
-            let queries = concept.queries(*grid);
+            let queries = kind.queries(*grid);
             if queries.is_empty() {
                 continue;
             }

@@ -15,7 +15,7 @@ use crate::game::words::{Words, number, wrong};
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::cave::{Room, Rooms};
 use crate::game::{GameEvent, HistoryView, Missing, wumpus};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 
 pub const HELP: &str = "\
 Hunt the Wumpus keeps its states in a linked list, which starts with one node,
@@ -40,7 +40,7 @@ enum Trap {
 
 /// A command, with what it does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Command {
+enum ShownCommand {
     Move(Room),
     /// A move to a room that is not adjacent.
     RefusedMove(Room),
@@ -57,7 +57,7 @@ pub struct UndoQuestion {
     start: Room,
     /// The lines typed, such as `m 5`, `u` and `r 1 2 4 12 6 10 -1`.
     #[cfg_attr(test, ts(as = "Vec<String>"))]
-    commands: Vec<Command>,
+    commands: Vec<ShownCommand>,
     #[serde(skip)]
     trap: Trap,
 }
@@ -108,12 +108,12 @@ fn question(trap: Trap, dice: &mut Dice) -> UndoQuestion {
         let room = *list.current();
         let near_or_harmful = hazards | room.neighbours() | room.into();
         let command = match step {
-            Plan::Move => Command::Move(Room::random(dice, hazards | !room.neighbours())),
-            Plan::Refused => Command::RefusedMove(Room::random(dice, near_or_harmful)),
+            Plan::Move => ShownCommand::Move(Room::random(dice, hazards | !room.neighbours())),
+            Plan::Refused => ShownCommand::RefusedMove(Room::random(dice, near_or_harmful)),
             Plan::Set => {
-                Command::Set(Board { player: Room::random(dice, near_or_harmful), ..board })
+                ShownCommand::Set(Board { player: Room::random(dice, near_or_harmful), ..board })
             }
-            Plan::Undo => Command::Undo,
+            Plan::Undo => ShownCommand::Undo,
         };
         command.apply(&mut list);
         commands.push(command);
@@ -133,7 +133,7 @@ impl Trap {
     }
 }
 
-impl Command {
+impl ShownCommand {
     /// Changes a list of the player's rooms as the game changes its list of boards, and says how.
     fn apply(self, list: &mut History<Room>) -> &'static str {
         match self {
@@ -157,7 +157,7 @@ impl Command {
     }
 }
 
-impl Display for Command {
+impl Display for ShownCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Move(room) | Self::RefusedMove(room) => write!(f, "m {room}"),
@@ -169,7 +169,7 @@ impl Display for Command {
     }
 }
 
-impl Serialize for Command {
+impl Serialize for ShownCommand {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -286,7 +286,7 @@ fn without_labels(words: Words) -> Result<String, Refusal> {
             }
         };
         if !is_in_place {
-            return Err(Code::BadArgument.because(format!(
+            return Err(RefusalCode::BadArgument.because(format!(
                 "'{word}' is out of place. Give the room, then the move number, then the length, \
                  like: {EXAMPLE}"
             )));

@@ -3,7 +3,7 @@
 use super::grid::{Direction, Orientation, Query, Square};
 use crate::game::missing::Missing;
 use crate::game::words::{Words, number, unknown, wrong};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::quoted;
 
 pub enum Command {
@@ -90,7 +90,7 @@ fn query(square: Square, mut words: Words) -> Result<Command, Refusal> {
 
 fn lone_direction(word: &str) -> Result<Direction, Refusal> {
     direction(word).ok_or_else(|| match orientation(word) {
-        Some(_) => Code::BadArgument.because(format!(
+        Some(_) => RefusalCode::BadArgument.because(format!(
             "{} is an orientation, which follows a square: {QUERY}. \
              To move on from the marker, type straight, left, back or right.",
             quoted(word)

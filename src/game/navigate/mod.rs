@@ -14,7 +14,7 @@ use super::outcome::Outcome;
 use super::rules::{About, Flow, Rules, Secrets, TurnContext, undo_turn};
 use super::version::RulesVersion;
 use super::words::Words;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use command::Command;
 pub use event::{Event, Node, View};
 use grid::{Grid, Marker, MoveCheck, Query, Square};
@@ -58,7 +58,7 @@ impl Navigate {
     fn last_check(&self) -> Result<MoveCheck, Refusal> {
         self.history.current().last_check.ok_or_else(|| {
             let first = if self.listing { "End the list with 0, then type" } else { "Type" };
-            Code::WrongState
+            RefusalCode::WrongState
                 .because(format!("There has been no move yet. {first} one like: 55 south left"))
         })
     }

@@ -6,7 +6,7 @@ use super::risk::Gamble;
 use crate::game::missing::Missing;
 use crate::game::rules::switched_off;
 use crate::game::words::{Words, number, unknown, wrong};
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::{counted, listed};
 
 /// A command that is possible on the current board.
@@ -58,7 +58,7 @@ fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
     words.finish(format_args!("m {to}"))?;
     if !from.neighbours().contains(to) {
         let problem = if to == from { "is where you are" } else { "is not adjacent" };
-        return Err(Code::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));
+        return Err(RefusalCode::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));
     }
     Ok(Command::Gamble(Gamble::Move(to)))
 }
@@ -84,7 +84,7 @@ fn shot(mut words: Words) -> Result<Command, Refusal> {
         return Ok(Command::Incomplete(Missing::new("shot_rooms", question).with_count(more)));
     }
     if words.peek().is_some() {
-        return Err(Code::ExtraWords.because(format!(
+        return Err(RefusalCode::ExtraWords.because(format!(
             "You asked to shoot through {} and listed more, so nothing was done.\n\
              The first number counts the rooms, like: s 2 5 6",
             counted(count, "room")
@@ -119,7 +119,7 @@ fn new_board(mut words: Words) -> Result<Command, Refusal> {
     };
     words.finish("r 1 2 4 12 6 10 -1")?;
     if [wumpus, pit1, pit2].contains(&player) {
-        return Err(Code::BadArgument.because(format!(
+        return Err(RefusalCode::BadArgument.because(format!(
             "The player cannot start in room {player} with a pit or the Wumpus. \
              Choose another room for one of them."
         )));

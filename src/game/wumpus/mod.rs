@@ -30,7 +30,7 @@ use super::rules::{About, Flow, Ranking, Rules, Secrets, Tally, TurnContext, und
 use super::verdict::Verdict;
 use super::version::RulesVersion;
 use super::words::Words;
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::text::counted;
 use advice::{Advice, Outlook};
 use board::Board;
@@ -202,7 +202,7 @@ impl Rules for Wumpus {
             && context.tally.undos >= cap
             && self.history.depth() > 0
         {
-            return Err(Code::Disabled.because(format!(
+            return Err(RefusalCode::Disabled.because(format!(
                 "This exercise allows {}, and none is left. Play on from here.",
                 counted(cap, "undo")
             )));

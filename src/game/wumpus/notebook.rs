@@ -35,7 +35,7 @@ struct Pages {
 struct Upheaval {
     /// The node of the game's history that it belongs to.
     depth: u32,
-    change: Change,
+    cause: Cause,
 }
 
 /// One way in which the Wumpus could have come to be in a room.
@@ -47,7 +47,7 @@ pub struct WumpusTrail {
 }
 
 #[derive(Clone)]
-enum Change {
+enum Cause {
     Deal,
     WumpusMoved(Suspects<Rooms>),
     BatsLeft(Room, Suspects<Pairs>),
@@ -56,7 +56,7 @@ enum Change {
 
 impl Notebook {
     pub fn open(room: Room, senses: Senses) -> Self {
-        let upheavals = History::new(Upheaval { depth: 0, change: Change::Deal });
+        let upheavals = History::new(Upheaval { depth: 0, cause: Cause::Deal });
         let pages = Arc::new(Pages { knowledge: Knowledge::dealt(room), upheavals });
         let mut notebook =
             Self { pages, familiar: room.into(), settled_since: 0, visits: Visits::default() };
@@ -70,7 +70,7 @@ impl Notebook {
 
     pub fn are_bats_as_dealt(&self) -> bool {
         let moves_bats =
-            |it: &Upheaval| matches!(it.change, Change::BatsLeft(..) | Change::BoardSet(_));
+            |it: &Upheaval| matches!(it.cause, Cause::BatsLeft(..) | Cause::BoardSet(_));
         !self.pages.upheavals.iter().any(moves_bats)
     }
 
@@ -80,15 +80,15 @@ impl Notebook {
         let places = self.knowledge().wumpus.places;
         let mut places_before_moves = Vec::new();
         for upheaval in self.pages.upheavals.iter() {
-            match upheaval.change {
-                Change::WumpusMoved(before) => places_before_moves.push(before.places),
-                Change::BoardSet(_) => {
+            match upheaval.cause {
+                Cause::WumpusMoved(before) => places_before_moves.push(before.places),
+                Cause::BoardSet(_) => {
                     return places
                         .iter()
                         .map(|now| WumpusTrail { dealt: Rooms::NONE, now })
                         .collect();
                 }
-                Change::Deal | Change::BatsLeft(..) => {}
+                Cause::Deal | Cause::BatsLeft(..) => {}
             }
         }
         let follow = |dealt: Room| {
@@ -141,8 +141,8 @@ impl Notebook {
         self.visits = Visits::default();
         self.revise(board.player, board.senses(), |pages| {
             let last = pages.upheavals.current();
-            if !(last.depth == depth && matches!(last.change, Change::BoardSet(_))) {
-                pages.note_upheaval(depth, Change::BoardSet(Box::new(pages.knowledge)));
+            if !(last.depth == depth && matches!(last.cause, Cause::BoardSet(_))) {
+                pages.note_upheaval(depth, Cause::BoardSet(Box::new(pages.knowledge)));
             }
             pages.knowledge = Knowledge::exact(board);
         });
@@ -161,7 +161,7 @@ impl Notebook {
             .upheavals
             .iter()
             .take_while(|it| it.depth > depth)
-            .any(|it| matches!(it.change, Change::BoardSet(_)))
+            .any(|it| matches!(it.cause, Cause::BoardSet(_)))
         {
             self.visits = Visits::default();
         }
@@ -174,8 +174,8 @@ impl Notebook {
 }
 
 impl Pages {
-    fn note_upheaval(&mut self, depth: u32, change: Change) {
-        self.upheavals.push(Upheaval { depth, change });
+    fn note_upheaval(&mut self, depth: u32, cause: Cause) {
+        self.upheavals.push(Upheaval { depth, cause });
     }
 
     fn read_turn(&mut self, depth: u32, events: &[Event]) {
@@ -194,7 +194,7 @@ impl Pages {
                 Event::Flown { from, to } => {
                     self.knowledge.survived(from);
                     let before = self.knowledge.bats;
-                    self.note_upheaval(depth, Change::BatsLeft(from, before));
+                    self.note_upheaval(depth, Cause::BatsLeft(from, before));
                     self.knowledge.bats = Suspects::new(before.places.after_flight(from, to));
                 }
                 _ => {}
@@ -204,22 +204,22 @@ impl Pages {
 
     fn wumpus_moved(&mut self, depth: u32) {
         let before = self.knowledge.wumpus;
-        self.note_upheaval(depth, Change::WumpusMoved(before));
+        self.note_upheaval(depth, Cause::WumpusMoved(before));
         self.knowledge.wumpus =
             Suspects::new(before.places.iter().map(Room::lowest_neighbour).collect());
     }
 
     fn take_back_upheaval(&mut self) {
         let after = self.knowledge;
-        match self.upheavals.current().change {
-            Change::Deal => {}
-            Change::BoardSet(ref before) => self.knowledge = **before,
-            Change::WumpusMoved(before) => {
+        match self.upheavals.current().cause {
+            Cause::Deal => {}
+            Cause::BoardSet(ref before) => self.knowledge = **before,
+            Cause::WumpusMoved(before) => {
                 let fits = |room: &Room| after.wumpus.places.contains(room.lowest_neighbour());
                 let places = before.places.iter().filter(fits).collect();
                 self.knowledge.wumpus = Suspects { places, ..before };
             }
-            Change::BatsLeft(from, before) => {
+            Cause::BatsLeft(from, before) => {
                 let places = before.places.before_flight(from, &after.bats.places);
                 self.knowledge.bats = Suspects { places, ..before };
             }

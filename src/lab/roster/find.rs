@@ -18,17 +18,17 @@ const MAX_NAMESAKES_SHOWN: usize = 10;
 pub fn find(db: &Db, who: &str, allow_part_of_name: bool) -> Result<Account, Error> {
     let roster = db.roster_with_dropped()?;
     let who = who.trim();
-    Search::new(db, &roster).candidates(who, allow_part_of_name)?.only(who)
+    Finder::new(db, &roster).candidates(who, allow_part_of_name)?.only(who)
 }
 
 /// Finds whom the longest run of leading words names, as in `Ada Brown try d`. Returns the rest too.
 pub fn find_leading<'a>(db: &Db, text: &'a str) -> Result<(Account, &'a str), Error> {
     let roster = db.roster_with_dropped()?;
-    let search = Search::new(db, &roster);
+    let finder = Finder::new(db, &roster);
     let text = text.trim();
     let mut longest: Option<(&str, Candidates)> = None;
     for run in leading_runs(text) {
-        let mut found = search.candidates(run, true)?;
+        let mut found = finder.candidates(run, true)?;
         if found.accounts.is_empty() {
             continue;
         }
@@ -51,7 +51,7 @@ pub fn find_leading<'a>(db: &Db, text: &'a str) -> Result<(Account, &'a str), Er
         && !is_exact
         && next.starts_with(char::is_uppercase)
         && next.chars().count() > 1
-        && !search.having_part(next).is_empty()
+        && !finder.having_part(next).is_empty()
     {
         return Err(Error::Refused(format!(
             "nobody is called {}; for {}, give the full name, the id or the @handle",
@@ -83,7 +83,7 @@ fn leading_runs(text: &str) -> Vec<&str> {
     runs
 }
 
-struct Search<'a> {
+struct Finder<'a> {
     db: &'a Db,
     roster: Vec<(&'a Account, Profile<'a>)>,
 }
@@ -94,7 +94,7 @@ struct Candidates {
     is_exact: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Finder<'a> {
     fn new(db: &'a Db, roster: &'a [Account]) -> Self {
         Self { db, roster: roster.iter().map(|it| (it, Profile::of(&it.person))).collect() }
     }

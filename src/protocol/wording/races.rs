@@ -3,7 +3,7 @@
 use crate::game::setup::Setup;
 use crate::game::{Outcome, race_again};
 use crate::model::{Identity, RaceId};
-use crate::protocol::records::{Placing, Standings};
+use crate::protocol::records::{Placing, RaceTable};
 use crate::replay::outcome_name;
 use crate::text::{counted, table};
 
@@ -35,7 +35,7 @@ pub fn progress(Placing { player, staff, outcome, turns, .. }: &Placing) -> Stri
     }
 }
 
-pub fn result(Standings { race, standings, .. }: &Standings, setup: &Setup) -> String {
+pub fn result(RaceTable { race, standings, .. }: &RaceTable, setup: &Setup) -> String {
     let rows = standings.iter().zip(1..).map(|(placing, number)| {
         let has_won = placing.outcome == Some(Outcome::Won);
         vec![

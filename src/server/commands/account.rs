@@ -3,7 +3,7 @@
 use super::stored;
 use crate::lab::timetable::{Access, Audience};
 use crate::model::{
-    Code, ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, Role,
+    ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, RefusalCode, Role,
 };
 use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
@@ -20,7 +20,7 @@ pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
         Owner::Player(id) => rename(player, id, name.clone()).await?,
     };
     claimed.map(Reply::from).ok_or_else(|| {
-        Code::NameTaken.because(format!(
+        RefusalCode::NameTaken.because(format!(
             "The name {name} is taken. Choose another or, if it is yours, type /login and your code."
         ))
     })
@@ -136,7 +136,9 @@ fn become_identity(player: &Player, who: Identity, is_muted: bool) {
 pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
     let was = player.me();
     if was.role == Role::Guest {
-        return Err(Code::WrongState.because("You are not logged in. To hang up, type /quit."));
+        return Err(
+            RefusalCode::WrongState.because("You are not logged in. To hang up, type /quit.")
+        );
     }
     let left = sessions::return_to_lobby(player);
     player.world(|world, me, now| world.log_out(me, now));
@@ -147,7 +149,9 @@ pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
 
 pub fn key(player: &Player) -> Result<Reply, Refusal> {
     if player.me().role != Role::Guest {
-        return Err(Code::WrongState.because("You have a code already. Come back with /login."));
+        return Err(
+            RefusalCode::WrongState.because("You have a code already. Come back with /login.")
+        );
     }
     let code = LoginCode::random();
     player.world(|world, me, _| world.give_guest_key(me, code.hash()));

@@ -1,6 +1,6 @@
 //! Seeing, watching and talking to other players, and what staff can do about them.
 
-use crate::model::{Code, Refusal};
+use crate::model::{Refusal, RefusalCode};
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::{find, find_leading, not_on};
@@ -34,7 +34,9 @@ pub async fn tell(player: &Player, name_and_words: &str) -> Result<Reply, Refusa
     player.world(|world, me, _| world.check_may_chat(me))?;
     let (them, message) = find_leading(&player.server, &player.me(), name_and_words).await?;
     if message.is_empty() {
-        return Err(Code::BadArgument.because("The message is missing. Type: /tell NAME TEXT"));
+        return Err(
+            RefusalCode::BadArgument.because("The message is missing. Type: /tell NAME TEXT")
+        );
     }
     player.world(|world, me, _| world.tell(me, &them, &message))?;
     let to = if player.me().is_staff() { them.in_full() } else { them.shown() };

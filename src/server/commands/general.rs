@@ -4,7 +4,7 @@ use super::help::{allowed_commands, help, playable_games};
 use super::rate;
 use crate::game::{Game, request};
 use crate::lab::timetable::Audience;
-use crate::model::{Code, Refusal, Role};
+use crate::model::{Refusal, RefusalCode, Role};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::table::{self, Permission, RateLimit};
 use crate::protocol::{Remark, Reply, ServerEvent};
@@ -67,7 +67,8 @@ fn unknown(player: &Player, word: &str) -> Refusal {
         None if games.is_empty() => "This is the lobby. Type /help for what you can do.".to_owned(),
         None => format!("This is the lobby: type {} to play, or /help.", listed(games, "or")),
     };
-    Code::UnknownCommand.because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
+    RefusalCode::UnknownCommand
+        .because(format!("{} is not a command.{guess}\n{advice}", quoted(word)))
 }
 
 pub fn lobby(player: &mut Player) -> Reply {
@@ -77,7 +78,8 @@ pub fn lobby(player: &mut Player) -> Reply {
 
 pub fn history(player: &Player) -> Result<Reply, Refusal> {
     let active = player.mode.session().ok_or_else(|| {
-        Code::WrongState.because("You are in no game. Start one, and /history draws its undo list.")
+        RefusalCode::WrongState
+            .because("You are in no game. Start one, and /history draws its undo list.")
     })?;
     Ok(ServerEvent::History(active.session.history()?).into())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::change::{self, Changed};
 use super::timetable;
 use crate::lab::timetable::{Audience, Change};
-use crate::model::{Code, Identity, LoginCode, PlayerId, Refusal, Role};
+use crate::model::{Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Extent, Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
@@ -18,7 +18,7 @@ async fn find_student(player: &Player, name: &str) -> Result<(Arc<Identity>, Pla
     let them = people::find(&player.server, &player.me(), name).await?;
     match (them.role, them.owner.player()) {
         (Role::Student, Some(id)) => Ok((them, id)),
-        _ => Err(Code::BadArgument
+        _ => Err(RefusalCode::BadArgument
             .because(format!("{} is not a student on the class list.", them.handle))),
     }
 }
@@ -85,7 +85,7 @@ async fn extend_student(player: &Player, text: &str, extent: Extent) -> Result<R
     let remark = match extent {
         Extent::Minutes(minutes) => Remark::Extended { who, minutes },
         Extent::Off if changed.before.schedule == changed.after.schedule => {
-            return Err(Code::WrongState.because(format!("{who} has no extension there.")));
+            return Err(RefusalCode::WrongState.because(format!("{who} has no extension there.")));
         }
         Extent::Off => Remark::Unextended { who },
     };
@@ -119,7 +119,9 @@ pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
     let (them, what) = student_and_rest(player, text).await?;
     let count = player.world(|world, _, _| world.classroom.course().select(what))?.exercises.len();
     if count > 1 {
-        return Err(Code::BadArgument.because("Name one exercise. Type: /retry NAME EXERCISE"));
+        return Err(
+            RefusalCode::BadArgument.because("Name one exercise. Type: /retry NAME EXERCISE")
+        );
     }
     let changed = change::apply(&player.server, what, None, |timetable, exercise, _| {
         timetable.add_attempt(exercise, &them);
@@ -165,7 +167,9 @@ pub async fn new_code(player: &Player, name: &str) -> Result<Reply, Refusal> {
     });
     if !is_enrolled.await? {
         let who = them.in_full();
-        return Err(Code::WrongState.because(format!("{who} has been dropped from the class.")));
+        return Err(
+            RefusalCode::WrongState.because(format!("{who} has been dropped from the class."))
+        );
     }
     player
         .world(|world, _, _| world.dismiss(|who| who.owner == them.owner, GoodbyeReason::Revoked));

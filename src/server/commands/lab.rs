@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::lab::Exercise;
 use crate::lab::timetable::Audience;
-use crate::model::{Code, PlayerId, Refusal, SessionId};
+use crate::model::{PlayerId, Refusal, RefusalCode, SessionId};
 use crate::protocol::{Remark, Reply, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::{self, people};
@@ -61,7 +61,7 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
             pending,
             introduction(&exercise, label, number, allowed).into(),
         ),
-        Start::NoneLeft => Err(Code::NoAttemptsLeft.because(format!(
+        Start::NoneLeft => Err(RefusalCode::NoAttemptsLeft.because(format!(
             "You have no attempts left at {label}: it allows {allowed}. Type /lab for your scores."
         ))),
     }

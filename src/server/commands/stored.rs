@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Code, ConnectionId, Refusal, SessionId};
+use crate::model::{ConnectionId, Refusal, RefusalCode, SessionId};
 use crate::protocol::{Reply, ServerEvent, SessionsOf};
 use crate::server::player::Player;
 use crate::server::queries::sessions::{newest, one, owned_by};
@@ -65,7 +65,7 @@ pub async fn resume(
     let row = match session {
         Some(id) => one(&player.server, id, owned_by(&player.me())).await?,
         None => resumable(player).await?.into_iter().next().ok_or_else(|| {
-            Code::NotFound
+            RefusalCode::NotFound
                 .because("You have no session to resume. If you played under a name, /login first.")
         })?,
     };

@@ -3,7 +3,7 @@
 use super::change::{self, Changed};
 use crate::lab::Exercise;
 use crate::lab::timetable::{Access, Audience, Change};
-use crate::model::{Code, Identity, Refusal};
+use crate::model::{Identity, Refusal, RefusalCode};
 use crate::protocol::{Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::students::Students;
@@ -17,7 +17,7 @@ pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Re
             let lab = &timetable.lab;
             let known = listed(lab.section_names(), "and");
             let message = format!("The lab {} is not for that section. It lists {known}.", lab.id);
-            return Err(Code::NotFound.because(message));
+            return Err(RefusalCode::NotFound.because(message));
         }
         timetable.change(exercise, section.map(String::as_str), change, now);
         Ok(())
@@ -26,10 +26,12 @@ pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Re
     let is_unchanged = changed.before.schedule == changed.after.schedule;
     let afterword = match change {
         Change::Extend { .. } if is_unchanged => {
-            return Err(Code::WrongState.because("There is no closing time to move."));
+            return Err(RefusalCode::WrongState.because("There is no closing time to move."));
         }
         Change::Unextend if is_unchanged => {
-            return Err(Code::WrongState.because("No closing time is later than the file's."));
+            return Err(
+                RefusalCode::WrongState.because("No closing time is later than the file's.")
+            );
         }
         Change::Open => Reply::default(),
         Change::Extend { .. } => reopened(&changed, section),

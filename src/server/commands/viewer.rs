@@ -3,7 +3,7 @@
 //! A line such as `run` takes many steps. A person stops at each, and a program gets them all in
 //! the line's one frame.
 
-use crate::model::{Code, Refusal, SessionId};
+use crate::model::{Refusal, RefusalCode, SessionId};
 use crate::protocol::{Help, Reply, ServerEvent, ViewerCommand};
 use crate::replay::{Cursor, Timeline};
 use crate::server::player::{Mode, Player};
@@ -33,7 +33,8 @@ pub async fn step(player: &mut Player, line: &str) -> Result<Reply, Refusal> {
     let last = timeline.last();
     *at = match ViewerCommand::parse(line, last)? {
         ViewerCommand::Next => next(&timeline, *at, by_lines).ok_or_else(|| {
-            Code::WrongState.because("That was the last line. Type b to go back, or q to leave.")
+            RefusalCode::WrongState
+                .because("That was the last line. Type b to go back, or q to leave.")
         })?,
         ViewerCommand::Back if by_lines => Cursor::whole(at.line.saturating_sub(1)),
         ViewerCommand::Back => timeline.previous(*at).unwrap_or(*at),

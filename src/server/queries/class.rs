@@ -8,10 +8,10 @@ use super::students::Students;
 use crate::lab::report::{ClassWork, Report};
 use crate::lab::timetable::{Audience, Timetable};
 use crate::lab::{Exercise, round_points};
-use crate::model::{Code, Identity, Now, Owner, Refusal};
+use crate::model::{Identity, Now, Owner, Refusal, RefusalCode};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::{Choices, ClassBoard, ExerciseCounts, Projection};
-use crate::protocol::records::Standings;
+use crate::protocol::records::RaceTable;
 use crate::server::shared::Server;
 use crate::store::Progress;
 
@@ -102,14 +102,14 @@ pub async fn report(server: &Server, scope: &Scope) -> Result<Report, Refusal> {
     let students = Students::read(server, scope.section.as_deref()).await?;
     let (timetable, _) = students.lab(server, scope)?;
     let Some(Timetable { lab, .. }) = timetable else {
-        return Err(Code::NotFound.because("This server is not running a lab."));
+        return Err(RefusalCode::NotFound.because("This server is not running a lab."));
     };
     let key = Arc::clone(&lab);
     let read =
         async { Ok(Arc::new(server.store.report(move |db| ClassWork::read(db, &lab)).await?)) };
     let work = server.class_work.get(&server.world, key, read).await?;
     work.report(students.section.as_deref())
-        .map_err(|why| Code::NotFound.because(format!("{why}.")))
+        .map_err(|why| RefusalCode::NotFound.because(format!("{why}.")))
 }
 
 pub async fn projection(server: &Server, scope: &Scope) -> Result<Projection, Refusal> {
@@ -159,7 +159,7 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
 }
 
 /// Who is in the race that `me` has joined, or is invited to.
-pub fn racers(server: &Server, me: &Identity) -> Result<Standings, Refusal> {
+pub fn racers(server: &Server, me: &Identity) -> Result<RaceTable, Refusal> {
     let standings = server.world.with(|world, _| world.standings_for(me));
-    standings.ok_or_else(|| Code::NotFound.because("You are in no race."))
+    standings.ok_or_else(|| RefusalCode::NotFound.because("You are in no race."))
 }

@@ -3,7 +3,7 @@
 use super::sessions::owned_by;
 use crate::lab::timetable::{Audience, Timetable};
 use crate::lab::{Exercise, round_points};
-use crate::model::{Code, Identity, Now, Refusal};
+use crate::model::{Identity, Now, Refusal, RefusalCode};
 use crate::protocol::lab_records::{ExerciseRow, LabOverview, LabScores};
 use crate::server::shared::Server;
 use crate::store::{Filter, SessionRow};
@@ -25,7 +25,7 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
     labs.sort_by_key(|scores| Some(&scores.lab) != wanted.as_ref());
     let current = labs.first().cloned();
     let current =
-        current.ok_or_else(|| Code::NotFound.because("The lab has just been withdrawn."))?;
+        current.ok_or_else(|| RefusalCode::NotFound.because("The lab has just been withdrawn."))?;
     Ok(LabOverview { current, labs })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::game::words::is_separator;
 use crate::lab::roster;
-use crate::model::{Code, Identity, LoginCode, Refusal, Role};
+use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role};
 use crate::protocol::table::Permission;
 use crate::server::shared::Server;
 use crate::text::quoted;
@@ -28,7 +28,7 @@ pub async fn identify(
         }
     }
     tokio::time::sleep(WRONG_CODE_DELAY).await;
-    Err(Code::LoginFailed.because(match code {
+    Err(RefusalCode::LoginFailed.because(match code {
         Some(_) => "That code is not known here. Check each character, or ask for a new code.",
         None => "That is not a code. A code has twelve letters and digits: XXXX-XXXX-XXXX.",
     }))
@@ -87,11 +87,13 @@ fn find_by_handle(
 fn refusal(error: roster::Error) -> Refusal {
     match error {
         roster::Error::Store(error) => error.into(),
-        roster::Error::Refused(why) => Code::NotFound.because(format!("Whom do you mean? {why}.")),
+        roster::Error::Refused(why) => {
+            RefusalCode::NotFound.because(format!("Whom do you mean? {why}."))
+        }
     }
 }
 
 pub fn not_on(name: &str) -> Refusal {
-    Code::NotFound
+    RefusalCode::NotFound
         .because(format!("Nobody called {} is on. Type /who to see who is.", quoted(name)))
 }

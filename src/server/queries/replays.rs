@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::sessions::{newest, one, owned_by, summary};
 use crate::game::rules::Secrets;
-use crate::model::{Code, Identity, Refusal, SessionId};
+use crate::model::{Identity, Refusal, RefusalCode, SessionId};
 use crate::protocol::ServerEvent;
 use crate::replay::{Cursor, Timeline};
 use crate::server::shared::Server;
@@ -32,7 +32,7 @@ impl Replay {
             None => {
                 let finished = Filter { is_finished: Some(true), ..owned_by(me) };
                 newest(server, 1, finished).await?.pop().ok_or_else(|| {
-                    Code::NotFound.because("You have no finished session to replay yet.")
+                    RefusalCode::NotFound.because("You have no finished session to replay yet.")
                 })?
             }
         };
@@ -76,7 +76,8 @@ impl Replay {
             let timeline = db.recording(row.id)?.map(|(_, it)| Arc::new(Timeline::new(it)));
             Ok(timeline.inspect(|timeline| cache.put(timeline)))
         });
-        let gone = || Code::NotFound.because(format!("Session {} has been removed.", self.row.id));
+        let gone =
+            || RefusalCode::NotFound.because(format!("Session {} has been removed.", self.row.id));
         loaded.await?.ok_or_else(gone)
     }
 
@@ -116,14 +117,14 @@ fn secrets_for(server: &Server, me: &Identity, row: &SessionRow) -> Result<Secre
         }
         let is_out_of_time = |attempt| world.classroom.check_open(attempt, me, now.time).is_err();
         if row.race.is_some_and(|race| world.is_race_on(race)) && is_finished {
-            Err(Code::Disabled.because("That race is still on. Replay it once it is over."))
+            Err(RefusalCode::Disabled.because("That race is still on. Replay it once it is over."))
         } else if is_finished {
             Ok(Secrets::Shown)
         } else if row.attempt.as_ref().is_some_and(is_out_of_time) {
             // Staff may yet give them more time.
             Ok(Secrets::Withheld)
         } else {
-            Err(Code::WrongState.because(format!(
+            Err(RefusalCode::WrongState.because(format!(
                 "Session {id} is not finished, and a replay would give it away. To go on, type \
                  /resume {id}"
             )))

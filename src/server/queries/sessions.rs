@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::lab::{Course, Exercise};
-use crate::model::{Code, Identity, Refusal, Role, SessionId};
+use crate::model::{Identity, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::ServerEvent;
 use crate::protocol::records::{LeaderRow, SessionSummary};
 use crate::server::shared::Server;
@@ -30,7 +30,8 @@ pub async fn newest(
 /// The refusal is the same for a session that is someone else's and one that does not exist.
 pub async fn one(server: &Server, id: SessionId, among: Filter) -> Result<SessionRow, Refusal> {
     newest(server, 1, Filter { id: Some(id), ..among }).await?.pop().ok_or_else(|| {
-        Code::NotFound.because(format!("You have no session {id}. Type /sessions for yours."))
+        RefusalCode::NotFound
+            .because(format!("You have no session {id}. Type /sessions for yours."))
     })
 }
 

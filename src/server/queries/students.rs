@@ -2,7 +2,7 @@
 
 use crate::lab::sections;
 use crate::lab::timetable::{Audience, Timetable};
-use crate::model::{Code, Identity, Refusal, Role};
+use crate::model::{Identity, Refusal, RefusalCode, Role};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::Choices;
 use crate::server::shared::Server;
@@ -25,7 +25,7 @@ impl Students {
             sections::names(labs.flat_map(|lab| lab.section_names()), &roster)
         });
         let section = section.map(|typed| sections::find(typed, &all_sections)).transpose();
-        let section = section.map_err(|why| Code::NotFound.because(format!("{why}.")))?;
+        let section = section.map_err(|why| RefusalCode::NotFound.because(format!("{why}.")))?;
         roster.retain(|account| sections::is_in(&account.person.sections, section.as_deref()));
         Ok(Self {
             members: roster.into_iter().map(Identity::from).collect(),

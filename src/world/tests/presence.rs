@@ -17,7 +17,7 @@ fn only_the_holder_of_a_lease_can_queue_a_line() {
 
     let from_a_stranger = Some(ConnectionId(5));
     let refused = test.world.claim(new, session, Terms::default(), from_a_stranger, test.now);
-    assert_eq!(refused.unwrap_err().code, Code::InUse);
+    assert_eq!(refused.unwrap_err().code, RefusalCode::InUse);
     test.world.take_signals();
     test.world.claim(new, session, Terms::default(), Some(old), test.now).unwrap();
     assert_eq!(test.world.take_signals(), [(old, Signal::Wake)]);

@@ -146,7 +146,7 @@ fn whoever_races_as_a_guest_too_cannot_bring_that_session_to_their_account() {
     assert_eq!(test.world.take_notices(guest, test.now).interruption, stopped);
     let terms = Terms { attempt: None, race: Some(RaceId(1)) };
     let refused = test.world.claim(student, SessionId(2), terms, None, test.now);
-    assert_eq!(refused.unwrap_err().code, Code::Closed);
+    assert_eq!(refused.unwrap_err().code, RefusalCode::Closed);
 }
 
 #[test]

@@ -31,14 +31,14 @@ const LAST_FLUSH_WAIT: Duration = Duration::from_secs(1);
 pub struct Args {
     /// The form of the log; `wumpd replay` reads both. RUST_LOG chooses what is logged
     #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT", default_value = "text")]
-    log_format: Format,
+    log_format: LogFormat,
     /// Add the log to this file, instead of writing it to stderr
     #[arg(long, value_name = "PATH")]
     log_file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum LogFormat {
     Text,
     Json,
 }
@@ -72,8 +72,8 @@ pub fn start(args: &Args) -> Result<Log> {
     let buffer = Arc::new(Buffer::default());
     let writer = Arc::clone(&buffer);
     let layer = match args.log_format {
-        Format::Text => TextFormat { writer, is_coloured }.boxed(),
-        Format::Json => {
+        LogFormat::Text => TextFormat { writer, is_coloured }.boxed(),
+        LogFormat::Json => {
             let json = fmt::layer().with_writer(writer).json().flatten_event(true);
             json.with_span_list(false).with_current_span(false).with_target(false).boxed()
         }

@@ -14,13 +14,13 @@ pub struct LogOutput {
     is_disk_low: Box<dyn Fn() -> bool + Send>,
     /// If not, stderr is where trouble with the log can be told.
     is_stderr: bool,
-    state: State,
+    state: FileState,
     bytes: Vec<u8>,
     dropped_lines: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum FileState {
     Writing,
     /// The last write failed, perhaps in the middle of a line.
     Failing,
@@ -54,14 +54,14 @@ impl LogOutput {
         // The folder still says which disk it is when the file has been rotated away.
         let place = if is_stderr { path.to_owned() } else { folder_of(path) };
         let is_disk_low = Box::new(move || is_on_disk && is_disk_low(&place));
-        let state = State::Writing;
+        let state = FileState::Writing;
         Self { sink, is_disk_low, is_stderr, state, bytes: Vec::new(), dropped_lines: 0 }
     }
 
     /// Writes what is waiting. The remarks that this logs wait in `buffer` like any other event.
     pub fn drain(&mut self, buffer: &Buffer) {
         let is_low = (self.is_disk_low)();
-        if is_low && self.state == State::Paused {
+        if is_low && self.state == FileState::Paused {
             self.dropped_lines += buffer.take(&mut self.bytes) + count_lines(&self.bytes);
             return;
         }
@@ -71,24 +71,24 @@ impl LogOutput {
             self.tell(remark);
         }
         self.dropped_lines += buffer.take(&mut self.bytes);
-        if self.bytes.is_empty() && self.state != State::Paused && !is_low {
+        if self.bytes.is_empty() && self.state != FileState::Paused && !is_low {
             return;
         }
-        let line_break: &[u8] = if self.state == State::Failing { b"\n" } else { b"" };
+        let line_break: &[u8] = if self.state == FileState::Failing { b"\n" } else { b"" };
         let written =
             self.sink.write_all(line_break).and_then(|()| self.sink.write_all(&self.bytes));
         if let Err(error) = &written {
             self.dropped_lines += count_lines(&self.bytes);
-            if self.state != State::Failing {
+            if self.state != FileState::Failing {
                 self.tell(&format!("cannot write the log file: {error}"));
             }
         }
         self.state = match written {
-            Ok(()) | Err(_) if is_low => State::Paused,
-            Ok(()) => State::Writing,
-            Err(_) => State::Failing,
+            Ok(()) | Err(_) if is_low => FileState::Paused,
+            Ok(()) => FileState::Writing,
+            Err(_) => FileState::Failing,
         };
-        if self.state == State::Writing && self.dropped_lines > 0 {
+        if self.state == FileState::Writing && self.dropped_lines > 0 {
             let lines = std::mem::take(&mut self.dropped_lines);
             tracing::warn!(lines, "the log has dropped lines; the store has every move");
         }
