@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::leases::Interruption;
-use super::racers::RaceStart;
-use super::racing::may_start;
+use super::race_hosting::may_start;
+use super::race_progress::RaceStart;
 use super::state::World;
 use crate::model::{ConnectionId, Now};
 use crate::protocol::records::GoodbyeReason;

@@ -2,7 +2,7 @@
 
 use super::mailbox::Channel;
 use super::presence::GRACE;
-use super::race::{Attendance, Race, Racer};
+use super::races::{Attendance, Race, Racer};
 use super::state::World;
 use crate::game::Outcome;
 use crate::game::setup::Setup;

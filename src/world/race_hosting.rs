@@ -3,7 +3,7 @@
 use super::leases::Terms;
 use super::mailbox::{Channel, Letter};
 use super::presence::GRACE;
-use super::race::{Attendance, ClassRace, MAX_RACERS, Race};
+use super::races::{Attendance, ClassRace, MAX_RACERS, Race};
 use super::state::World;
 use crate::game::Outcome;
 use crate::game::setup::Setup;
