@@ -46,10 +46,22 @@ impl CommandKind {
     }
 }
 
+/// What else a command takes to be of use. A lab's help leaves out those that would be refused.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Need {
+    Chat,
+    Watching,
+    Renaming,
+    Racing,
+    BeingGuest,
+    BeingLoggedIn,
+}
+
 pub struct CommandSpec {
     pub permission: Permission,
     pub rate_limit: Option<RateLimit>,
     pub kind: CommandKind,
+    pub need: Option<Need>,
     /// One word, or more for a variant with a permission or an audit of its own.
     pub name: &'static str,
     /// As the help shows them.
@@ -61,12 +73,15 @@ pub struct CommandSpec {
 macro_rules! commands {
     (@limit -) => { None };
     (@limit $limit:ident) => { Some(RateLimit::$limit) };
+    (@need) => { None };
+    (@need $need:ident) => { Some(Need::$need) };
     ($($who:ident $limit:tt $kind:ident $name:literal $arguments:literal $help:literal
-       $parse:expr;)*) => {
+       $parse:expr $(, needs $need:ident)?;)*) => {
         &[$(CommandSpec {
             permission: Permission::$who,
             rate_limit: commands!(@limit $limit),
             kind: CommandKind::$kind,
+            need: commands!(@need $($need)?),
             name: $name,
             arguments: $arguments,
             help: $help,
@@ -86,11 +101,11 @@ pub static COMMANDS: &[CommandSpec] = commands! {
     Players -        Plain     "history"  ""              "draw your game's undo list"
         |it| it.none(History);
     Players Names    Plain     "name"     "NAME"          "claim or change your name"
-        |it| it.new_name();
+        |it| it.new_name(), needs Renaming;
     Anyone  -        Login     "login"    "CODE"          "log in with your code"
         |it| it.login();
     Anyone  -        Plain     "logout"   ""              "become a guest again"
-        |it| it.none(Logout);
+        |it| it.none(Logout), needs BeingLoggedIn;
     Players -        Plain     "sessions" "[BEFORE]"      "list your sessions"
         |it| Ok(Sessions { of: Me, before: it.session()? });
     Players -        Automatic "resume"   "[ID]"          "go on with an unfinished session"
@@ -102,17 +117,17 @@ pub static COMMANDS: &[CommandSpec] = commands! {
     Players -        Plain     "who"      ""              "who is on"
         |it| it.none(Who);
     Players Requests Audited   "watch"    "NAME"          "follow someone's games"
-        |it| it.required().map(Watch);
+        |it| it.required().map(Watch), needs Watching;
     Players -        Plain     "private"  "[on|off]"      "forbid or allow watching you"
         |it| it.switch().map(Private);
     Players Chat     Plain     "say"      "TEXT"          "talk to everyone"
-        |it| it.required().map(Say);
+        |it| it.required().map(Say), needs Chat;
     Players Chat     Plain     "tell"     "NAME TEXT"     "talk to one player"
-        |it| it.tell();
+        |it| it.tell(), needs Chat;
     Players -        Plain     "quiet"    "[on|off]"      "turn chat off or on"
         |it| it.switch().map(Quiet);
     Players Requests Plain     "race"     "[MINUTES]"     "open a Wumpus race"
-        |it| Ok(Race { minutes: it.race_minutes()? });
+        |it| Ok(Race { minutes: it.race_minutes()? }), needs Racing;
     Players Requests Plain     "join"     "[RACE|HOST]"   "join a race"
         |it| Ok(Join(it.optional()));
     Players -        Plain     "go"       ""              "start the race that you host"
@@ -120,7 +135,7 @@ pub static COMMANDS: &[CommandSpec] = commands! {
     Players -        Plain     "leave"    ""              "leave a race"
         |it| it.none(Leave);
     Players -        Automatic "key"      ""              "as a guest, get a code to reconnect with"
-        |it| it.none(Key);
+        |it| it.none(Key), needs BeingGuest;
     Anyone  -        Automatic "json"     ""              "answer in JSON, for bots"
         |it| it.none(Json);
     Anyone  -        Heartbeat "ping"     ""              "see whether the server answers"

@@ -4,7 +4,7 @@ use crate::game::words::wrong;
 use crate::game::{Game, race_setup};
 use crate::lab::timetable::Audience;
 use crate::model::{Refusal, Role};
-use crate::protocol::table::{self, COMMANDS, CommandSpec};
+use crate::protocol::table::{self, COMMANDS, CommandSpec, Need};
 use crate::protocol::{Help, LabNotice, Remark, Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 
@@ -32,19 +32,17 @@ pub fn allowed_commands(player: &Player) -> Vec<&'static CommandSpec> {
     player.world(|world, id, _| {
         let me = world.identity(id);
         let classroom = &world.classroom;
-        let is_on = |command: &CommandSpec| match command.name {
-            "say" | "tell" => world.check_may_chat(id).is_ok(),
-            "watch" => world.check_watching_allowed(id).is_ok(),
-            "name" => classroom.check_may_rename(&me).is_ok(),
-            "race" => can_race,
-            "key" => me.role == Role::Guest,
-            "logout" => me.role != Role::Guest,
-            // The rest have no switch in a lab file.
-            _ => true,
+        let is_met = |need| match need {
+            Need::Chat => world.check_may_chat(id).is_ok(),
+            Need::Watching => world.check_watching_allowed(id).is_ok(),
+            Need::Renaming => classroom.check_may_rename(&me).is_ok(),
+            Need::Racing => can_race,
+            Need::BeingGuest => me.role == Role::Guest,
+            Need::BeingLoggedIn => me.role != Role::Guest,
         };
         let is_allowed = |command: &&CommandSpec| {
             classroom.check_permission(&me, command.permission).is_ok()
-                && (!classroom.has_lab() || is_on(command))
+                && (!classroom.has_lab() || command.need.is_none_or(is_met))
         };
         COMMANDS.iter().filter(is_allowed).collect()
     })
@@ -85,5 +83,17 @@ fn short_help(player: &Player) -> Help {
         needs_login: !me.is_listed(),
         commands: commands.collect(),
         here: Box::new(here(player)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_help_names_only_commands_that_exist() {
+        for name in FOR_STUDENTS.iter().chain(&FOR_STAFF).chain(&FOR_ALL) {
+            assert!(COMMANDS.iter().any(|command| command.name == *name), "{name}");
+        }
     }
 }
