@@ -199,9 +199,13 @@ impl Folder {
     /// 0 for a blank database. One that is not ours to use is an error.
     fn format(&self, db: &Db) -> Result<u32> {
         let path = self.database.clone();
-        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+        let sql = "SELECT application_id, user_version,
+                          (SELECT count(*) FROM sqlite_schema) AS objects
                    FROM pragma_application_id, pragma_user_version";
-        match db.sqlite.query_row(sql, [], |row| <(i32, u32, i64)>::try_from(row)) {
+        let header: rusqlite::Result<(i32, u32, i64)> = db.sqlite.query_row(sql, [], |row| {
+            Ok((row.get("application_id")?, row.get("user_version")?, row.get("objects")?))
+        });
+        match header {
             Ok((0 | APPLICATION_ID, 0, 0)) => Ok(0),
             Ok((APPLICATION_ID, found @ 1..=FORMAT, _)) => Ok(found),
             Ok((APPLICATION_ID, found, _)) if found > FORMAT => {

@@ -47,10 +47,13 @@ impl Db {
     /// are left out, unless they belong to `lab`.
     pub fn old_sessions(&self, before: Timestamp, lab: Option<&str>) -> Result<OldSessions> {
         let before_ms = before.as_millisecond();
-        let sql = "SELECT id, CAST(started_ms AS INTEGER), lab IS NULL OR lab IS ?2
+        let sql = "SELECT id, CAST(started_ms AS INTEGER) AS started_ms,
+                          lab IS NULL OR lab IS ?2 AS is_removable
                    FROM sessions WHERE touched_ms < ?1";
         let untouched: Vec<(SessionId, i64, bool)> =
-            self.rows(sql, params![before_ms, lab], |row| row.try_into())?;
+            self.rows(sql, params![before_ms, lab], |row| {
+                Ok((row.get("id")?, row.get("started_ms")?, row.get("is_removable")?))
+            })?;
         let mut old = OldSessions { before, removable: Vec::new(), kept_attempts: 0 };
         let mut journal = JournalReader::default();
         for page in untouched.chunks(PAGE as usize) {
@@ -112,13 +115,15 @@ impl Db {
     /// Deletes the lines of every session that is gone, so it also finishes the work of a removal
     /// that was interrupted.
     fn remove_orphaned_lines(&self) -> Result<()> {
-        let sql = "SELECT session, first, length(entries) FROM runs
+        let sql = "SELECT session, first, length(entries) AS bytes FROM runs
                    WHERE session >= ? AND session NOT IN (SELECT id FROM sessions)
                    ORDER BY session LIMIT ?";
         let mut from = SessionId(0);
         loop {
             let runs: Vec<(SessionId, i64, i64)> =
-                self.rows(sql, params![from, STEP_ROWS], |row| row.try_into())?;
+                self.rows(sql, params![from, STEP_ROWS], |row| {
+                    Ok((row.get("session")?, row.get("first")?, row.get("bytes")?))
+                })?;
             let Some(&(session, ..)) = runs.first() else { break };
             from = session;
             self.erase(|| self.delete_some_runs(&runs))?;

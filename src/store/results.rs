@@ -74,8 +74,8 @@ impl Db {
 
     /// Each lab's id, with its number of attempts.
     pub fn attempts_by_lab(&self) -> Result<Vec<(String, u32)>> {
-        let sql = "SELECT lab, count(*) FROM sessions WHERE lab NOT NULL GROUP BY lab";
-        self.rows(sql, [], |row| row.try_into())
+        let sql = "SELECT lab, count(*) AS attempts FROM sessions WHERE lab NOT NULL GROUP BY lab";
+        self.rows(sql, [], |row| Ok((row.get("lab")?, row.get("attempts")?)))
     }
 }
 
