@@ -2,6 +2,7 @@
 
 pub mod class_list;
 mod course;
+mod course_edits;
 mod definition;
 mod file;
 mod files;
@@ -21,6 +22,7 @@ mod vocabulary;
 mod warnings;
 
 pub use course::Course;
+pub use course_edits::CourseEdit;
 pub use definition::{Exercise, Lab, round_points};
 pub use file::TEMPLATE;
 pub use files::{LabFiles, labs_beside, read_lab};

@@ -5,6 +5,7 @@
 
 use serde::Serialize;
 
+use super::details::{GoodbyeDetail, LabWelcome, OpenTimes};
 use super::lab_records::{ClassBoard, LabOverview};
 use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, RaceTable, SessionSummary, WhoRow};
 use super::remark::{Help, Remark};
@@ -45,7 +46,7 @@ pub enum ServerEvent {
     // Words alone
     Info { #[serde(skip)] remark: Remark },
     Help { #[serde(skip)] help: Help },
-    Goodbye { reason: GoodbyeReason, #[serde(skip)] detail: Option<String> },
+    Goodbye { reason: GoodbyeReason, #[serde(skip)] detail: Option<GoodbyeDetail> },
 
     // Names
     Named { player: String, code: String },
@@ -55,7 +56,7 @@ pub enum ServerEvent {
         player: String,
         role: Role,
         #[serde(skip)] in_full: String,
-        #[serde(skip)] lab_welcome: Option<String>,
+        #[serde(skip)] lab_welcome: Option<LabWelcome>,
     },
     LoggedOut { #[serde(skip)] guest: String },
     NotRestored { what: Lost },
@@ -185,7 +186,7 @@ pub enum ServerEvent {
     ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
     Timetable {
         /// Like "The exercise walk", and when that is open.
-        #[serde(skip)] statuses: Vec<(String, String)>,
+        #[serde(skip)] statuses: Vec<OpenTimes>,
         #[serde(skip)] extended_by_minutes: Option<u32>,
     },
     Hand { player: String, name: String, message: String },

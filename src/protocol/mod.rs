@@ -5,6 +5,7 @@
 
 mod arguments;
 mod command;
+pub mod details;
 mod event;
 pub mod lab_records;
 mod news;

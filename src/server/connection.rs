@@ -14,6 +14,7 @@ use super::shared::Server;
 use super::shared_world::Wakers;
 use super::tuning::boxed;
 use super::{commands, lines, notices};
+use crate::protocol::details::GoodbyeDetail;
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Outgoing, ServerEvent};
 
@@ -42,11 +43,11 @@ pub fn serve<L: Link>(server: &Arc<Server>, mut link: L, peer: SocketAddr) {
                 }
             });
         }
-        Err(reason) => {
+        Err(limit) => {
             if is_logged {
-                tracing::warn!(%peer, reason, "turned away");
+                tracing::warn!(%peer, reason = limit.to_string(), "turned away");
             }
-            let detail = Some(format!("{reason} Try again later."));
+            let detail = Some(GoodbyeDetail::Full(limit));
             let goodbye = ServerEvent::Goodbye { reason: GoodbyeReason::Full, detail };
             let last_words = vec![Outgoing::Text(goodbye.to_string())];
             server.tasks.spawn(close(Arc::clone(server), link, last_words));

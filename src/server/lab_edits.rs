@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::shared::Server;
 use crate::lab::timetable::Timetable;
-use crate::lab::{Course, Facts, Lab, LabFiles};
+use crate::lab::{Course, CourseEdit, Facts, Lab, LabFiles};
 use crate::protocol::ServerEvent;
 use crate::store::{self, Store};
 
@@ -46,10 +46,11 @@ async fn apply(server: &Server, files: &LabFiles) -> store::Result<()> {
         world.classroom.mistakes = files.mistakes().to_vec();
         world.classroom.warnings = facts.warnings(&course, now.time);
         let old = world.change_course(course, None, now);
-        let mut changes = differences(&old, world.classroom.course());
+        let mut changes = CourseEdit::between(&old, world.classroom.course());
         if had_mistakes && files.mistakes().is_empty() {
-            changes.push("No lab file has a mistake now.".to_owned());
+            changes.push(CourseEdit::MistakesMended);
         }
+        let changes: Vec<_> = changes.iter().map(CourseEdit::to_string).collect();
         let warnings = world.classroom.problems();
         changes.iter().for_each(|change| tracing::info!(change, "lab edited"));
         warnings.iter().for_each(|warning| tracing::warn!(warning, "check the lab"));
@@ -58,37 +59,6 @@ async fn apply(server: &Server, files: &LabFiles) -> store::Result<()> {
         }
     });
     Ok(())
-}
-
-fn differences(old: &Course, new: &Course) -> Vec<String> {
-    let mut changes = Vec::new();
-    for timetable in &new.timetables {
-        let id = &timetable.lab.id;
-        let Some(before) = old.before_edit(&timetable.lab) else {
-            changes.push(format!("The lab {id} is now served."));
-            continue;
-        };
-        if before.lab != timetable.lab {
-            changes.push(format!("The edit of {id} is in force."));
-        }
-        let was_overtaken = before.lab.exercises.iter().any(|exercise| {
-            let Some(renamed) = timetable.lab.exercise(&exercise.name) else { return false };
-            let mut decisions = before.schedule.decisions.get(&exercise.name).into_iter().flatten();
-            decisions.any(|it| timetable.window(renamed, it.section.as_deref()) != it.window)
-        });
-        if was_overtaken {
-            changes.push(format!("Its times replace some that staff had set. See /timetable {id}"));
-        }
-    }
-    let gone = old.labs().filter(|lab| new.timetable(&lab.id).is_none());
-    changes.extend(gone.map(|lab| {
-        format!(
-            "The lab {0} is no longer served. If you only changed its id, add was = [\"{0}\"] \
-             below the new one, to keep its attempts and extensions.",
-            lab.id
-        )
-    }));
-    changes
 }
 
 /// For when the class list has changed. Staff are told of the warnings that are new.

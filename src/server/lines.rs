@@ -5,6 +5,7 @@ use super::reader::Reader;
 use super::tuning::{boxed, end_stage};
 use super::{commands, notices, playing};
 use crate::model::{Leak, LoginCode, Refusal, RefusalCode};
+use crate::protocol::details::GoodbyeDetail;
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::table::{self, CommandKind, has_slash};
 use crate::protocol::{Remark, ServerEvent};
@@ -35,7 +36,8 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         Input::Foreign(why) => {
             let reason = GoodbyeReason::Foreign;
             player.leave(Departure::Goodbye(reason));
-            player.notify(ServerEvent::Goodbye { reason, detail: Some(why.to_owned()) });
+            let detail = Some(GoodbyeDetail::Foreign(why));
+            player.notify(ServerEvent::Goodbye { reason, detail });
         }
     }
 }

@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 
 use super::clock::Clock;
 use crate::model::{ConnectionId, Identity, Now};
+use crate::protocol::details::ConnectionLimit;
 use crate::world::{Leaving, Signal, World};
 
 /// Lets every task use the `World`, one at a time.
@@ -55,7 +56,7 @@ impl SharedWorld {
         self.locked.lock().world.identity(id)
     }
 
-    pub fn admit(&self, address: IpAddr) -> Result<(ConnectionId, Arc<Wakers>), String> {
+    pub fn admit(&self, address: IpAddr) -> Result<(ConnectionId, Arc<Wakers>), ConnectionLimit> {
         let mut locked = self.locked.lock();
         let admitted = locked.world.admit(address, self.now());
         locked.pass_on_signals();

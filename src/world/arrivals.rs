@@ -9,6 +9,7 @@ use super::presence::{Connection, GRACE};
 use super::state::World;
 use crate::model::{CodeHash, ConnectionId, Identity, Now, Owner, Role};
 use crate::protocol::ServerEvent;
+use crate::protocol::details::ConnectionLimit;
 use crate::protocol::records::{GoodbyeReason, Lost};
 
 /// So that one code cannot fill the server.
@@ -28,19 +29,19 @@ pub enum Leaving {
 }
 
 impl World {
-    /// Lets a newcomer in as a guest, making room if need be. An error names the limit.
-    pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<ConnectionId, String> {
+    /// Lets a newcomer in as a guest, making room if need be.
+    pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<ConnectionId, ConnectionLimit> {
         if let Some(limit) = self.limits.per_address
             && self.presence.count_from(address) >= limit
             && !self.evict(|connection| connection.address == address)
         {
-            return Err(format!("Too many connections from your address: the limit is {limit}."));
+            return Err(ConnectionLimit::PerAddress(limit));
         }
         if let Some(limit) = self.limits.connections
             && self.presence.count() >= limit
             && !self.evict(|_| true)
         {
-            return Err(format!("The server is full: its limit is {limit} connections."));
+            return Err(ConnectionLimit::Total(limit));
         }
         self.last_connection.0 += 1;
         let guest = self.new_guest();

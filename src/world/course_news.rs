@@ -6,6 +6,7 @@ use crate::lab::Course;
 use crate::lab::timetable::{Audience, Timetable};
 use crate::model::{Identity, Now, Owner, Role};
 use crate::protocol::ServerEvent;
+use crate::protocol::details::{OpenTimes, TimesOf};
 
 /// A student who is given more time, and how many minutes.
 pub type Gift = (Owner, u32);
@@ -55,7 +56,7 @@ impl World {
         (old_course, old_self): (&Course, &Identity),
         who: &Identity,
         now: Now,
-    ) -> Vec<(String, String)> {
+    ) -> Vec<OpenTimes> {
         let course = self.classroom.course();
         let mut statuses = Vec::new();
         for (timetable, exercise) in timetables.iter().flat_map(Timetable::exercises) {
@@ -66,8 +67,8 @@ impl World {
             });
             let stays_over = access.is_over() && before.is_none_or(|before| before.is_over());
             if before != Some(access) && !stays_over {
-                let subject = format!("The exercise {}", course.label(&timetable.lab, exercise));
-                statuses.push((subject, access.describe(&timetable.lab)));
+                let of = TimesOf::Exercise(course.label(&timetable.lab, exercise));
+                statuses.push(OpenTimes { of, status: access.describe(&timetable.lab) });
             }
         }
         statuses

@@ -1,6 +1,7 @@
 //! A student's scores, the timetable and the staff's board.
 
 use super::timetables::{span, warnings};
+use crate::protocol::details::{LabWelcome, OpenTimes, TimesOf};
 use crate::protocol::lab_records::{ClassBoard, LabOverview, LabScores};
 use crate::text::{brief_duration, counted, shortened, table};
 
@@ -40,11 +41,37 @@ fn scores(
     format!("{title}\n{table}Total: {total}/{points}.\n")
 }
 
-pub fn timetable(statuses: &[(String, String)], extended_by_minutes: Option<u32>) -> String {
+pub fn timetable(statuses: &[OpenTimes], extended_by_minutes: Option<u32>) -> String {
     let news = extended_by_minutes
         .map(|minutes| format!("Staff have extended your time by {}.\n", span(minutes)));
-    let lines = statuses.iter().map(|(what, status)| format!("{what} is {status}.\n"));
-    news.into_iter().chain(lines).collect()
+    news.into_iter().chain(statuses.iter().map(|times| open_times(times) + "\n")).collect()
+}
+
+fn open_times(OpenTimes { of, status }: &OpenTimes) -> String {
+    match of {
+        TimesOf::Exercise(exercise) => format!("The exercise {exercise} is {status}."),
+        TimesOf::ExerciseForSection { exercise, section } => {
+            format!("For section {section}, the exercise {exercise} is {status}.")
+        }
+        TimesOf::Lab(lab) => format!("The lab {lab} is {status}."),
+        TimesOf::LabForSection { lab, section } => {
+            format!("For section {section}, all of {lab} is {status}.")
+        }
+    }
+}
+
+pub fn welcome(welcome: &LabWelcome) -> String {
+    let (first, rest): (&str, Vec<_>) = match welcome {
+        LabWelcome::Staff { problems } => (
+            "Type /board to see the class, and /help for more.",
+            problems.iter().map(|problem| format!("Warning: {problem}")).collect(),
+        ),
+        LabWelcome::Student { welcome, shut_out_of } => (
+            if welcome.is_empty() { "Type /lab to see your exercises." } else { welcome },
+            shut_out_of.iter().map(open_times).collect(),
+        ),
+    };
+    [vec![first.to_owned()], rest].concat().join("\n")
 }
 
 pub fn board(board: &ClassBoard) -> String {

@@ -9,6 +9,7 @@ mod timetables;
 
 use std::fmt;
 
+use super::details::{ConnectionLimit, GoodbyeDetail};
 use super::event::{Narration, ServerEvent};
 use super::records::{GoodbyeReason, Lost};
 use super::state::Activity;
@@ -31,7 +32,8 @@ fn words(event: &ServerEvent) -> String {
     match event {
         Info { remark } => remarks::remark(remark),
         Help { help } => remarks::help(help),
-        Goodbye { reason, detail } => detail.clone().unwrap_or_else(|| goodbye(*reason).to_owned()),
+        Goodbye { detail: Some(detail), .. } => detailed_goodbye(*detail),
+        Goodbye { reason, detail: None } => goodbye(*reason).to_owned(),
 
         Named { player, code } => format!(
             "You are now {player}. Your code is {code}\n\
@@ -45,7 +47,8 @@ fn words(event: &ServerEvent) -> String {
         LoggedIn { player, role, in_full, lab_welcome } => {
             let as_seen = format!(" The class sees you as {player}.");
             let as_seen = if *role == Role::Student { as_seen.as_str() } else { "" };
-            format!("Welcome, {in_full}.{as_seen}\n{}", lab_welcome.as_deref().unwrap_or_default())
+            let about_labs = lab_welcome.as_ref().map(labs::welcome).unwrap_or_default();
+            format!("Welcome, {in_full}.{as_seen}\n{about_labs}")
         }
         LoggedOut { guest } => format!("You are logged out, and are now {guest}."),
         NotRestored { what } => not_restored(*what).to_owned(),
@@ -190,6 +193,27 @@ fn words(event: &ServerEvent) -> String {
         LabsEdited { changes, warnings } => {
             let changes: String = changes.iter().map(|change| format!("{change}\n")).collect();
             changes + &timetables::warnings(warnings)
+        }
+    }
+}
+
+fn detailed_goodbye(detail: GoodbyeDetail) -> String {
+    match detail {
+        GoodbyeDetail::SessionSaved => "Your session is saved for /resume. Goodbye.".to_owned(),
+        GoodbyeDetail::Full(limit) => format!("{limit} Try again later."),
+        GoodbyeDetail::Foreign(account) => account.to_owned(),
+    }
+}
+
+impl fmt::Display for ConnectionLimit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::PerAddress(limit) => {
+                write!(f, "Too many connections from your address: the limit is {limit}.")
+            }
+            Self::Total(limit) => {
+                write!(f, "The server is full: its limit is {limit} connections.")
+            }
         }
     }
 }

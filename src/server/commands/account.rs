@@ -5,6 +5,7 @@ use crate::lab::timetable::{Access, Audience};
 use crate::model::{
     ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, RefusalCode, Role,
 };
+use crate::protocol::details::{LabWelcome, OpenTimes, TimesOf};
 use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::identify;
@@ -97,33 +98,25 @@ pub async fn log_in(
 }
 
 /// The words of the lab that matters most to someone who logs in, and what they must know of it.
-fn lab_welcome(classroom: &Classroom, who: &Identity, now: Now) -> Option<String> {
+fn lab_welcome(classroom: &Classroom, who: &Identity, now: Now) -> Option<LabWelcome> {
     let timetables = classroom.course().by_relevance(Audience::of(who), now.time);
-    let lab = &timetables.first()?.lab;
-    let mut lines = match who.role {
-        Role::Guest | Role::Named => return None,
-        Role::Staff => vec!["Type /board to see the class, and /help for more.".to_owned()],
-        Role::Student if lab.welcome.is_empty() => {
-            vec!["Type /lab to see your exercises.".to_owned()]
-        }
-        Role::Student => vec![lab.welcome.clone()],
-    };
-    if who.is_staff() {
-        lines.extend(classroom.problems().iter().map(|problem| format!("Warning: {problem}")));
-    }
-    for timetable in timetables {
+    let nearest = &timetables.first()?.lab;
+    let shut_out_of = timetables.iter().filter_map(|timetable| {
         let access = timetable.lab_access(Audience::of(who), now.time);
-        if access == Access::NoSection
-            && !timetable.lab_access(Audience::Everyone, now.time).is_over()
-        {
-            lines.push(format!(
-                "The lab {} is {}.",
-                timetable.lab.id,
-                access.describe(&timetable.lab)
-            ));
-        }
+        let is_over = timetable.lab_access(Audience::Everyone, now.time).is_over();
+        (access == Access::NoSection && !is_over).then(|| OpenTimes {
+            of: TimesOf::Lab(timetable.lab.id.clone()),
+            status: access.describe(&timetable.lab),
+        })
+    });
+    match who.role {
+        Role::Guest | Role::Named => None,
+        Role::Staff => Some(LabWelcome::Staff { problems: classroom.problems() }),
+        Role::Student => Some(LabWelcome::Student {
+            welcome: nearest.welcome.clone(),
+            shut_out_of: shut_out_of.collect(),
+        }),
     }
-    Some(lines.join("\n"))
 }
 
 fn become_identity(player: &Player, who: Identity, is_muted: bool) {

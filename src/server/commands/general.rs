@@ -5,6 +5,7 @@ use super::rate;
 use crate::game::{Game, request};
 use crate::lab::timetable::Audience;
 use crate::model::{Refusal, RefusalCode, Role};
+use crate::protocol::details::GoodbyeDetail;
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::table::{self, Permission, RateLimit};
 use crate::protocol::{Remark, Reply, ServerEvent};
@@ -87,7 +88,7 @@ pub fn history(player: &Player) -> Result<Reply, Refusal> {
 pub fn quit(player: &mut Player) -> Reply {
     player.leave(Departure::Goodbye(GoodbyeReason::Quit));
     let can_resume = player.mode.session().is_some() && player.me().role != Role::Guest;
-    let detail = can_resume.then(|| "Your session is saved for /resume. Goodbye.".to_owned());
+    let detail = can_resume.then_some(GoodbyeDetail::SessionSaved);
     ServerEvent::Goodbye { reason: GoodbyeReason::Quit, detail }.into()
 }
 

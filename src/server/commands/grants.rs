@@ -6,6 +6,7 @@ use super::change::{self, Changed};
 use super::timetable;
 use crate::lab::timetable::{Audience, Change};
 use crate::model::{Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
+use crate::protocol::details::{OpenTimes, TimesOf};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Extent, Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
@@ -100,7 +101,8 @@ fn subject(student: &Identity, what: &str) -> String {
 fn times_for(student: &Identity, changed: &Changed) -> ServerEvent {
     let statuses = changed.exercises.iter().map(|exercise| {
         let access = changed.after.access(exercise, Audience::Student(student), changed.now);
-        (format!("The exercise {}", changed.label(exercise)), access.describe(&changed.after.lab))
+        let of = TimesOf::Exercise(changed.label(exercise));
+        OpenTimes { of, status: access.describe(&changed.after.lab) }
     });
     ServerEvent::Timetable { statuses: statuses.collect(), extended_by_minutes: None }
 }

@@ -4,6 +4,7 @@ use super::change::{self, Changed};
 use crate::lab::Exercise;
 use crate::lab::timetable::{Access, Audience, Change};
 use crate::model::{Identity, Refusal, RefusalCode};
+use crate::protocol::details::{OpenTimes, TimesOf};
 use crate::protocol::{Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::students::Students;
@@ -61,7 +62,7 @@ fn slots<'a>(
 }
 
 /// A section whose exercises all stand alike gets one line.
-fn statuses(changed: &Changed, section: Option<&String>) -> Vec<(String, String)> {
+fn statuses(changed: &Changed, section: Option<&String>) -> Vec<OpenTimes> {
     let lab = &changed.after.lab;
     let status = |(slot, exercise): &(Option<&str>, &Exercise)| {
         Access::to(changed.after.window(exercise, *slot), changed.now).describe(lab)
@@ -73,12 +74,18 @@ fn statuses(changed: &Changed, section: Option<&String>) -> Vec<(String, String)
             [first @ (Some(name), _), _, ..]
                 if is_whole_lab && group.iter().all(|it| status(it) == status(first)) =>
             {
-                lines.push((format!("For section {name}, all of {}", lab.id), status(first)));
+                let of = TimesOf::LabForSection { lab: lab.id.clone(), section: name.to_string() };
+                lines.push(OpenTimes { of, status: status(first) });
             }
             _ => lines.extend(group.iter().map(|window @ (slot, exercise)| {
-                let start =
-                    slot.map_or("The".to_owned(), |name| format!("For section {name}, the"));
-                (format!("{start} exercise {}", changed.label(exercise)), status(window))
+                let exercise = changed.label(exercise);
+                let of = match slot {
+                    Some(name) => {
+                        TimesOf::ExerciseForSection { exercise, section: name.to_string() }
+                    }
+                    None => TimesOf::Exercise(exercise),
+                };
+                OpenTimes { of, status: status(window) }
             })),
         }
     }
