@@ -13,14 +13,15 @@ use std::task::Poll;
 use tokio::runtime::{Builder, Runtime};
 
 const STAGES: u32 = 4;
-/// How many tasks go through the stages together. With tokio's 1,024, their own data leaves the
-/// cache instead.
-const GROUP_SIZE: u32 = 32;
+/// How many ready sockets the runtime takes at a look, and so how many tasks go through the stages
+/// together. Smaller groups need more commits. Tokio would take 1,024, whose data outgrows the cache.
+const GROUP_SIZE: u32 = 64;
 /// One group waits for its commit while the next plays. Both finish before the runtime looks at
 /// the sockets again, or at what other threads have woken.
 const TURNS_PER_ROUND: u32 = 2 * STAGES * GROUP_SIZE;
 
-/// Threads of their own do all that waits for the disk. For the rest, one is as fast as several.
+/// One thread runs every task, and others do all that waits for the disk. A second thread for tasks
+/// pays only with far more busy players than a class has.
 pub fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread()
         .max_io_events_per_tick(GROUP_SIZE as usize)
