@@ -46,10 +46,11 @@ impl CommandKind {
     }
 }
 
-/// What else a command takes to be of use. A lab's help leaves out those that would be refused.
+/// Something that a command is refused without, such as chat being on. It only keeps the command out
+/// of a lab's help and hints: the command's own code does the refusing, and gives the reason.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need {
-    Chat,
+    Chatting,
     Watching,
     Renaming,
     Racing,
@@ -92,6 +93,7 @@ macro_rules! commands {
 
 pub static COMMANDS: &[CommandSpec] = commands! {
 //  Who     Limit    Kind      Name       Arguments       Help
+//      how to read the arguments, and any `Need`
     Anyone  -        Plain     "help"     "[TOPIC]"       "this list, or one topic"
         |it| Ok(Help { topic: it.optional() });
     Anyone  -        Plain     "quit"     ""              "hang up, leaving a game open"
@@ -121,9 +123,9 @@ pub static COMMANDS: &[CommandSpec] = commands! {
     Players -        Plain     "private"  "[on|off]"      "forbid or allow watching you"
         |it| it.switch().map(Private);
     Players Chat     Plain     "say"      "TEXT"          "talk to everyone"
-        |it| it.required().map(Say), needs Chat;
+        |it| it.required().map(Say), needs Chatting;
     Players Chat     Plain     "tell"     "NAME TEXT"     "talk to one player"
-        |it| it.tell(), needs Chat;
+        |it| it.tell(), needs Chatting;
     Players -        Plain     "quiet"    "[on|off]"      "turn chat off or on"
         |it| it.switch().map(Quiet);
     Players Requests Plain     "race"     "[MINUTES]"     "open a Wumpus race"

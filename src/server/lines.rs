@@ -24,7 +24,7 @@ pub async fn handle(player: &mut Player, reader: &mut Reader) {
         }
         Input::Unreadable(refusal) => player.reply(refusal.into()),
         Input::Negotiation(answer) => player.output.telnet(answer),
-        // The reader has had Ctrl-C answered. Whoever presses it may be trying to get out.
+        // Whoever presses Ctrl-C may be trying to get out, so a person is told how.
         Input::Interrupt(_) if player.output.is_json() => {}
         Input::Interrupt(_) => player.notify(ServerEvent::Info { remark: Remark::HowToLeave }),
         Input::AreYouThere => player.notify(ServerEvent::Info { remark: Remark::StillHere }),
@@ -47,6 +47,8 @@ async fn handle_line(
     line: String,
     reader: &mut Reader,
 ) -> Result<(), Refusal> {
+    // A click on the page carries a stamp of the state that it was made in. The second half of a
+    // double click carries an old one, and is refused below.
     let (stamp, line) = match table::split_stamp(&line) {
         Some((stamp, rest)) => (Some(stamp.to_owned()), rest.to_owned()),
         None => (None, line),

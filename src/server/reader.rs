@@ -16,9 +16,9 @@ use crate::model::ConnectionId;
 use crate::protocol::table::has_slash;
 use crate::wire::Input;
 
-/// Game lines that arrive together share one commit and one write, up to this many,
+/// Game lines that arrive together share one commit and one write, up to this many.
 const LINES_AT_A_TIME: usize = 256;
-/// or this much text. Everyone else waits meanwhile, perhaps behind a thousand such turns.
+/// The most text in such a batch. Others wait while it is played, perhaps behind a thousand more.
 const BYTES_AT_A_TIME: usize = 512;
 
 pub struct Reader {
@@ -56,7 +56,7 @@ impl Reader {
 
     fn read_what_has_arrived(&mut self, link: &mut impl Link) {
         let mut bytes = 0;
-        // Reading stops at a command, which may change who pays for the lines after it.
+        // Reading stops at a command: after `/login`, lines count against another rate limit.
         while let Some(Input::Line(last)) = self.ready.back()
             && !has_slash(last)
             && self.held.is_none()

@@ -131,7 +131,7 @@ impl LineDecoder {
             editor::Edited::Overflow(_) => {
                 Input::Unreadable(RefusalCode::LineTooLong.because(format!(
                     "That line is longer than {MAX_LINE_BYTES} bytes, so it was skipped. \
-                 Type one short command a line."
+                     Type one short command a line."
                 )))
             }
         }

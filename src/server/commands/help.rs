@@ -33,7 +33,7 @@ pub fn allowed_commands(player: &Player) -> Vec<&'static CommandSpec> {
         let me = world.identity(id);
         let classroom = &world.classroom;
         let is_met = |need| match need {
-            Need::Chat => world.check_may_chat(id).is_ok(),
+            Need::Chatting => world.check_may_chat(id).is_ok(),
             Need::Watching => world.check_watching_allowed(id).is_ok(),
             Need::Renaming => classroom.check_may_rename(&me).is_ok(),
             Need::Racing => can_race,
