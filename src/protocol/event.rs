@@ -64,7 +64,7 @@ pub enum ServerEvent {
     // Sessions
     SessionStarted { session: SessionId, game: Game, #[serde(skip)] setup: Setup },
     SessionResumed { session: SessionId, game: Game, #[serde(skip)] setup: Setup },
-    SessionSetAside { session: SessionId },
+    SessionSetAside { session: SessionId, #[serde(skip)] can_resume: bool },
     SessionEnded {
         session: SessionId,
         #[serde(flatten)] standing: Standing,
@@ -74,7 +74,12 @@ pub enum ServerEvent {
     /// The session is set aside, because an attempt at the same game is under way.
     FreePlayStopped { session: SessionId, #[serde(skip)] why: String },
     SessionStopped { session: SessionId, #[serde(flatten)] narration: Narration },
-    Resumable { session: SessionId, count: usize, #[serde(skip)] game: Game },
+    Resumable {
+        session: SessionId,
+        count: usize,
+        #[serde(skip)] game: Game,
+        #[serde(skip)] exercise: Option<String>,
+    },
     Sessions {
         sessions: Vec<SessionSummary>,
         /// Whether there are older ones.
@@ -185,7 +190,6 @@ pub enum ServerEvent {
     TimeLeft { exercise: String, seconds: u64 },
     ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
     Timetable {
-        /// Like "The exercise walk", and when that is open.
         #[serde(skip)] statuses: Vec<OpenTimes>,
         #[serde(skip)] extended_by_minutes: Option<u32>,
     },

@@ -252,12 +252,17 @@ impl World {
     }
 
     fn end_race(&mut self, id: RaceId, ending: Outcome, now: Now) {
-        let Some((mut race, followers)) = self.races.remove(id) else { return };
+        let Some((mut race, mut followers)) = self.races.remove(id) else { return };
         let had_started = race.phase() == RacePhase::Running;
+        let organiser = race.class.as_ref().map(|class| class.opened_by);
         let (news, unfinished) = race.end(ending);
         tracing::info!(race = id.0, "race over");
         self.races.note_end(race, had_started);
         unfinished.into_iter().for_each(|session| self.stop_session(session, ending));
+        // Someone who is in another race would take this result for that one's.
+        followers.extend(organiser.filter(|staff| {
+            had_started && !followers.contains(staff) && self.races.joined_by(*staff).is_none()
+        }));
         let letter = Letter::new(Channel::Official, news);
         for owner in followers {
             self.presence.send_to(owner, &letter);

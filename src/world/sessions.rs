@@ -225,12 +225,15 @@ impl World {
 
     /// Leaves the connection's session, if it has one, unfinished.
     pub fn set_aside(&mut self, connection: ConnectionId, now: Now) -> Option<ServerEvent> {
-        let session = self.presence.connection_mut(connection).activity.take()?.session;
+        let activity = self.presence.connection_mut(connection).activity.take()?;
+        let session = activity.session;
         self.give_up(connection, session, now);
+        // A race ends when its last hunter leaves it.
+        let can_resume = activity.race.is_none_or(|race| self.is_race_on(race));
         let player = &self.presence.identity_at(connection).handle;
         let narration = Narration::left(player, session);
         self.show_watchers(connection, None, &narration, None);
-        Some(ServerEvent::SessionSetAside { session })
+        Some(ServerEvent::SessionSetAside { session, can_resume })
     }
 
     /// Lets go of an unfinished session, unless another connection has claimed it already.

@@ -56,7 +56,10 @@ fn words(event: &ServerEvent) -> String {
         SessionStarted { session, setup, .. } | SessionResumed { session, setup, .. } => {
             first_line(*session, setup)
         }
-        SessionSetAside { session } => {
+        SessionSetAside { session, can_resume: false } => {
+            format!("Your session {session} ends with its race.")
+        }
+        SessionSetAside { session, can_resume: true } => {
             format!("Your session {session} is set aside. To go on with it, type /resume {session}")
         }
         SessionEnded { last_line, .. } => last_line.clone(),
@@ -65,9 +68,10 @@ fn words(event: &ServerEvent) -> String {
         ),
         FreePlayStopped { session, why } => format!("Your session {session} is set aside. {why}"),
         SessionStopped { narration, .. } | RaceStarted { narration } => narration.text.clone(),
-        Resumable { session, count, game } => format!(
-            "You have {}. To go on with the latest, {game}, type /resume {session}",
-            counted(count, "unfinished session")
+        Resumable { session, count, game, exercise } => format!(
+            "You have {}. To go on with the latest, {}, type /resume {session}",
+            counted(count, "unfinished session"),
+            exercise.as_ref().map_or(game.to_string(), |name| format!("the exercise {name}"))
         ),
         Sessions { sessions, more, command } => tables::sessions(sessions, *more, command),
         History(history) => history.to_string(),

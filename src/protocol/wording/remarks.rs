@@ -77,7 +77,7 @@ pub fn remark(remark: &Remark) -> String {
         }
         Remark::Reopened(all) => all.iter().map(|what| format!("This reopens {what}.\n")).collect(),
         Remark::StillPlaying(all) => {
-            all.iter().map(|(who, status)| format!("{who} can still play: {status}.\n")).collect()
+            all.iter().map(|(who, status)| format!("{who} has more time: {status}.\n")).collect()
         }
     }
 }

@@ -87,7 +87,9 @@ pub fn history(player: &Player) -> Result<Reply, Refusal> {
 
 pub fn quit(player: &mut Player) -> Reply {
     player.leave(Departure::Goodbye(GoodbyeReason::Quit));
-    let can_resume = player.mode.session().is_some() && player.me().role != Role::Guest;
+    // A race's session lasts only as long as the race, which may end as this player leaves.
+    let is_kept = player.mode.session().is_some_and(|active| active.terms.race.is_none());
+    let can_resume = is_kept && player.me().role != Role::Guest;
     let detail = can_resume.then_some(GoodbyeDetail::SessionSaved);
     ServerEvent::Goodbye { reason: GoodbyeReason::Quit, detail }.into()
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{ConnectionId, Refusal, RefusalCode, SessionId};
+use crate::model::{ConnectionId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::{Reply, ServerEvent, SessionsOf};
 use crate::server::player::Player;
 use crate::server::queries::sessions::{newest, one, owned_by};
@@ -52,7 +52,13 @@ pub async fn reminder(player: &Player) -> Option<ServerEvent> {
     let mut rows = resumable(player).await.ok()?;
     rows.retain(|row| player.mode.session().is_none_or(|active| active.id != row.id));
     let latest = rows.first()?;
-    Some(ServerEvent::Resumable { session: latest.id, count: rows.len(), game: latest.setup.game })
+    let exercise = player.world(|world, _, _| {
+        let course = world.classroom.course();
+        let (timetable, exercise) = course.exercise_of(latest.attempt.as_ref()?)?;
+        Some(course.label(&timetable.lab, exercise))
+    });
+    let game = latest.setup.game;
+    Some(ServerEvent::Resumable { session: latest.id, count: rows.len(), game, exercise })
 }
 
 /// With `after`, it takes the session from that connection and from no other. That lets a client
@@ -65,8 +71,11 @@ pub async fn resume(
     let row = match session {
         Some(id) => one(&player.server, id, owned_by(&player.me())).await?,
         None => resumable(player).await?.into_iter().next().ok_or_else(|| {
-            RefusalCode::NotFound
-                .because("You have no session to resume. If you played under a name, /login first.")
+            RefusalCode::NotFound.because(if player.me().role == Role::Guest {
+                "You have no session to resume. If you played under a name, /login first."
+            } else {
+                "You have no session that can be resumed. /sessions lists all of yours."
+            })
         })?,
     };
     sessions::resume(player, &row, after).await

@@ -53,6 +53,16 @@ async fn a_guest_comes_back_to_their_game_and_the_dead_connection_goes() {
 }
 
 #[tokio::test]
+async fn a_racer_who_quits_is_promised_no_resume() {
+    let fixture = Fixture::new(Limits::default()).await;
+    let mut racer = fixture.guest().await;
+    for line in ["/name ada", "/race", "/go"] {
+        racer.ok(line).await;
+    }
+    assert_eq!(racer.text("/quit").await.trim(), "Goodbye.");
+}
+
+#[tokio::test]
 async fn a_race_ends_at_its_time_limit_or_if_nobody_starts_it() {
     let fixture = Fixture::new(Limits::default()).await;
     let [mut racer, mut dawdler] = [fixture.guest().await, fixture.guest().await];

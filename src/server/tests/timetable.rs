@@ -160,7 +160,7 @@ async fn extra_time_shows_to_staff_and_to_nobody_else() {
 
     fixture.pass_until("14T10:20");
     let closed = staff.text("/close section a").await;
-    assert_has(&closed, ") can still play: open until 2030-09-14 10:30");
+    assert_has(&closed, ") has more time: open until 2030-09-14 10:30");
     assert!(closed.contains("Ada") && !closed.contains("Wei"));
     ada.ok("0 0 origin").await;
     assert_has(staff.text("/timetable").await, "has 1.5 times as long");
@@ -216,4 +216,18 @@ async fn two_sections_race_apart_and_the_projector_shows_no_chosen_name() {
     assert!(shown("lab a").standings.iter().all(|placing| !placing.player.contains("rude")));
     assert_eq!(shown("lab b").race.0, 2);
     assert_has(first.text("/go").await, "Race 2 is on");
+}
+
+#[tokio::test]
+async fn advice_on_resuming_fits_who_is_asking_and_what_they_left() {
+    let fixture = Fixture::with_labs(&[("one", &lab("one", "")), ("two", &lab("two", ""))]).await;
+    let code = fixture.enrol("Ada", Role::Student);
+    let mut ada = fixture.with_code(code).await;
+    assert!(!ada.refused("/resume", "not_found").await.contains("/login"));
+    ada.ok("/start two/walk").await;
+    assert_has(ada.text("/quit").await, "saved for /resume");
+
+    let mut back = fixture.guest().await;
+    assert_has(back.refused("/resume", "not_found").await, "/login first");
+    assert_has(back.text(&format!("/login {code}")).await, "the latest, the exercise two/walk,");
 }

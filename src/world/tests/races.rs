@@ -199,3 +199,34 @@ fn past_fifty_dropouts_only_every_tenth_is_announced() {
     }
     assert_eq!(heard.matches("has dropped out").count(), 52);
 }
+
+#[test]
+fn whoever_opened_a_class_race_is_sent_its_result_once_unless_they_are_in_another() {
+    for (race_of_staff, results) in [(None, 1), (Some("1"), 1), (Some("2"), 0)] {
+        let mut test = TestWorld::new(Limits::default());
+        let (staff, _) = test.log_in(9, Role::Staff);
+        let [racer, host] = [test.student(1), test.student(2)];
+        test.world.open_class_race(staff, None, 5, race_setup(1), test.now).unwrap();
+        test.open_race(&[host]);
+        test.world.join_race(racer, "1", test.now).unwrap();
+        if race_of_staff == Some("1") {
+            test.world.join_race(staff, "1", test.now).unwrap();
+        }
+        test.world.start_race(staff, test.now).unwrap();
+        if race_of_staff == Some("2") {
+            test.world.join_race(staff, "2", test.now).unwrap();
+        }
+        test.world.stop_class_race(staff, None, test.now).unwrap();
+        assert_eq!(test.mail(staff).matches("Race 1 is over").count(), results);
+    }
+}
+
+#[test]
+fn only_a_racer_who_leaves_others_hunting_is_told_to_resume() {
+    let mut test = TestWorld::new(Limits::default());
+    let [first, last] = [test.student(1), test.student(2)];
+    test.run_race(&[first, last]);
+    let mut leave = |racer| test.world.set_aside(racer, test.now).unwrap().to_string();
+    assert!(leave(first).contains("type /resume 1"));
+    assert!(leave(last).contains("Your session 2 ends with its race."));
+}
