@@ -1,5 +1,5 @@
-/// A move makes a dozen small allocations. This allocator is worth about a sixth more moves a
-/// second than glibc's.
+/// A move makes a dozen small allocations, which this allocator does faster than glibc's.
+/// `docs/performance.md` says what that is worth.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -62,8 +62,9 @@ pub struct Visitor {
 /// connection exists for as long as its task does, so a task's own id is always good.
 #[derive(Default)]
 pub struct Presence {
-    // The server picks these keys, so they need no hash that is proof against chosen ones. A
-    // table is up to half empty, so the large values are boxed.
+    // Every move looks these up several times. The server picks the keys, so a quick hash will do,
+    // though it is no proof against chosen ones. A table is up to half empty, so the large values
+    // are boxed.
     connections: FnvHashMap<ConnectionId, Box<Connection>>,
     visitors: FnvHashMap<Owner, Box<Visitor>>,
     /// The visitors who have no connection, and when each is forgotten.
