@@ -53,6 +53,8 @@ impl World {
                 "The class has a race already. Start it with /go, or end it with /race stop.",
             ));
         }
+        // After a reload, the last race's result would hide this one.
+        self.presence.visitor_at_mut(staff).race_result = None;
         let class = ClassRace { section, opened_by: self.presence.connection(staff).owner };
         let race = self.races.open(Some(class), minutes, setup, now.instant);
         let id = race.id;

@@ -230,3 +230,22 @@ fn only_a_racer_who_leaves_others_hunting_is_told_to_resume() {
     assert!(leave(first).contains("type /resume 1"));
     assert!(leave(last).contains("Your session 2 ends with its race."));
 }
+
+#[test]
+fn opening_the_next_class_race_drops_the_result_that_was_kept_for_a_reconnect() {
+    for opens_another in [false, true] {
+        let mut test = TestWorld::new(Limits::default());
+        let (staff, _) = test.log_in(9, Role::Staff);
+        let racer = test.student(1);
+        test.world.open_class_race(staff, None, 5, race_setup(1), test.now).unwrap();
+        test.world.join_race(racer, "", test.now).unwrap();
+        test.world.start_race(staff, test.now).unwrap();
+        test.world.stop_class_race(staff, None, test.now).unwrap();
+        if opens_another {
+            test.world.open_class_race(staff, None, 5, race_setup(2), test.now).unwrap();
+        }
+        test.lose(staff);
+        let (staff, _) = test.log_in(9, Role::Staff);
+        assert_eq!(test.mail(staff).contains("Race 1 is over"), !opens_another);
+    }
+}
