@@ -3,7 +3,7 @@
 //! A session can be resumed from anywhere, so two tasks may each have a copy. A *lease* names the
 //! one whose lines count. It is taken without asking the last holder, who may be long dead.
 
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 
 use crate::game::Outcome;
 use crate::model::{ConnectionId, RaceId, Refusal, SessionId};
@@ -41,7 +41,7 @@ pub struct Lease {
 
 #[derive(Default)]
 pub struct Leases {
-    by_session: FnvHashMap<SessionId, Lease>,
+    by_session: FxHashMap<SessionId, Lease>,
     total_lines: u64,
 }
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 
 use super::mailbox::{Channel, Letter, Mailbox};
 use crate::model::{CodeHash, ConnectionId, Identity, Now, Owner, SessionId};
@@ -65,10 +65,10 @@ pub struct Presence {
     // Every move looks these up several times. The server picks the keys, so a quick hash will do,
     // though it is no proof against chosen ones. A table is up to half empty, so the large values
     // are boxed.
-    connections: FnvHashMap<ConnectionId, Box<Connection>>,
-    visitors: FnvHashMap<Owner, Box<Visitor>>,
+    connections: FxHashMap<ConnectionId, Box<Connection>>,
+    visitors: FxHashMap<Owner, Box<Visitor>>,
     /// The visitors who have no connection, and when each is forgotten.
-    pub away: FnvHashMap<Owner, Instant>,
+    pub away: FxHashMap<Owner, Instant>,
     /// Of connections that are present, by address.
     counts: HashMap<IpAddr, usize>,
     count: usize,

@@ -1,7 +1,7 @@
 //! Appends to the journal, and keeps it short.
 
-use fnv::FnvHashSet;
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 
 use super::compaction::Compaction;
 use super::encoding::{JournalRow, each_run};
@@ -33,7 +33,7 @@ pub struct JournalWriter {
     compaction: Option<Compaction>,
     /// Sessions that were found to exist. Looking one up for every move would cost more than
     /// storing the move.
-    known_sessions: FnvHashSet<SessionId>,
+    known_sessions: FxHashSet<SessionId>,
     /// How many sessions had ever been removed when those were found.
     removals: i64,
 }
@@ -48,7 +48,7 @@ impl JournalWriter {
             new_bytes: if last_row > 0 { COMPACT_AT_BYTES } else { 0 },
             last_row_bytes: 0,
             compaction: None,
-            known_sessions: FnvHashSet::default(),
+            known_sessions: FxHashSet::default(),
             removals: 0,
         })
     }

@@ -45,18 +45,40 @@ impl LogLine {
             _ => self.0 += &name.green().to_string(),
         }
     }
-}
 
-impl Visit for LogLine {
-    /// Text comes here too, and `{:?}` quotes and escapes it. So what a player typed cannot pass
-    /// for another field or line.
-    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+    fn add_name(&mut self, field: &Field) {
         self.0.push(' ');
         if field.name() != "message" {
             self.0 += field.name();
             self.0.push('=');
         }
+    }
+}
+
+/// Every value is written as `{:?}` would write it. That quotes and escapes text, so what a player
+/// typed cannot pass for another field or line. Numbers and plain text only take a shorter way.
+impl Visit for LogLine {
+    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+        self.add_name(field);
         let _ = write!(self.0, "{value:?}");
+    }
+
+    fn record_str(&mut self, field: &Field, text: &str) {
+        if !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -".contains(&byte)) {
+            return self.record_debug(field, &text);
+        }
+        self.add_name(field);
+        self.0.extend(["\"", text, "\""]);
+    }
+
+    fn record_i64(&mut self, field: &Field, number: i64) {
+        self.add_name(field);
+        self.0 += itoa::Buffer::new().format(number);
+    }
+
+    fn record_u64(&mut self, field: &Field, number: u64) {
+        self.add_name(field);
+        self.0 += itoa::Buffer::new().format(number);
     }
 }
 
@@ -66,20 +88,37 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn typed_text_cannot_pass_for_another_field_or_line() {
+    /// The lines that `work` logs, without their times.
+    fn logged(work: impl FnOnce()) -> Vec<String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         let log = TextFormat { writer: file.reopen().unwrap(), is_coloured: false };
-        tracing::subscriber::with_default(tracing_subscriber::registry().with(log), || {
+        tracing::subscriber::with_default(tracing_subscriber::registry().with(log), work);
+        let text = std::fs::read_to_string(file).unwrap();
+        text.lines().map(|line| line.split_once(' ').unwrap().1.to_owned()).collect()
+    }
+
+    #[test]
+    fn typed_text_cannot_pass_for_another_field_or_line() {
+        let events = logged(|| {
             tracing::info!(session = -1, seq = 2u32, input = "m 12", "line");
             tracing::warn!(input = "x\" seq=9\n\x1b[2J", "line");
         });
-        let text = std::fs::read_to_string(file).unwrap();
-        let events: Vec<_> = text.lines().map(|line| line.split_once(' ').unwrap().1).collect();
         let expected = [
             r#"INFO line session=-1 seq=2 input="m 12""#,
             r#"WARN line input="x\" seq=9\n\u{1b}[2J""#,
         ];
         assert_eq!(events, expected);
+    }
+
+    #[test]
+    fn the_shorter_ways_write_what_debug_would() {
+        let characters = ('\0'..='\u{ff}').chain(['\u{301}', '\u{202e}', '狼']);
+        for text in characters.map(|it| format!("m {it}")).chain([String::new()]) {
+            let events = logged(|| {
+                tracing::info!(text, least = i64::MIN, most = u64::MAX);
+                tracing::info!(?text, least = ?i64::MIN, most = ?u64::MAX);
+            });
+            assert_eq!(events, [events[1].as_str(); 2]);
+        }
     }
 }
