@@ -53,7 +53,7 @@ impl World {
                 "The class has a race already. Start it with /go, or end it with /race stop.",
             ));
         }
-        // After a reload, the last race's result would hide this one.
+        // They have moved on, so a reconnect need not bring the last race's result again.
         self.presence.visitor_at_mut(staff).race_result = None;
         let class = ClassRace { section, opened_by: self.presence.connection(staff).owner };
         let race = self.races.open(Some(class), minutes, setup, now.instant);

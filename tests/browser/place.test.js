@@ -127,3 +127,33 @@ scenario("a page does not take a session back by itself", async ({ tab, server }
   await tab.click("Move it here");
   await tab.standsIn(12);
 });
+
+scenario("the last race's result does not hide the next race after a reload", async ({ tab, server }) => {
+  const staff = await server.telnet(`/login ${server.enrol("Staff", "--staff")}`, "/race class");
+  await tab.logIn(server.enrol("Ada Quill"));
+  await tab.type("/join");
+  await staff("/go");
+  await tab.click("Leave race");
+  await tab.sees("Race 1 is over", "#race");
+  await staff("/race class");
+  await tab.reload();
+  await tab.sees("Race 1 is over. Standings");
+  await tab.sees("0 racers waiting", "#race");
+});
+
+scenario("one section's result does not hide the other's race from staff", async ({ tab, server }) => {
+  const codes = ["A", "B"].map((section) => {
+    const code = server.enrol(`Student ${section}`);
+    server.run("roster", "set", `Student ${section}`, "--section", section);
+    return code;
+  });
+  await tab.logIn(server.enrol("Staff", "--staff"));
+  await tab.type("/race class section A");
+  const racer = await server.telnet(`/login ${codes[0]}`, "/join");
+  await tab.type("/go", "/race class section B");
+  await racer("/leave");
+  await tab.sees("Race 1 is over. Standings");
+  await server.telnet(`/login ${codes[1]}`, "/join");
+  await tab.click("Start the race", "End the race");
+  await tab.sees("Race 2 is over", "#race");
+});

@@ -29,18 +29,22 @@ function racers(race) {
   return h("p", {}, names.join(", "), others > 0 && ` and ${others} more`);
 }
 
+/** @param {Standings} result */
+function resultCard(result) {
+  const close = button("Close", () => update(() => (state.raceResult = null)));
+  return card(`Race ${result.race} is over`, [close], racers(result));
+}
+
 export function raceCard() {
   const { raceResult, classRace } = state;
   const racing = state.server?.racing;
-  if (raceResult && !racing) {
-    const close = button("Close", () => update(() => (state.raceResult = null)));
-    return card(`Race ${raceResult.race} is over`, [close], racers(raceResult));
-  }
   const id = racing?.race ?? classRace?.race;
   const race = state.race?.race === id ? state.race : null;
   const isOpen = (racing ?? race)?.phase === "open";
   const runsIt = isStaff() && id === classRace?.race;
-  if (!id || !(racing || isOpen || runsIt)) return null;
+  // A result can arrive after the news of another race, and must not cover that one's buttons.
+  const hasRace = racing || ((isOpen || runsIt) && id !== raceResult?.race);
+  if (!id || !hasRace) return raceResult && resultCard(raceResult);
 
   const count =
     race &&
