@@ -30,6 +30,7 @@ pub fn opened(
 pub fn progress(Placing { player, staff, outcome, turns, .. }: &Placing) -> String {
     let player = Identity::shown_as(player, staff);
     match outcome {
+        Some(Outcome::Stopped) => format!("{player} has left the race"),
         Some(outcome) => format!("{player} has finished ({outcome}, {})", counted(turns, "turn")),
         None => format!("{player} is the first to take turn {turns}"),
     }

@@ -63,6 +63,18 @@ async fn a_racer_who_quits_is_promised_no_resume() {
 }
 
 #[tokio::test]
+async fn a_racer_who_leaves_is_not_said_to_have_finished() {
+    let fixture = Fixture::new(Limits::default()).await;
+    let [mut leaver, mut hunter] = [fixture.guest().await, fixture.guest().await];
+    leaver.ok("/race").await;
+    hunter.ok("/join").await;
+    leaver.ok("/go").await;
+    leaver.ok("/leave").await;
+    let news = hunter.hear("race_finish").await;
+    assert!(news["text"].as_str().unwrap().contains("guest-1 has left the race"), "{news}");
+}
+
+#[tokio::test]
 async fn a_race_ends_at_its_time_limit_or_if_nobody_starts_it() {
     let fixture = Fixture::new(Limits::default()).await;
     let [mut racer, mut dawdler] = [fixture.guest().await, fixture.guest().await];
