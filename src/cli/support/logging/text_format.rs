@@ -57,7 +57,7 @@ impl LogLine {
 
 /// Every value is written as `{:?}` would write it. That quotes and escapes text, so what a player
 /// typed cannot pass for another field or line. Numbers and plain text get the same result without
-/// `write!`, and `docs/performance.md` says what that is worth.
+/// `write!`, which is one of the small savings in `docs/performance.md`.
 impl Visit for LogLine {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
         self.add_name(field);
