@@ -1,7 +1,7 @@
 //! The text form of a log event: `TIME LEVEL message name=value name="text"`.
 //!
 //! `tracing-subscriber` can print the same, but styles every field on the way. Every move is an
-//! event, and this plain loop is worth about a sixth more moves a second.
+//! event, and `docs/performance.md` says what this plain loop is worth.
 
 use std::fmt::{Debug, Write as _};
 use std::io::Write as _;
