@@ -9,8 +9,9 @@ use jiff::Timestamp;
 use super::support::console::{note, print};
 use crate::lab::timetable::Timetable;
 use crate::lab::{Course, Facts, LabFiles, TEMPLATE, labs_beside};
+use crate::model::Schedule;
 use crate::protocol::timetable_records::FullTimetable;
-use crate::store::{self, Folder, Schedule};
+use crate::store::{self, Folder};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

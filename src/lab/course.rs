@@ -6,8 +6,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::definition::{Exercise, Lab};
 use super::timetable::{Access, Audience, Timetable, add_earlier};
-use crate::model::{Refusal, RefusalCode};
-use crate::store::{self, Attempt, Db, Schedule};
+use crate::model::{Refusal, RefusalCode, Schedule};
+use crate::store::{self, Attempt, Db};
 use crate::text::{listed, quoted, suggestion};
 
 /// A student who is this early for a lab may well mean it, and not the homework beside it.

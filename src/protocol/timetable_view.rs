@@ -5,8 +5,7 @@ use jiff::Timestamp;
 use super::timetable_records::{ExtensionRow, FullTimetable, LabTimes, WindowRow};
 use crate::lab::timetable::{Access, Audience, Timetable};
 use crate::lab::{Course, Exercise};
-use crate::model::Identity;
-use crate::store::Extension;
+use crate::model::{Extension, Identity};
 
 impl FullTimetable {
     /// The times alone. It may be printed where a log keeps it.

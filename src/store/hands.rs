@@ -7,13 +7,7 @@ use rusqlite::params;
 
 use super::db::{Db, time};
 use super::error::Result;
-use crate::model::PlayerId;
-
-#[derive(Clone, Debug)]
-pub struct Hand {
-    pub since: Timestamp,
-    pub question: String,
-}
+use crate::model::{Hand, PlayerId};
 
 impl Db {
     pub fn hands_raised_since(&self, earliest: Timestamp) -> Result<HashMap<PlayerId, Hand>> {

@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use crate::game::Game;
 use crate::lab::timetable::Audience;
 use crate::lab::{Course, Exercise, Lab};
-use crate::model::{Identity, PlayerId, Refusal, RefusalCode, Role, SessionId};
+use crate::model::{Hand, Identity, PlayerId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::table::Permission;
-use crate::store::{Attempt, Hand};
+use crate::store::Attempt;
 
 /// A copy of what is stored, so that a move can be checked without the disk.
 #[derive(Default)]

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::mailbox::Channel;
 use super::state::World;
 use crate::lab::{Exercise, Lab};
-use crate::model::{ConnectionId, Identity, Now, Owner, PlayerId};
+use crate::model::{ConnectionId, Hand, Identity, Now, Owner, PlayerId};
 use crate::protocol::lab_records::StudentRow;
 use crate::protocol::{Activity, ServerEvent};
 use crate::session::elapsed_ms;
-use crate::store::{Attempt, Hand};
+use crate::store::Attempt;
 
 /// A student counts as stuck after this many refused lines in a row,
 const STUCK_AFTER_REFUSALS: u32 = 5;

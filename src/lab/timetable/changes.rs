@@ -5,8 +5,7 @@ use jiff::Timestamp;
 use super::access::{Access, Audience};
 use super::windows::{Timetable, is_for, later_by};
 use crate::lab::definition::Exercise;
-use crate::model::{Identity, Window};
-use crate::store::{Decision, Extension};
+use crate::model::{Decision, Extension, Identity, Window};
 
 /// A change to a window, for everyone or for a section.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::windows::{Timetable, is_for};
 use crate::lab::definition::{Exercise, Lab};
-use crate::store::{Decision, Schedule};
+use crate::model::{Decision, Schedule};
 
 /// Adds what staff did under a former name. Of two decisions for one section the later holds, and a
 /// student loses nothing that they were given.

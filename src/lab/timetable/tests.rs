@@ -4,8 +4,7 @@ use jiff::Timestamp;
 
 use super::{Access, Audience, Change, Timetable};
 use crate::lab::{Exercise, Lab};
-use crate::model::{GuestId, Identity, Owner, PlayerId, Role, Window};
-use crate::store::{Decision, Schedule};
+use crate::model::{Decision, GuestId, Identity, Owner, PlayerId, Role, Schedule, Window};
 
 const ONE_ROOM: &str = "opens = '2030-09-14 10:00'\ncloses = '2030-09-14 10:50'\n";
 const TWO_SECTIONS: &str = "

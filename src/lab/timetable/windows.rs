@@ -8,8 +8,7 @@ use super::access::{Access, Audience};
 use crate::lab::class_list::is_same_section;
 use crate::lab::definition::{Exercise, Lab};
 use crate::lab::sections;
-use crate::model::{Identity, Window};
-use crate::store::{Decision, Extension, Schedule};
+use crate::model::{Decision, Extension, Identity, Schedule, Window};
 
 /// One lab, with all that staff have changed about it.
 ///

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::change::{self, Changed};
 use super::timetable;
 use crate::lab::timetable::{Audience, Change};
-use crate::model::{Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
+use crate::model::{Extension, Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
 use crate::protocol::details::{OpenTimes, TimesOf};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Extent, Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::people;
 use crate::server::queries::students::Students;
-use crate::store::Extension;
 use crate::text::listed;
 
 async fn find_student(player: &Player, name: &str) -> Result<(Arc<Identity>, PlayerId), Refusal> {
