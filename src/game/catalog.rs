@@ -18,11 +18,10 @@ use crate::model::Refusal;
 
 /// An enum that holds one of the games' types, and has the JSON and the words of what it holds.
 macro_rules! one_of {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident($inner:ty),)* }) => {
-        $(#[$doc])*
+    ($(#[$attribute:meta])* $name:ident { $($variant:ident($inner:ty),)* }) => {
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[cfg_attr(test, derive(ts_rs::TS))]
-        #[serde(untagged)]
+        $(#[$attribute])*
         pub enum $name {
             $($variant($inner),)*
         }
@@ -65,14 +64,17 @@ macro_rules! games {
 
         one_of! {
             /// Something that happened in one of the games.
+            #[serde(untagged)]
             GameEvent { $($game($folder::Event),)* }
         }
         one_of! {
-            /// What the player of a game may know of its state.
+            /// What the player of a game may know of its state. `view` names the game.
+            #[serde(tag = "view", rename_all = "lowercase")]
             GameView { $($game($folder::View),)* }
         }
         one_of! {
             /// One state in the undo history.
+            #[serde(tag = "view", rename_all = "lowercase")]
             HistoryNode { $($game($folder::Node),)* }
         }
 
@@ -184,7 +186,7 @@ impl Game {
 /// What a replay shows of a game that hides something.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(untagged)]
+#[serde(tag = "view", rename_all = "lowercase")]
 pub enum Hidden {
     Wumpus(wumpus::Hidden),
 }

@@ -80,13 +80,35 @@ fn secrets_are_in_a_frame_only_if_they_are_shown() {
     assert!(["hidden", "verdict", "explanation"].iter().all(|field| withheld[field].is_null()));
     assert_eq!(
         withheld["history"]["nodes"],
-        json!([{"move": 2, "room": 12}, {"move": 1, "room": 13}])
+        json!([
+            {"view": "wumpus", "move": 2, "room": 12},
+            {"view": "wumpus", "move": 1, "room": 13},
+        ])
     );
     assert_eq!(
         frame.text(Secrets::Withheld),
         "--- line 1 of 1 ---\nhead -> [2: room 12] -> [1: room 13] -> null\nm 12\n\
          You are in room 12.\n\n2. Enter your move (or 'D' for directions):"
     );
+}
+
+#[test]
+fn every_view_node_and_question_says_what_it_is() {
+    for game in Game::all() {
+        let frame = data(&last_frame(start(game.into()), &[]), Secrets::Shown);
+        let name = game.to_string();
+        assert_eq!(frame["view"]["view"], name);
+        assert_eq!(frame["history"]["nodes"][0]["view"], name);
+        assert!(frame["hidden"].is_null() || frame["hidden"]["view"] == name);
+    }
+    for ((game, parameters, wrong), topic) in QUIZZES.into_iter().zip(["navigate", "walk", "undo"])
+    {
+        let frame = data(&last_frame(exercise(game, 9, parameters), &[wrong]), Secrets::Shown);
+        assert_eq!(frame["view"]["view"], "quiz");
+        for part in ["question", "given", "right"] {
+            assert_eq!(frame["answered"][part]["topic"], topic);
+        }
+    }
 }
 
 #[test]

@@ -12,10 +12,11 @@ use crate::text::printable;
 /// What the player may know of the state of a game or a quiz.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SessionView"))]
-#[serde(untagged)]
+#[serde(tag = "view", rename_all = "lowercase")]
 pub enum View {
-    Game(GameView),
     Quiz(quiz::View),
+    #[serde(untagged)]
+    Game(GameView),
 }
 
 /// What the player may know, and what the session is waiting for.

@@ -12,9 +12,10 @@ use crate::game::wumpus::cave::Room;
 /// An answer to a question, right or wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "QuizAnswer"))]
-#[serde(untagged)]
+#[serde(tag = "topic", rename_all = "lowercase")]
 pub enum Answer {
     /// Where a move leads. Null says that it is illegal.
+    #[serde(rename = "navigate")]
     Move { destination: Option<Square> },
     /// Where the robot is, and whether its walk has ended.
     Walk {

@@ -34,8 +34,9 @@ pub const UNDO: Topic = Topic {
 /// A question of a quiz.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(untagged)]
+#[serde(tag = "topic", rename_all = "lowercase")]
 pub enum Question {
+    #[serde(rename = "navigate")]
     Move(MoveQuestion),
     Walk(WalkQuestion),
     Undo(UndoQuestion),

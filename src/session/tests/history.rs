@@ -13,7 +13,7 @@ use crate::session::{Session, first_line};
 fn expected_head(session: &Session) -> Value {
     let Value::Object(mut view) = seen(session) else { panic!() };
     view.retain(|field, _| {
-        ["move", "room", "x", "y", "marker", "blocked"].contains(&field.as_str())
+        ["view", "move", "room", "x", "y", "marker", "blocked"].contains(&field.as_str())
     });
     view.into()
 }

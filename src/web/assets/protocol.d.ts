@@ -10,7 +10,7 @@ type State = BaseState & (Activity | { session?: undefined });
 type Activity = { session: SessionId, game: Game,
   /** The lab's id, in an exercise. */ lab?: string, exercise?: string, race?: RaceId,
   /** The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode. */ history: HistoryView | null,
-  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
+  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & ({ "view": "quiz" } & QuizView | GameView);
 /** A way forward that takes no risk. */
 type Advice = {
   /** The safe rooms to walk through, ending at the goal. Empty if the player is there. */ route: Array<Room> } & ({ "goal": "shoot", aim: Array<Room>, wumpus: Rooms } | { "goal": "fetch_arrow" } | { "goal": "explore", room: Room, evidence: Evidence });
@@ -81,8 +81,8 @@ type FullTimetable = { labs: Array<LabTimes>,
 type Game = "navigate" | "walk" | "wumpus";
 /** Something that happened in one of the games. */
 type GameEvent = NavigateEvent | WalkEvent | WumpusEvent;
-/** What the player of a game may know of its state. */
-type GameView = NavigateView | WalkView | WumpusView;
+/** What the player of a game may know of its state. `view` names the game. */
+type GameView = { "view": "navigate" } & NavigateView | { "view": "walk" } & WalkView | { "view": "wumpus" } & WumpusView;
 /** Something that can happen in any session. */
 type GeneralEvent =
   | { type: "undone" }
@@ -93,9 +93,9 @@ type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revo
 /** The blocked squares, lowest first. */
 type Grid = Array<number>;
 /** What a replay shows of a game that hides something. */
-type Hidden = WumpusHidden;
+type Hidden = { "view": "wumpus" } & WumpusHidden;
 /** One state in the undo history. */
-type HistoryNode = NavigateNode | WalkNode | WumpusNode;
+type HistoryNode = { "view": "navigate" } & NavigateNode | { "view": "walk" } & WalkNode | { "view": "wumpus" } & WumpusNode;
 /** The linked list behind undo. A turn pushes a node, and `u` pops one. */
 type HistoryView = {
   /** Newest first. Of a long list, only the newest. */ nodes: Array<HistoryNode>,
@@ -175,11 +175,11 @@ type ProjectorPage = { join: JoinAddresses, title: string | null, online: number
   /** Null for the whole class. */ section: string | null, sections: Array<string> };
 /** What the player may know, and what the session is waiting for. */
 type Prompt = {
-  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & (GameView | QuizView);
+  /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & ({ "view": "quiz" } & QuizView | GameView);
 /** A question of a quiz. */
-type Question = MoveQuestion | WalkQuestion | UndoQuestion;
+type Question = { "topic": "navigate" } & MoveQuestion | { "topic": "walk" } & WalkQuestion | { "topic": "undo" } & UndoQuestion;
 /** An answer to a question, right or wrong. */
-type QuizAnswer = { destination: Square | null } | { ending: WalkEnding, x: number, y: number } | { room: Room, move: number, length: number };
+type QuizAnswer = { "topic": "navigate", destination: Square | null } | { "topic": "walk", ending: WalkEnding, x: number, y: number } | { "topic": "undo", room: Room, move: number, length: number };
 /** Something that happened in a quiz. */
 type QuizEvent = { type: "marked", /** 0, 0.5 or 1. */ credit: number };
 /** The state of a quiz. */
