@@ -54,7 +54,7 @@ fn reset_and_remove_take_effect_on_a_running_server() {
     let mut ada = server.bot_with_code(&new_code);
     assert_eq!(ada.ok("/resume")["state"]["room"], 12);
 
-    assert_has(place.run(&["roster", "remove", "7"]), "1 session");
+    assert_has(place.run(&["roster", "remove", "--yes", "7"]), "1 session");
     assert_eq!(ada.hear("goodbye")["reason"], "revoked");
     let stored = stored_bytes(&place);
     assert!(!stored.contains("Quill") && !stored.contains("a-line-to-erase"));
@@ -69,10 +69,10 @@ fn removal_from_a_large_database_waits_for_the_server_to_stop() {
     let database = std::fs::File::options().write(true).open(place.path("wumpd-data/wumpd.db"));
     let database = database.unwrap();
     database.set_len(101 << 20).unwrap();
-    assert_has(place.fail(&["roster", "remove", "Ada Quill"]), "Stop the server first");
+    assert_has(place.fail(&["roster", "remove", "--yes", "Ada Quill"]), "Stop the server first");
     server.stop();
     database.set_len(101 << 20).unwrap();
-    assert_has(place.run(&["roster", "remove", "Ada Quill"]), "Removed Ada Quill");
+    assert_has(place.run(&["roster", "remove", "--yes", "Ada Quill"]), "Removed Ada Quill");
 }
 
 #[test]
@@ -105,11 +105,11 @@ fn removal_leaves_no_trace_of_earlier_names_either() {
         place.run(&["roster", "import", "list.csv"]);
     }
     for n in (0..300).step_by(37) {
-        place.run(&["roster", "remove", &format!("zq{n}x last")]);
+        place.run(&["roster", "remove", "--yes", &format!("zq{n}x last")]);
         assert!(!stored_bytes(&place).to_lowercase().contains(&format!("zq{n}x")), "{n}");
     }
     place.run(&["roster", "drop", "70001"]);
-    assert_has(place.run(&["roster", "remove", "--all"]), "291 students");
+    assert_has(place.run(&["roster", "remove", "--yes", "--all"]), "291 students");
     assert!(!stored_bytes(&place).contains("example.edu"));
     assert_eq!(column(&place.run(&["roster", "list"]), 1), ["Petra Vance"]);
 }
@@ -157,4 +157,58 @@ fn codes_reach_their_file_or_are_not_made() {
     place.run(&["roster", "import", &second, "--dry-run"]);
     assert_eq!(place.read("codes.csv"), codes);
     assert_eq!(place.run(&["roster", "list"]).lines().count(), 4);
+}
+
+#[test]
+fn nobody_is_erased_unasked_where_there_is_no_terminal() {
+    let place = Place::new();
+    place.enrol(&["Ada Quill"]);
+    for who in ["--all", "Ada Quill"] {
+        for typed in ["", "y\n"] {
+            let output = place.feed(&["roster", "remove", who], typed);
+            assert_eq!(output.status.code(), Some(1));
+            assert_has(String::from_utf8(output.stderr).unwrap(), "add --yes");
+        }
+    }
+    assert_eq!(column(&place.run(&["roster", "list"]), 1), ["Ada Quill"]);
+}
+
+const TWO_SECTIONS: &str = "Name,ID,Section\nAda Quill,1,CS 101 Lab A\nWei Tan,2,Tutorial A\n";
+
+fn sections(place: &Place) -> Vec<String> {
+    column(&place.run(&words("roster list --details")), 6)
+}
+
+#[test]
+fn staff_and_students_are_tied_to_sections_that_an_import_leaves_alone() {
+    let place = Place::new();
+    place.write("list.csv", TWO_SECTIONS);
+    place.run(&words("roster import list.csv"));
+    place.enrol(&["Petra Vance", "--staff", "--id", "9", "--section", "lab a"]);
+    place.enrol(&["Omar Haddad", "--section", "tutorial a", "--section", "Lab A"]);
+    place.write("list.csv", format!("{TWO_SECTIONS}Petra Vance,9,Tutorial A\n"));
+    place.run(&words("roster import list.csv"));
+    assert_eq!(sections(&place)[2..4], ["CS 101 Lab A", "\"Tutorial A; CS 101 Lab A\""]);
+
+    let petra = format!("@{}", column(&place.run(&["roster", "list"]), 3)[2]);
+    let moved = place.run(&["roster", "set", &petra, "--section", "Tutorial A"]);
+    assert_has(moved, "staff) is in 'Tutorial A'.");
+    assert_has(place.fail(&["roster", "set", &petra, "--time", "2"]), "not a student");
+    assert_has(place.run(&["roster", "set", &petra, "--section", ""]), "in no section");
+}
+
+#[test]
+fn a_section_that_may_be_a_slip_changes_nothing() {
+    let place = Place::new();
+    place.write("list.csv", TWO_SECTIONS);
+    place.run(&words("roster import list.csv"));
+    for command in ["add Omar", "add Petra --staff", "set 1"] {
+        let with = |flags| place.fail(&words(&format!("roster {command} --section {flags}")));
+        assert_has(with("B"), "add --new-section");
+        assert_has(with("A --new-section"), "'CS 101 Lab A' or 'Tutorial A'");
+    }
+    assert_eq!(sections(&place), ["CS 101 Lab A", "Tutorial A"]);
+    place.run(&words("roster set 1 --section B --new-section"));
+    place.enrol(&words("Omar --section b"));
+    assert_eq!(sections(&place), ["B", "Tutorial A", "B"]);
 }

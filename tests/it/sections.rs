@@ -62,8 +62,7 @@ fn a_move_lasts_until_the_list_says_something_new_and_is_reported_either_way() {
     assert_has(import(&place, &changed, ""), "from 'Lab B' to 'Lab C'. This undoes a `roster set`");
     assert_eq!(sections(&place)[0], "Lab C");
     assert!(!import(&place, &changed, "").contains("roster set"));
-    let slip = place.feed(&["roster", "set", "501", "--section", "Lab 3"], "").stderr;
-    assert_has(String::from_utf8(slip).unwrap(), "Nobody else is in 'Lab 3'");
+    assert_has(place.fail(&["roster", "set", "501", "--section", "Lab 3"]), "but not 'Lab 3'");
 }
 
 #[test]
@@ -84,9 +83,13 @@ fn each_change_to_the_roster_tells_a_running_server() {
     let place = Place::new();
     place.enrol(&["Staff", "--staff"]);
     place.write("list.csv", CANVAS);
-    for command in
-        ["import list.csv", "add Omar", "set wtan --time 2", "set wtan --section C", "drop wtan"]
-    {
+    for command in [
+        "import list.csv",
+        "add Omar",
+        "set wtan --time 2",
+        "set wtan --section C --new-section",
+        "drop wtan",
+    ] {
         let before = changes(&place);
         place.run(&words(&format!("roster {command}")));
         assert!(changes(&place) > before, "{command}");

@@ -1,6 +1,6 @@
 //! The one place that decides whom a typed name, id or handle means.
 
-use super::error::Error;
+use super::Error;
 use crate::lab::keys::key;
 use crate::lab::names::{Name, words};
 use crate::lab::profile::{Profile, describe};

@@ -2,14 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::accounts::{Issued, enrol};
-use super::error::Error;
-use super::merging::{merged, with_address, without_keys};
-use super::settings::{are_same_sections, describe_sections};
+use super::{Error, Issued, are_same_sections, describe_sections, enrol};
 use crate::lab::class_list::Listed;
-use crate::lab::keys::{Keys, key};
+use crate::lab::keys::{Keys, key, without_hash};
 use crate::lab::matching::{MatchBy, match_students};
-use crate::lab::profile::describe;
+use crate::lab::profile::{Profile, describe};
 use crate::model::{PlayerId, Role};
 use crate::store::{Account, Db, Person};
 use crate::text::{counted, quoted};
@@ -63,7 +60,9 @@ impl Import {
             }
         }
         if without_address == students.len() {
-            return Err("--email-domain makes addresses from logins, and it has none; give their column the title Login".to_owned());
+            return Err("--email-domain makes addresses from logins, and it has none; give their \
+                        column the title Login"
+                .to_owned());
         }
         if without_address > 0 {
             import.report.push(format!(
@@ -130,11 +129,17 @@ impl Import {
             Some(before) if !are_same_sections(before, listed) => {
                 self.no_longer_moved.push(account.id);
                 if differs {
-                    self.report.push(format!("Section changed: {who} goes from {from} to {to}. This undoes a `roster set`."));
+                    self.report.push(format!(
+                        "Section changed: {who} goes from {from} to {to}. This undoes a \
+                         `roster set`."
+                    ));
                 }
             }
             Some(_) => {
-                self.report.push(format!("Section kept: {who} stays in {from}, as `roster set` decided. The file still says {to}."));
+                self.report.push(format!(
+                    "Section kept: {who} stays in {from}, as `roster set` decided. The file still \
+                     says {to}."
+                ));
                 return current.clone();
             }
             None if differs && !current.is_empty() => {
@@ -187,4 +192,46 @@ impl Import {
         }
         self.newcomers.iter().map(|person| enrol(db, person.clone(), Role::Student)).collect()
     }
+}
+
+/// A key belongs to one student, so a list that gives it to another takes it from its old holder.
+fn without_keys(stored: &Person, is_anothers: impl Fn(&str) -> bool) -> Person {
+    let mut keys = Keys::of(stored);
+    keys.main.retain(|key| !is_anothers(key));
+    let mut person = Person { keys: keys.to_stored(), ..stored.clone() };
+    for field in [&mut person.student_id, &mut person.login, &mut person.email] {
+        if key(field).is_some_and(|key| is_anothers(&key)) {
+            field.clear();
+        }
+    }
+    person
+}
+
+/// A corrected name or address is taken over. An id stays as it was first written, zeros and all.
+fn merged(stored: Person, listed: &Person) -> Person {
+    let first_filled = |a: &str, b: &str| if a.is_empty() { b } else { a }.to_owned();
+    let Profile { mut keys, name, .. } = Profile::of(listed);
+    keys.add(Keys::of(&stored));
+    Person {
+        student_id: first_filled(without_hash(&stored.student_id), &listed.student_id),
+        login: first_filled(&listed.login, &stored.login),
+        email: first_filled(&listed.email, &stored.email),
+        name: if name.is_some() { listed.name.clone() } else { stored.name },
+        keys: keys.to_stored(),
+        sections: stored.sections,
+    }
+}
+
+/// Gives `login@domain` to someone who has a login and no address.
+fn with_address(mut person: Person, domain: &str) -> Person {
+    if person.email.is_empty() && !person.login.is_empty() {
+        person.email = match person.login.contains('@') {
+            true => person.login.clone(),
+            false => format!("{}@{domain}", person.login),
+        };
+        let mut keys = Keys::of(&person);
+        keys.main.extend(key(&person.email));
+        person.keys = keys.to_stored();
+    }
+    person
 }
