@@ -36,6 +36,7 @@ pub fn connect(file: &Path, access: OpenMode) -> Result<Db> {
     let connection = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(LOCK_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);
+    connection.pragma_update(None, "foreign_keys", true)?;
     // A service may have no temporary folder, which SQLite wants for a large statement.
     connection.pragma_update(None, "temp_store", "MEMORY")?;
     if matches!(access, OpenMode::Unlocked) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
+use rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY;
 use rusqlite::types::{FromSql, FromSqlError, Type};
 use rusqlite::{Connection, ErrorCode, Params, Row, Statement, Transaction, TransactionBehavior};
 
@@ -41,6 +42,9 @@ impl Db {
     pub(super) fn explain(&self, error: rusqlite::Error) -> Error {
         if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
             self.malformed(error)
+        } else if error.sqlite_extended_error_code() == Some(SQLITE_CONSTRAINT_FOREIGNKEY) {
+            // Every foreign key leads to `players`.
+            Error::PlayerGone
         } else {
             Error::Sqlite(error)
         }

@@ -66,6 +66,9 @@ pub enum Error {
     /// A subcommand removed the session while it was being played.
     #[error("the session has been removed")]
     SessionGone,
+    /// `wumpd roster remove` erased the player while they were connected.
+    #[error("the player has been removed")]
+    PlayerGone,
     #[error("database: {0}")]
     Sqlite(rusqlite::Error),
     /// The cause, shared by everyone in the commit. The store has logged it.

@@ -8,7 +8,7 @@ use super::error::Result;
 use super::session_row::Attempt;
 use crate::model::{Decision, Extension, PlayerId, Schedule, SessionId, Window};
 
-/// The students' attempts at one exercise.
+/// The students' attempts at one exercise on one day.
 #[derive(Clone, Debug)]
 pub struct AttemptCount {
     pub attempt: Attempt,
@@ -16,6 +16,13 @@ pub struct AttemptCount {
     /// When the first and the last of them began.
     pub first: Timestamp,
     pub last: Timestamp,
+}
+
+/// The lab file under which a lab's id was last served.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ServedAs {
+    pub file: String,
+    pub title: String,
 }
 
 fn window(row: &Row, opens: &str, closes: &str) -> rusqlite::Result<Window> {
@@ -90,6 +97,16 @@ impl Db {
         self.execute(sql, values).map(drop)
     }
 
+    pub fn served_as(&self, id: &str) -> Result<Option<ServedAs>> {
+        let read = |row: &Row| Ok(ServedAs { file: row.get("file")?, title: row.get("title")? });
+        Ok(self.rows("SELECT file, title FROM served_labs WHERE id = ?", [id], read)?.pop())
+    }
+
+    pub fn set_served_as(&self, id: &str, served: &ServedAs) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO served_labs VALUES (?, ?, ?)";
+        self.execute(sql, [id, &served.file, &served.title]).map(drop)
+    }
+
     /// Staff's own tries, and those of dropped students, are left out.
     pub fn attempt_counts(&self) -> Result<Vec<AttemptCount>> {
         let sql = "
@@ -97,7 +114,7 @@ impl Db {
                    min(started_ms) AS first, max(started_ms) AS last
             FROM sessions JOIN players ON players.id = player
             WHERE lab NOT NULL AND exercise NOT NULL AND role = 'student' AND NOT dropped
-            GROUP BY lab, exercise, game";
+            GROUP BY lab, exercise, game, started_ms / 86400000";
         let counts = self.rows(sql, [], |row| {
             let Some(attempt) = attempt(row)? else { return Ok(None) };
             Ok(Some(AttemptCount {

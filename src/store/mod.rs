@@ -38,7 +38,7 @@ use db::{parse, unreadable};
 pub use disk::is_disk_low;
 pub use error::{Error, Result, Unreadable};
 pub use folder::Folder;
-pub use labs::AttemptCount;
+pub use labs::{AttemptCount, ServedAs};
 pub use players::{Account, Person};
 pub use queue::Store;
 pub use results::{Leader, Progress};

@@ -25,16 +25,6 @@ pub struct Progress {
 }
 
 impl Db {
-    /// Starts the running totals that [`Self::leaders`] reads, unless they are there.
-    pub(super) fn keep_totals(&self) -> Result<()> {
-        self.transaction(|| {
-            if !self.sqlite.table_exists(None, "totals")? {
-                self.sqlite.execute_batch(include_str!("totals.sql"))?;
-            }
-            Ok(())
-        })
-    }
-
     /// Every named player with a ranked result, best first. Dropped students are left out.
     pub fn leaders(&self) -> Result<Vec<Leader>> {
         let sql = "
@@ -113,8 +103,6 @@ mod tests {
             db.add_account(name, Role::Named, &LoginCode::random()).unwrap().unwrap().id
         });
         let from_before = finish(&db, Owner::Player(ada), Outcome::Won, 4, 0);
-        db.keep_totals().unwrap();
-        db.keep_totals().unwrap();
         assert_eq!(board(&db), ["ada 1/1/1 Some(4.0)"]);
 
         finish(&db, Owner::Player(ada), Outcome::Won, 7, 2);

@@ -44,7 +44,6 @@ impl Writer {
         )?;
         // By the time that it closes, the file may be another.
         db.set_checkpoint_on_close(false)?;
-        db.keep_totals()?;
         let journal = JournalWriter::open(&db)?;
         let watchdog = Arc::new(Watchdog::start(folder, &db, health)?);
         let syncer = Syncer::start(folder, &watchdog, health)?;

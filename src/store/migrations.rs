@@ -6,25 +6,21 @@ use rusqlite::backup::{Backup, StepResult};
 use super::db::Db;
 use super::error::{Error, Result};
 
-/// The scripts that lead to format 1, then those that lead on to format 2, and so on. A new
-/// database runs them all, so it cannot differ from an upgraded one. Released ones never change.
-const STEPS: &[&[&str]] = &[
-    &[include_str!("format-1.sql")],
-    &[
-        include_str!("format-2-players.sql"),
-        include_str!("format-2-sessions.sql"),
-        include_str!("format-2-hands.sql"),
-        include_str!("format-2-timetable.sql"),
-    ],
+/// The script that leads to each format from the one before. A new database runs them all, so it
+/// cannot differ from an upgraded one. What a released script does never changes.
+const SCRIPTS: [&str; 3] = [
+    include_str!("migrations/format-1.sql"),
+    include_str!("migrations/format-2.sql"),
+    include_str!("migrations/format-3.sql"),
 ];
 
-pub const FORMAT: u32 = STEPS.len() as u32;
+pub const FORMAT: u32 = SCRIPTS.len() as u32;
 
 /// Runs every script that the database lacks, or none.
 pub fn upgrade(db: &Db) -> Result<()> {
     db.transaction(|| {
         let found: u32 = db.value("PRAGMA user_version", [])?;
-        for script in STEPS.iter().skip(found as usize).copied().flatten() {
+        for script in SCRIPTS.iter().skip(found as usize) {
             db.sqlite.execute_batch(script).map_err(|error| db.explain(error))?;
         }
         Ok(db.sqlite.pragma_update(None, "user_version", FORMAT)?)
