@@ -3,9 +3,9 @@
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+use crate::game::Game;
 use crate::game::options::{Caps, ExerciseParameters, Options};
 use crate::game::setup::Setup;
-use crate::game::{Game, request};
 use crate::lab::class_list::{ClassList, Hints};
 use crate::lab::{Lab, gradebook};
 use crate::model::LoginCode;
@@ -53,14 +53,14 @@ pub fn commands(bytes: &[u8]) {
         (Game::Wumpus, hunt),
         (Game::Wumpus, Some(ExerciseParameters::Undo { questions: 5 })),
     ] {
-        let _ = request::setup(game, text.lines().next().unwrap_or_default(), 0);
+        let _ = Setup::parse(game, text.lines().next().unwrap_or_default(), 0);
         for exercise in [None, exercises] {
             let options = Options { step: true, exercise, ..Options::default() };
             let (mut session, _) =
                 Session::start(Setup::new(game, bytes.len() as u64 / 64, options));
             for line in text.lines() {
                 let before = (session.prompt().view, session.standing());
-                let step = session.apply(line);
+                let step = session.play(line);
                 assert!(!session.output(&step).contains('\x1b'));
                 assert!(
                     step.refusal.is_none() || (session.prompt().view, session.standing()) == before

@@ -8,17 +8,25 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::encoding;
-use crate::game::{Game, request};
+use crate::game::Game;
+use crate::game::setup::Setup;
 use crate::session::Session;
 use crate::text::{listed, quoted, suggestion};
 use crate::wire::{Input, LineDecoder};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// navigate, walk or wumpus
+    #[arg(help = listed(Game::all(), "or"))]
     game: String,
-    /// seed=NUMBER, dice=c, step (walk), fair=yes (wumpus)
+    #[arg(help = options_help())]
     options: Vec<String>,
+}
+
+/// Like `seed=NUMBER, dice=c, step (walk)`.
+fn options_help() -> String {
+    let own =
+        |game: Game| game.about().switches.iter().map(move |it| format!(", {} ({game})", it.usage));
+    format!("seed=NUMBER, dice=c{}", Game::all().flat_map(own).collect::<String>())
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -31,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
         )
     })?;
     let (mut session, opening) =
-        Session::start(request::setup(game, &args.options.join(" "), rand::random())?);
+        Session::start(Setup::parse(game, &args.options.join(" "), rand::random())?);
     let mut out = BufWriter::new(io::stdout().lock());
     out.write_all(session.output(&opening).as_bytes())?;
     out.flush()?;
@@ -65,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
                     session.prompt()
                 ),
                 _ => {
-                    let response = session.apply(&line);
+                    let response = session.play(&line);
                     session.output(&response)
                 }
             },

@@ -19,8 +19,7 @@ pub struct Args {
     /// Only this player's: a handle, or a student's id or name
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Only navigate, walk or wumpus
-    #[arg(long, value_parser = game)]
+    #[arg(long, value_parser = game, help = format!("Only {}", listed(Game::all(), "or")))]
     game: Option<Game>,
     /// Only those that ended so, or `unfinished`
     #[arg(long, value_parser = outcome)]

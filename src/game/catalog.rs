@@ -1,7 +1,10 @@
-//! The list of games, at the foot of this file, and the enums that are made from it.
+//! The list of games, and the enums that are made from it.
 //!
-//! Each enum has one variant a game, and each method passes its call on to that game's [`Rules`].
-//! A macro writes them, so that a new game cannot be missing from any.
+//! The rest of wumpd holds an [`AnyGame`], and never asks which game that is. It is an enum with one
+//! variant a game, and each of its methods is a `match` that passes the call on to that game's
+//! [`Rules`]. A `Box<dyn Rules>` would not do, since each game has types of its own for its events
+//! and its view. A macro writes the enums, so that a new game cannot be missing from any. The list
+//! that it is given stands at the foot of this file.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -12,9 +15,10 @@ use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 use super::digest::Digester;
 use super::options::Options;
 use super::rules::{About, Flow, Ranking, Rules, Secrets, Tally, TurnContext};
-use super::version::RulesVersion;
+use super::setup::RulesVersion;
 use super::words::Words;
 use crate::model::Refusal;
+use crate::text::counted;
 
 /// An enum that holds one of the games' types, and has the JSON and the words of what it holds.
 macro_rules! one_of {
@@ -42,6 +46,7 @@ macro_rules! one_of {
     };
 }
 
+/// In the body, `$( ... )*` repeats what it encloses once for each game of the list.
 macro_rules! games {
     ($($folder:ident::$game:ident,)*) => {
         $(use super::$folder;)*
@@ -109,7 +114,8 @@ macro_rules! games {
         }
 
         impl AnyGame {
-            pub fn play(
+            /// Hands a line to [`Rules::play`] of whichever game this is.
+            pub fn dispatch(
                 &mut self,
                 words: Words,
                 context: &mut TurnContext<GameEvent>,
@@ -201,6 +207,63 @@ impl From<wumpus::Hidden> for Hidden {
 impl From<Infallible> for Hidden {
     fn from(nothing: Infallible) -> Self {
         match nothing {}
+    }
+}
+
+/// How many nodes a player's list shows.
+const MOST_NODES: usize = 12;
+/// Whole nodes take a line each, and come with every frame of a replay.
+const MOST_WHOLE_NODES: usize = 5;
+
+/// The linked list behind undo. A turn pushes a node, and `u` pops one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct HistoryView {
+    /// Newest first. Of a long list, only the newest.
+    pub nodes: Vec<HistoryNode>,
+    /// How many nodes the list has, with any that `nodes` leaves out.
+    pub length: u32,
+}
+
+impl HistoryView {
+    pub fn of(game: &AnyGame, secrets: Secrets) -> Self {
+        let most = match secrets {
+            Secrets::Shown => MOST_WHOLE_NODES,
+            Secrets::Withheld => MOST_NODES,
+        };
+        Self { nodes: game.nodes(secrets, most), length: game.view().move_number() }
+    }
+
+    /// The same list, showing at most this many nodes.
+    pub fn shortened(mut self, most: usize) -> Self {
+        self.nodes.truncate(most);
+        self
+    }
+
+    /// The same drawing as `Display` gives, in whole lines. A list that is wider than `columns`
+    /// has one node a line.
+    pub fn fitted(&self, columns: usize) -> String {
+        let line = self.to_string();
+        if line.len() <= columns {
+            return line + "\n";
+        }
+        format!("head -> {} -> null\n", self.boxes().join("\n     -> "))
+    }
+
+    fn boxes(&self) -> Vec<String> {
+        let mut boxes: Vec<String> = self.nodes.iter().map(|node| format!("[{node}]")).collect();
+        let left_out = (self.length as usize).saturating_sub(boxes.len());
+        if left_out > 0 {
+            boxes.push(format!("... {} ...", counted(left_out, "more node")));
+        }
+        boxes
+    }
+}
+
+/// Like `head -> [2: room 8] -> [1: room 1] -> null`, with no line end.
+impl fmt::Display for HistoryView {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "head -> {} -> null", self.boxes().join(" -> "))
     }
 }
 

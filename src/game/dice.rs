@@ -1,7 +1,5 @@
 //! A session's only source of chance. Stored sessions depend on these exact streams.
 
-use std::sync::Arc;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -31,8 +29,7 @@ impl DiceKind {
 
 #[derive(Clone)]
 pub struct Dice {
-    /// Shared with copies of the session until it is drawn from, which few turns do.
-    generator: Arc<Generator>,
+    generator: Generator,
     draws: u64,
 }
 
@@ -48,14 +45,14 @@ impl Dice {
             DiceKind::Default => Generator::Xoshiro(Xoshiro256PlusPlus::seed_from_u64(seed)),
             DiceKind::C => Generator::C(CRand::new(seed)),
         };
-        Self { generator: Arc::new(generator), draws: 0 }
+        Self { generator, draws: 0 }
     }
 
     /// One of `0..sides`.
     pub fn draw(&mut self, sides: u8) -> u8 {
         self.draws += 1;
         let sides = u64::from(sides);
-        let number = match Arc::make_mut(&mut self.generator) {
+        let number = match &mut self.generator {
             Generator::C(generator) => u64::from(generator.next()),
             // Numbers in the last, incomplete run of `sides` would favour the low faces.
             Generator::Xoshiro(generator) => loop {

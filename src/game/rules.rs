@@ -1,14 +1,15 @@
-//! What a game must provide, and what it is given to play a line with.
+//! What a game must provide, what it is given to play a line with, and what it answers.
 
-use super::concept::ConceptResult;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
 use super::dice::Dice;
 use super::digest::Digester;
 use super::history::History;
-use super::missing::Missing;
 use super::options::{Options, Switch};
-use super::outcome::Outcome;
-use super::verdict::Verdict;
-use super::version::RulesVersion;
+use super::setup::RulesVersion;
 use super::words::Words;
 use crate::model::{Refusal, RefusalCode};
 use crate::text::counted;
@@ -36,7 +37,8 @@ pub trait Rules: Clone {
         context: &mut TurnContext<Self::Event>,
     ) -> (Self, Flow);
 
-    /// Plays a line in lower case. It may be blank.
+    /// Plays a line in lower case, which may be blank. What happened is told to `context`, and
+    /// the [`Flow`] says what the session should do next.
     fn play(
         &mut self,
         words: Words,
@@ -136,6 +138,60 @@ pub enum Flow {
     End(Outcome),
 }
 
+/// What an unfinished command still needs. The next line must go on with it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Missing {
+    /// In `wumpus`: `room`, `shot_length`, `shot_rooms` or `board`. In `navigate`: `orientation`,
+    /// `direction` or `squares`. In a quiz: `coordinate`, `ending`, `move` or `length`.
+    pub what: &'static str,
+    /// How many more numbers, for `shot_rooms` and `board`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub count: Option<usize>,
+    #[serde(skip)]
+    question: String,
+}
+
+impl Missing {
+    /// `what` names it for programs, and `question` asks a person for it.
+    pub fn new(what: &'static str, question: impl Into<String>) -> Self {
+        Self { what, count: None, question: question.into() }
+    }
+
+    pub fn with_count(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
+    }
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.question)
+    }
+}
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Outcome {
+    Won,
+    Pit,
+    Eaten,
+    OwnArrow,
+    Origin,
+    Boundary,
+    Quit,
+    /// Every question of a quiz was answered.
+    Done,
+    /// The turns, the time or the lines ran out.
+    Limit,
+    /// A race was left or called off.
+    Stopped,
+}
+
 /// What a game's turn leaves for replays and reports. The player is not shown it during play.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notes {
@@ -145,7 +201,37 @@ pub struct Notes {
     pub events_per_turn: Vec<usize>,
 }
 
+/// What a move or a shot was worth, given what the player could know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Safe,
+    /// It was not safe, and nothing safe was left to try.
+    ForcedGuess,
+    /// It was not safe, though something safe was left to try.
+    NeedlessRisk,
+}
+
+/// One idea that a student can get wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Concept {
+    /// Programs match on it, so it never changes. No two concepts share one.
+    pub key: &'static str,
+    pub title: &'static str,
+}
+
+/// A concept that was tested, and how the student did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConceptResult {
+    pub concept: Concept,
+    pub missed: bool,
+}
+
 /// What a game is lent while it plays one line, and where it reports what happened.
+///
+/// The session owns the dice and the tally, and the game owns its history. That is why an undo,
+/// which only the game carries out, cannot rewind the dice or take back a needless risk.
 pub struct TurnContext<'a, Event> {
     pub dice: &'a mut Dice,
     pub tally: &'a mut Tally,
@@ -174,13 +260,14 @@ impl<'a, Event> TurnContext<'a, Event> {
         self.notes.events_per_turn.push(self.events.len() - earlier);
     }
 
-    /// Lends this context to code that tells a narrower type of event.
+    /// Lends this context to code that tells a narrower type of event. A game can then tell only
+    /// its own events, and they are wrapped for the session on the way back.
     pub fn lend<Narrow: Into<Event>, T>(
         &mut self,
-        play: impl FnOnce(&mut TurnContext<Narrow>) -> T,
+        borrower: impl FnOnce(&mut TurnContext<Narrow>) -> T,
     ) -> T {
         let mut narrow = TurnContext::new(self.dice, self.tally, self.notes);
-        let result = play(&mut narrow);
+        let result = borrower(&mut narrow);
         self.events.extend(narrow.events.into_iter().map(Into::into));
         result
     }

@@ -122,8 +122,8 @@ impl Exercise {
     }
 
     /// The rules of scoring that a student is told before an attempt: whole lines, or nothing.
-    pub fn terms(&self) -> String {
-        exercise::terms(self.parameters)
+    pub fn instructions(&self) -> String {
+        exercise::instructions(self.parameters)
     }
 
     /// The points for a share of this exercise.

@@ -1,7 +1,7 @@
 //! What an attempt shows that its student has or has not understood.
 
 use crate::exercise::always_tested;
-use crate::game::concept::ConceptResult;
+use crate::game::rules::ConceptResult;
 use crate::session::{Recording, Session};
 
 /// Each concept that the attempt tested, once, in the order of their keys.
@@ -11,9 +11,10 @@ use crate::session::{Recording, Session};
 pub fn concepts(recording: &Recording) -> Vec<ConceptResult> {
     let Some(parameters) = recording.setup.options.exercise else { return Vec::new() };
     let (mut session, _) = Session::start(recording.setup);
-    let mut findings = Vec::new();
+    let mut findings: Vec<ConceptResult> = Vec::new();
     for entry in &recording.entries {
-        findings.append(&mut session.perform(&entry.action).notes.findings);
+        session.perform(&entry.action);
+        findings.extend(&session.notes().findings);
     }
     if session.standing().turns > 0 {
         let tested = always_tested(parameters).iter();

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fact::{Fact, Time, blank_recording};
-use crate::game::setup::{Options, Setup};
+use crate::game::options::Options;
+use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::model::SessionId;
 use crate::session::{Action, Recording};

@@ -82,7 +82,7 @@ impl Frame {
 
     /// How many steps the line has. It is 1, unless the line took many turns, as `run` does.
     pub fn steps(&self) -> usize {
-        self.response.notes.events_per_turn.len() + 1
+        self.session.notes().events_per_turn.len() + 1
     }
 
     /// This frame as it stood after a step, counted from 1. After its last step it is whole.
@@ -91,7 +91,7 @@ impl Frame {
         if step >= steps {
             return self.clone();
         }
-        let events = self.response.notes.events_per_turn[..step].iter().sum();
+        let events = self.session.notes().events_per_turn[..step].iter().sum();
         let response =
             Response { events: self.response.events[..events].to_vec(), ..Response::default() };
         let output = format!("{}{response}", self.lead_in);
@@ -107,7 +107,7 @@ impl Frame {
 
     /// What a move or a shot was worth, in a game that judges them.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.response.notes.verdict
+        self.session.notes().verdict
     }
 
     /// The verdict in words, with its reasons.

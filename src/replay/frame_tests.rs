@@ -126,7 +126,7 @@ fn a_quiz_frame_shows_the_question_that_its_line_answered() {
             assert!(drawing.contains(&format!("\nQuestion {}: ", frame.number)), "{drawing}");
             let right = drawing.split_once("Right answer: ").unwrap().1.trim_end();
             assert!(
-                before.session.clone().apply(right).to_string().starts_with("Right."),
+                before.session.clone().play(right).to_string().starts_with("Right."),
                 "{right}"
             );
             if game == Game::Walk {

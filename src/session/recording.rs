@@ -2,11 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::event::Response;
-use super::state::Session;
+use crate::exercise;
 use crate::game::Outcome;
 use crate::game::digest::Digest;
-use crate::game::setup::Setup;
+use crate::game::setup::{RulesVersion, Setup};
 use crate::model::SessionId;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,16 +45,25 @@ impl Action {
     }
 }
 
-impl Session {
-    pub fn perform(&mut self, action: &Action) -> Response {
-        match action {
-            Action::Line(line) => self.apply(line),
-            Action::Stop(outcome) => {
-                let mut response = Response::default();
-                self.end(*outcome, &mut response);
-                response
-            }
+// This is not beside `Setup` itself, because games know nothing of the kinds of exercise.
+impl Setup {
+    /// Checks a setup that was read from a file or a database.
+    pub fn check(&self) -> Result<(), String> {
+        if RulesVersion::from_number(self.rules).is_none() {
+            return Err(format!(
+                "it was played under rules version {}, and this wumpd knows versions 1 to {}; use \
+                 a newer wumpd",
+                self.rules,
+                RulesVersion::LATEST.number()
+            ));
         }
+        if self.seed > self.options.dice.largest_seed() {
+            return Err(format!("its seed {} is too large for dice=c", self.seed));
+        }
+        if self.options.exercise.is_some_and(|parameters| !exercise::fits(self.game, parameters)) {
+            return Err(format!("its options are not those of a {} exercise", self.game));
+        }
+        Ok(())
     }
 }
 

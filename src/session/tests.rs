@@ -1,23 +1,17 @@
 //! Tests of whole sessions, and helpers that other modules' tests play with.
 
-mod history;
-mod versions;
-
 use proptest::prelude::*;
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::state::{MAX_LINES, Session};
-use crate::game::digest::{Digest, Digester};
+use super::*;
+use crate::game::Verdict;
 use crate::game::options::{Caps, ExerciseParameters, Options};
-use crate::game::rules::Secrets;
-use crate::game::setup::Setup;
-use crate::game::{Game, Outcome, request};
-use crate::model::RefusalCode;
 use crate::testing::seeded;
 
 pub fn start(line: &str) -> Session {
     let (game, options) = line.split_once(' ').unwrap_or((line, ""));
-    Session::start(request::setup(game.parse().unwrap(), options, 7).unwrap()).0
+    Session::start(Setup::parse(game.parse().unwrap(), options, 7).unwrap()).0
 }
 
 pub fn exercise(game: Game, seed: u64, parameters: ExerciseParameters) -> Session {
@@ -32,7 +26,7 @@ pub fn exercise(game: Game, seed: u64, parameters: ExerciseParameters) -> Sessio
 /// Types the lines, and returns the output of the last.
 pub fn say(session: &mut Session, lines: &[&str]) -> String {
     lines.iter().fold(String::new(), |_, line| {
-        let step = session.apply(line);
+        let step = session.play(line);
         session.output(&step)
     })
 }
@@ -73,7 +67,7 @@ pub fn any_play() -> impl Strategy<Value = (String, Vec<String>)> {
 
 fn game_state(session: &Session) -> Digest {
     let mut digester = Digester::default();
-    session.activity.digest(&mut digester);
+    session.subject.digest(&mut digester);
     digester.finish()
 }
 
@@ -84,22 +78,22 @@ proptest! {
     fn as_many_undos_as_turns_restore_the_start((request, mut lines) in any_play()) {
         let mut session = start(&request);
         if session.setup.game == Game::Navigate {
-            session.apply(&lines.remove(0));
+            session.play(&lines.remove(0));
         }
         let start = (game_state(&session), session.history_with(Secrets::Shown));
         // `r` replaces a node, which may be the first.
         for line in lines.iter().filter(|line| !line.starts_with("r ")) {
             let mut next = session.clone();
-            next.apply(line);
+            next.play(line);
             if next.outcome.is_none() && next.prompt().awaiting.is_none() {
                 session = next;
             }
         }
         for _ in 0..session.tally.turns - session.tally.undos {
-            prop_assert_eq!(session.apply("u").refusal, None);
+            prop_assert_eq!(session.play("u").refusal, None);
         }
         prop_assert_eq!((game_state(&session), session.history_with(Secrets::Shown)), start);
-        prop_assert_eq!(session.apply("u").refusal.unwrap().code, RefusalCode::NothingToUndo);
+        prop_assert_eq!(session.play("u").refusal.unwrap().code, RefusalCode::NothingToUndo);
     }
 
     #[test]
@@ -108,7 +102,7 @@ proptest! {
         let state = |session: &Session| (game_state(session), session.dice.draws(), session.tally);
         for line in lines.iter().chain([&junk]) {
             let before = state(&session);
-            let step = session.apply(line);
+            let step = session.play(line);
             if step.refusal.is_some() {
                 prop_assert_eq!(state(&session), before);
                 prop_assert_eq!(step.events, []);
@@ -125,7 +119,7 @@ fn the_forty_recorded_games_match_board_by_board() {
         let mut session = start(&format!("wumpus seed={} dice=c", game["seed"]));
         for step in std::iter::once(&game["start"]).chain(game["steps"].as_array().unwrap()) {
             if let Some(line) = step["in"].as_str() {
-                session.apply(line);
+                session.play(line);
             }
             assert_eq!(session.outcome.map(<&str>::from), step["end"].as_str(), "{step}");
             if session.outcome.is_some() {
@@ -148,7 +142,7 @@ fn all_1600_queries_agree_with_rows_and_columns() {
     let is_blocked = |square: i32| square % 7 == 3;
     let blocked = (1..=100).filter(|square| is_blocked(*square)).map(|square| format!("{square} "));
     let mut session = start("navigate");
-    session.apply(&(blocked.collect::<String>() + "0"));
+    session.play(&(blocked.collect::<String>() + "0"));
     for (square, facing, going) in (0..1600).map(|n| (n / 16 + 1, n / 4 % 4, n % 4)) {
         // A left turn takes (down, right) to (-right, down), starting from north.
         let (down, right) = (0..facing + going).fold((-1, 0), |(down, right), _| (-right, down));
@@ -217,7 +211,7 @@ fn aids_and_chosen_seeds_make_a_session_practice() {
         let mut session = start(opening);
         say(&mut session, &[line, "x"]);
         assert_eq!(
-            session.last_line(crate::model::SessionId(1)).unwrap().contains("practice"),
+            session.last_line(SessionId(1)).unwrap().contains("practice"),
             is_practice,
             "{line}"
         );
@@ -228,9 +222,9 @@ fn aids_and_chosen_seeds_make_a_session_practice() {
 #[test]
 fn a_session_ends_at_its_line_limit() {
     let mut session = start("wumpus");
-    (1..MAX_LINES).for_each(|_| drop(session.apply("")));
+    (1..MAX_LINES).for_each(|_| drop(session.play("")));
     assert_eq!(session.outcome, None);
-    session.apply("");
+    session.play("");
     assert_eq!(session.outcome, Some(Outcome::Limit));
 }
 
@@ -238,7 +232,7 @@ fn a_session_ends_at_its_line_limit() {
 fn a_hunt_counts_undone_turns_and_risks() {
     let caps = Caps { max_turns: Some(3), max_undos: Some(1), risk_cost_percent: 25 };
     let options = Options {
-        dice: crate::game::dice::DiceKind::C,
+        dice: DiceKind::C,
         exercise: Some(ExerciseParameters::Hunt(caps)),
         ..Options::default()
     };
@@ -260,13 +254,98 @@ fn a_hunt_counts_undone_turns_and_risks() {
 fn a_quiz_takes_one_answer_a_question_and_explains_wrong_ones() {
     let mut session = exercise(Game::Navigate, 5, ExerciseParameters::Quiz { questions: 3 });
     for line in ["u", "why", "101", "5 6"] {
-        assert!(session.apply(line).refusal.is_some(), "{line}");
+        assert!(session.play(line).refusal.is_some(), "{line}");
     }
     let replies = [(); 3].map(|()| say(&mut session, &["illegal"])).concat();
     assert_eq!(replies.matches("Right.").count(), 2);
     assert!(replies.contains("Leaving a blocked square is allowed."));
-    assert_eq!(
-        session.last_line(crate::model::SessionId(4)).unwrap(),
-        "Session 4 ended: done (score 67%)\n"
-    );
+    assert_eq!(session.last_line(SessionId(4)).unwrap(), "Session 4 ended: done (score 67%)\n");
+}
+
+/// A session that was played on the release, with the results that the release gave.
+#[derive(Deserialize)]
+struct Golden {
+    game: Game,
+    seed: u64,
+    options: Options,
+    /// Separated by semicolons.
+    lines: String,
+    /// A letter for each verdict: safe, guess or risk.
+    verdicts: String,
+    share: Option<f64>,
+    digest: String,
+}
+
+/// If this fails, the change needs a new `RulesVersion`. The file is never edited.
+#[test]
+fn version_1_keeps_its_verdicts_scores_and_digests() {
+    let file = include_str!("../../tests/data/rules-1/sessions.jsonl");
+    assert!(file.lines().count() > 100);
+    for line in file.lines() {
+        let golden: Golden = serde_json::from_str(line).unwrap();
+        let setup =
+            Setup { game: golden.game, seed: golden.seed, options: golden.options, rules: 1 };
+        assert_eq!(setup.check(), Ok(()));
+        let (mut session, _) = Session::start(setup);
+        let verdicts: String = golden
+            .lines
+            .split(';')
+            .filter_map(|typed| {
+                session.play(typed);
+                session.notes.verdict
+            })
+            .map(|verdict| match verdict {
+                Verdict::Safe => 's',
+                Verdict::ForcedGuess => 'g',
+                Verdict::NeedlessRisk => 'r',
+            })
+            .collect();
+        let standing = session.standing();
+        assert_eq!(verdicts, golden.verdicts, "{line}");
+        assert_eq!(standing.needless_risks as usize, verdicts.matches('r').count(), "{line}");
+        // The file's decimals may be read one bit off.
+        let millionths = |share: Option<f64>| share.map(|share| (share * 1e6).round());
+        assert_eq!(millionths(standing.share), millionths(golden.share), "{line}");
+        assert_eq!(session.digest().to_string(), golden.digest, "{line}");
+    }
+}
+
+fn walk_quiz(rules: u32) -> Setup {
+    let exercise = Some(ExerciseParameters::Quiz { questions: 6 });
+    Setup { game: Game::Walk, seed: 3, options: Options { exercise, ..Options::default() }, rules }
+}
+
+#[test]
+fn the_handouts_words_answer_a_walk_question_from_version_2_on() {
+    for (typed, short) in [
+        (&["0,0 Back to the origin!"][..], "0 0 origin"),
+        (&["(5,3)  HIT THE BOUNDARY"], "5 3 boundary"),
+        (&["5,3", "Hit the boundary!"], "5 3 boundary"),
+    ] {
+        let play = |rules, lines: &[&str]| {
+            let (mut session, _) = Session::start(walk_quiz(rules));
+            let refusals = lines.iter().filter_map(|line| session.play(line).refusal).count();
+            (refusals, session.digest())
+        };
+        assert_eq!(play(2, typed), play(2, &[short]));
+        assert_eq!(play(1, typed), (1, play(1, &[]).1));
+    }
+}
+
+#[test]
+fn only_known_versions_and_fitting_exercises_pass_the_check() {
+    assert_eq!(walk_quiz(2).check(), Ok(()));
+    for rules in [0, 3] {
+        assert!(walk_quiz(rules).check().unwrap_err().contains("use a newer wumpd"));
+    }
+    for (game, parameters) in [
+        (Game::Wumpus, ExerciseParameters::Quiz { questions: 6 }),
+        (Game::Walk, ExerciseParameters::Undo { questions: 6 }),
+        (Game::Walk, ExerciseParameters::Hunt(Default::default())),
+        (Game::Walk, ExerciseParameters::Quiz { questions: 0 }),
+        (Game::Wumpus, ExerciseParameters::Undo { questions: 51 }),
+    ] {
+        let options = Options { exercise: Some(parameters), ..Options::default() };
+        assert!(Setup::new(game, 1, options).check().unwrap_err().contains("are not those of"));
+    }
 }

@@ -1,25 +1,24 @@
 //! Quizzes: graded questions about a game, each answered once.
 
-mod answer;
-mod event;
-mod marking;
 mod navigate;
 mod question;
 mod undo;
 mod walk;
 
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use crate::game::dice::Dice;
 use crate::game::digest::Digester;
 use crate::game::rules::{Flow, Secrets, TurnContext, switched_off};
-use crate::game::version::RulesVersion;
+use crate::game::setup::RulesVersion;
 use crate::game::words::Words;
 use crate::game::{GameEvent, Outcome};
 use crate::model::Refusal;
-pub use event::{AnsweredQuestion, Event, View};
-use marking::Reading;
+use question::{Answer, Credit, Reading};
 pub use question::{NAVIGATE, Question, Topic, UNDO, WALK};
 
 /// Three is the fewest that cover every kind of question.
@@ -52,8 +51,8 @@ impl Quiz {
         }
     }
 
-    /// Plays a line in lower case. It may be blank.
-    pub fn play<Told: From<Event> + From<GameEvent>>(
+    /// Takes a line in lower case as the answer to the open question. It may be blank.
+    pub fn answer<Told: From<Event> + From<GameEvent>>(
         &mut self,
         mut words: Words,
         context: &mut TurnContext<Told>,
@@ -82,13 +81,13 @@ impl Quiz {
         self.answered += 1;
         context.tally.turns += 1;
         context.notes.findings = findings;
-        let answered = Box::new(AnsweredQuestion {
+        let answered = AnsweredQuestion {
             number: self.answered as u32,
             question: question.clone(),
             given,
             right: question.inner().right_answer(),
             credit,
-        });
+        };
         context.tell(Event::Marked { credit: f64::from(credit.halves()) / 2.0, answered });
         let is_done = self.answered == self.questions.len();
         Ok(if is_done { Flow::End(Outcome::Done) } else { Flow::Continue })
@@ -121,5 +120,79 @@ impl Quiz {
         digester.number(self.answered as u64);
         digester.number(self.marks);
         digester.bytes(&self.last_answer);
+    }
+}
+
+/// Something that happened in a quiz.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "QuizEvent"))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// An answer was marked.
+    Marked {
+        /// 0, 0.5 or 1.
+        credit: f64,
+        #[serde(skip)]
+        answered: AnsweredQuestion,
+    },
+}
+
+/// The state of a quiz.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "QuizView"))]
+pub struct View {
+    /// The number of the question, from 1.
+    #[serde(rename = "move")]
+    pub move_number: u32,
+    /// How many there are.
+    pub questions: usize,
+    /// Null once all are answered, and in a replay that must not give it away.
+    pub question: Option<Question>,
+}
+
+/// A question, with the answer given and the right one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AnsweredQuestion {
+    /// From 1.
+    pub number: u32,
+    pub question: Question,
+    pub given: Answer,
+    pub right: Answer,
+    #[serde(skip)]
+    credit: Credit,
+}
+
+impl View {
+    pub fn map(&self) -> Option<GameEvent> {
+        self.question.as_ref()?.inner().map()
+    }
+}
+
+impl Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { move_number, questions, question: Some(question) } = self else { return Ok(()) };
+        write!(f, "\nQuestion {move_number} of {questions}: {}answer> ", question.inner())
+    }
+}
+
+impl Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self::Marked { answered, .. } = self;
+        let question = answered.question.inner();
+        match answered.credit {
+            Credit::Full => writeln!(f, "Right."),
+            Credit::Half(which) => writeln!(f, "Half right: {which}. {}", question.solution()),
+            Credit::Nothing => writeln!(f, "Wrong. {}", question.solution()),
+        }
+    }
+}
+
+/// The drawing, the question and both answers, in whole lines.
+impl Display for AnsweredQuestion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let question = self.question.inner();
+        write!(f, "{}Question {}: {question}", question.draw(Secrets::Shown), self.number)?;
+        writeln!(f, "Answer given: {}\nRight answer: {}", self.given, self.right)
     }
 }

@@ -4,14 +4,12 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::answer::Answer;
-use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, ConceptResult};
+use super::question::{Answer, Credit, Markable, Reading};
 use crate::game::dice::Dice;
 use crate::game::navigate::grid::{Direction, Grid, Marker, Orientation, Query, SQUARES, Square};
 use crate::game::navigate::wording::{draw, explain};
-use crate::game::rules::Secrets;
-use crate::game::version::RulesVersion;
+use crate::game::rules::{Concept, ConceptResult, Secrets};
+use crate::game::setup::RulesVersion;
 use crate::game::words::{Words, number, wrong};
 use crate::game::{GameEvent, navigate};
 use crate::model::Refusal;

@@ -4,13 +4,11 @@ use std::fmt::{self, Display};
 
 use serde::{Serialize, Serializer};
 
-use super::answer::Answer;
-use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, ConceptResult};
+use super::question::{Answer, Credit, Markable, Reading};
 use crate::game::dice::Dice;
 use crate::game::history::History;
-use crate::game::rules::Secrets;
-use crate::game::version::RulesVersion;
+use crate::game::rules::{Concept, ConceptResult, Secrets};
+use crate::game::setup::RulesVersion;
 use crate::game::words::{Words, number, wrong};
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::cave::{Room, Rooms};

@@ -5,12 +5,10 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::answer::{Answer, Ending};
-use super::marking::{Credit, Markable, Reading};
-use crate::game::concept::{Concept, ConceptResult};
+use super::question::{Answer, Credit, Ending, Markable, Reading};
 use crate::game::dice::Dice;
-use crate::game::rules::Secrets;
-use crate::game::version::RulesVersion;
+use crate::game::rules::{Concept, ConceptResult, Secrets};
+use crate::game::setup::RulesVersion;
 use crate::game::walk::robot::{BOUNDARY, Position, Step, Trail};
 use crate::game::walk::wording::draw;
 use crate::game::words::{Words, number, wrong};

@@ -1,5 +1,7 @@
 //! The 10 by 10 grid and the rule for a legal move.
 
+use std::fmt;
+
 use serde::{Serialize, Serializer};
 use strum::Display;
 
@@ -100,6 +102,12 @@ impl Square {
             Orientation::East => (!number.is_multiple_of(SIDE)).then(|| number + 1),
         }
         .map(Self)
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.number().fmt(f)
     }
 }
 

@@ -1,6 +1,5 @@
 //! `walk`: a robot steps at random until it is back at the origin or on the boundary.
 
-mod event;
 pub mod robot;
 pub mod wording;
 
@@ -10,11 +9,11 @@ use super::digest::Digester;
 use super::history::History;
 use super::options::{Options, Switch};
 use super::rules::{About, Flow, Rules, Secrets, TurnContext, undo_turn};
-use super::version::RulesVersion;
+use super::setup::RulesVersion;
 use super::words::{Words, unknown};
 use crate::model::Refusal;
-pub use event::{Event, Node, View};
 use robot::{Position, Step, Trail};
+pub use wording::{Event, Node, View};
 
 /// One play of `walk`.
 #[derive(Clone)]

@@ -1,10 +1,12 @@
 //! The robot, its steps and the two ways in which a walk ends.
 
+use std::fmt;
+
 use serde::{Serialize, Serializer};
 use strum::Display;
 
+use crate::game::Outcome;
 use crate::game::dice::Dice;
-use crate::game::outcome::Outcome;
 
 /// The walk ends where x or y is this far from 0.
 pub const BOUNDARY: i8 = 5;
@@ -76,6 +78,12 @@ impl Position {
 
     fn bit(self) -> u128 {
         1 << ((self.y + BOUNDARY) * (2 * BOUNDARY + 1) + (self.x + BOUNDARY))
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({},{})", self.x, self.y)
     }
 }
 

@@ -1,13 +1,17 @@
-//! Finds what a player can do without risk, and judges what they did instead.
+//! Finds what a player can do without risk. That gives the hints, and it finds the *fair* caves:
+//! those in which safe rooms alone lead to a sure shot.
 
 use std::collections::VecDeque;
+use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::board::ARROW_RANGE;
+use super::board::{ARROW_RANGE, Board};
 use super::cave::{Room, Rooms};
 use super::knowledge::Knowledge;
-use crate::game::verdict::Verdict;
+use crate::game::Verdict;
+use crate::game::dice::{Dice, DiceKind};
+use crate::text::listed;
 
 /// A way forward that takes no risk.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,6 +134,50 @@ impl Advice {
             (None, Goal::FetchArrow | Goal::Explore { .. }) => String::new(),
         }
     }
+
+    /// Why it is safe. `here` is what to call the player's own room.
+    pub fn reasons(&self, here: &str) -> String {
+        let goal_room = self.route.last().map_or(here.to_owned(), |room| format!("room {room}"));
+        let reason = match &self.goal {
+            Goal::Shoot { aim, wumpus } => format!(
+                "What you know leaves only room {} for the Wumpus, so from {goal_room} the shot \
+                 '{}' cannot miss.",
+                listed(wumpus.iter(), "or"),
+                shot_command(aim)
+            ),
+            Goal::FetchArrow => {
+                format!("You can fetch your arrow from {goal_room} through safe rooms.")
+            }
+            Goal::Explore { room, evidence } => format!("Room {room} is safe: {evidence}."),
+        };
+        match &self.route[..] {
+            [] | [_] => reason,
+            route => format!("{reason} The safe way there is {}.", listed(route, "then")),
+        }
+    }
+}
+
+impl Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let hazards = [
+            (self.no_stench_in, "no stench", "the Wumpus"),
+            (self.no_draft_in, "no draft", "both pits"),
+            (self.no_bats_in, "no rustling", "both colonies of bats"),
+        ];
+        let witnesses: Rooms = hazards.iter().filter_map(|hazard| hazard.0).collect();
+        let mut reasons = Vec::new();
+        for room in witnesses.iter() {
+            let signs = hazards.iter().filter(|hazard| hazard.0 == Some(room));
+            let signs = listed(signs.map(|hazard| hazard.1), "and");
+            reasons.push(format!("next door in room {room} there was {signs}"));
+        }
+        let placed = hazards.iter().filter(|hazard| hazard.0.is_none());
+        let placed = listed(placed.map(|hazard| hazard.2), "and");
+        if !placed.is_empty() {
+            reasons.push(format!("what you know puts {placed} elsewhere"));
+        }
+        f.write_str(&reasons.join("; "))
+    }
 }
 
 /// Every way for an arrow to fly its whole range along the tunnels.
@@ -143,4 +191,39 @@ pub fn flights(from: Room) -> impl Iterator<Item = [Room; 3]> {
 
 pub fn shot_command(aim: &[Room]) -> String {
     aim.iter().fold(format!("s {}", aim.len()), |command, room| format!("{command} {room}"))
+}
+
+/// The lowest cap on turns that an exercise may set. See `first_fair_seed` for what a cap means.
+pub const LOWEST_TURN_CAP: u32 = 10;
+
+/// How many turns a player who follows the hints takes to win, if the cave is fair.
+pub fn careful_turns(mut board: Board) -> Option<u32> {
+    let mut knowledge = Knowledge::dealt(board.player);
+    let mut turns = 0;
+    // Each step nears a room that rules something out, and there is only so much to rule out.
+    loop {
+        turns += 1;
+        knowledge.sensed(board.player, board.senses());
+        let advice = Outlook { knowledge: &knowledge, room: board.player, arrow: None }.advise()?;
+        match advice.route.first() {
+            Some(room) => board.player = *room,
+            None => return Some(turns),
+        }
+    }
+}
+
+/// The first seed from `seed` on that deals a fair cave.
+///
+/// With a cap on turns, the hints must win in half of them. The other half is room for a careful
+/// player who explores in another order.
+pub fn first_fair_seed(dice: DiceKind, mut seed: u64, max_turns: Option<u32>) -> u64 {
+    let most_turns = max_turns.map_or(u32::MAX, |cap| cap.max(LOWEST_TURN_CAP) / 2);
+    // Even at the lowest cap, about one deal in twenty qualifies.
+    loop {
+        let board = Board::deal(&mut Dice::new(dice, seed));
+        if careful_turns(board).is_some_and(|turns| turns <= most_turns) {
+            return seed;
+        }
+        seed = if seed == dice.largest_seed() { 0 } else { seed + 1 };
+    }
 }

@@ -2,8 +2,7 @@
 
 use super::board::Board;
 use super::cave::Rooms;
-use super::event::Hidden;
-use super::wording::{MAP, arrow_place};
+use super::wording::{Hidden, MAP, arrow_place};
 use crate::text::listed;
 
 /// The width of a list of rooms in the key, which leaves a terminal room for the transcript.

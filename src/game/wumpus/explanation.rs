@@ -1,14 +1,16 @@
 //! Says why a move or a shot was not safe: the danger, its clue, its chance, and what was better.
+//!
+//! Guesses are compared by their rounded chances, so that each claim shows in the figures given.
 
-use super::advice::Outlook;
-use super::board::{Board, arrow_path};
-use super::cave::Room;
-use super::guess;
+use std::cmp::Reverse;
+
+use super::Gamble;
+use super::advice::{Outlook, flights, shot_command};
+use super::board::{ARROW_RANGE, Board, arrow_path};
+use super::cave::{Room, Rooms};
 use super::notebook::Notebook;
 use super::odds::Odds;
-use super::risk::Gamble;
-use crate::game::outcome::Outcome;
-use crate::game::verdict::Verdict;
+use crate::game::{Outcome, Verdict};
 use crate::text::listed;
 
 /// Up to this many rooms are named one by one.
@@ -16,7 +18,12 @@ const MOST_ROOMS_NAMED: usize = 5;
 
 /// Explains what the player of `board` is about to do. Of the board, it reads only what the
 /// player can see.
-pub fn explain(gamble: &Gamble, verdict: Verdict, board: &Board, notebook: &Notebook) -> String {
+pub(super) fn explain(
+    gamble: &Gamble,
+    verdict: Verdict,
+    board: &Board,
+    notebook: &Notebook,
+) -> String {
     let label = match verdict {
         Verdict::Safe => return "safe".to_owned(),
         Verdict::ForcedGuess => "forced guess",
@@ -35,8 +42,8 @@ pub fn explain(gamble: &Gamble, verdict: Verdict, board: &Board, notebook: &Note
         (Some(advice), _) => {
             format!("Better: {}. {}", advice.command(), advice.reasons(&format!("room {here}")))
         }
-        (None, Gamble::Move(to)) => guess::compare_move(*to, outlook, &odds),
-        (None, Gamble::Shot(aim)) => guess::compare_shot(aim, board, &odds),
+        (None, Gamble::Move(to)) => compare_move(*to, outlook, &odds),
+        (None, Gamble::Shot(aim)) => compare_shot(aim, board, &odds),
     };
     format!("{label}. {danger} {better}")
 }
@@ -114,4 +121,65 @@ fn dangers_of_shot(board: &Board, aim: &[Room], odds: &Odds) -> String {
         "A miss would move him and cost you the arrow.".to_owned()
     };
     format!("{shot} {miss}")
+}
+
+/// Names the least dangerous room to try, if it is better than the one `entered`.
+fn compare_move(entered: Room, outlook: Outlook, odds: &Odds) -> String {
+    let danger =
+        |room: Room| (odds.percent(odds.death.of(room)), odds.percent(odds.any_hazard.of(room)));
+    let better =
+        unsafe_rooms_in_reach(outlook).iter().filter(|room| danger(*room) < danger(entered));
+    let Some(best) = better.min_by_key(|room| danger(*room)) else {
+        return "Nothing was left to deduce, and no other room was a safer guess.".to_owned();
+    };
+    let (deadly, any) = danger(best);
+    let (deadly_entered, any_entered) = danger(entered);
+    let chances = if deadly < deadly_entered {
+        format!("a deadly hazard there was {deadly}%, against {deadly_entered}%")
+    } else {
+        format!("any hazard there was {any}%, against {any_entered}%")
+    };
+    format!(
+        "Nothing was left to deduce, but room {best} was a better guess: the chance of {chances}."
+    )
+}
+
+/// Names a shot from the same room that wins more often or kills less often, and is no worse.
+fn compare_shot(aim: &[Room], board: &Board, odds: &Odds) -> String {
+    // The lowest rank is the best.
+    let rank = |aim: &[Room]| {
+        let count = |outcome| odds.shot_ends_as(outcome, board, aim);
+        let deaths = count(Outcome::Eaten) + count(Outcome::OwnArrow);
+        (odds.percent(deaths), Reverse(odds.percent(count(Outcome::Won))))
+    };
+    let taken = rank(aim);
+    let best = (1..=ARROW_RANGE)
+        .flat_map(|length| flights(board.player).map(move |flight| flight[..length].to_vec()))
+        .map(|aim| (rank(&aim), aim))
+        .filter(|(other, _)| *other != taken && other.0 <= taken.0 && other.1 <= taken.1)
+        .min_by_key(|(rank, _)| *rank);
+    match best {
+        Some(((deaths, Reverse(hits)), aim)) => format!(
+            "Nothing was left to deduce, but '{}' was a better shot: its chance of hitting was \
+             {hits}%, and of killing you {deaths}%.",
+            shot_command(&aim)
+        ),
+        None => format!(
+            "Nothing was left to deduce, and no shot from room {} was plainly better.",
+            board.player
+        ),
+    }
+}
+
+/// The rooms that are not safe, and that the player can get to through safe ones.
+fn unsafe_rooms_in_reach(outlook: Outlook) -> Rooms {
+    let safe = outlook.knowledge.safe_rooms();
+    let mut reached = Rooms::from(outlook.room);
+    loop {
+        let next_door = reached.iter().fold(Rooms::NONE, |rooms, room| rooms | room.neighbours());
+        if (next_door & safe).is_within(reached) {
+            return next_door & !safe & !reached;
+        }
+        reached = reached | (next_door & safe);
+    }
 }

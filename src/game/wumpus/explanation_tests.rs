@@ -2,11 +2,11 @@
 
 use super::board::Board;
 use super::cave::{Room, Rooms};
+use crate::game::Outcome;
 use crate::game::dice::{Dice, DiceKind};
 use crate::game::options::Options;
-use crate::game::outcome::Outcome;
 use crate::game::rules::{Flow, Notes, Rules, Tally, TurnContext};
-use crate::game::version::RulesVersion;
+use crate::game::setup::RulesVersion;
 use crate::game::words::Words;
 use crate::game::wumpus::{Event, Wumpus};
 use crate::text::listed;

@@ -1,46 +1,43 @@
 //! `wumpus`: Hunt the Wumpus, with undo.
+//!
+//! Follow `m 12` through this file. [`Rules::play`] has `parse` turn the words into a `Command`.
+//! `gamble` judges the move by what the player could know, and `turn` makes it on a copy of the
+//! board, which becomes the newest node of the undo history.
 
-mod actions;
 mod advice;
 pub mod board;
 pub mod cave;
-mod command;
 pub mod drawing;
-mod event;
 mod explanation;
 #[cfg(test)]
 mod explanation_tests;
-mod fair;
-mod guess;
 mod knowledge;
 mod notebook;
 mod odds;
-mod risk;
 #[cfg(test)]
 mod tests;
-mod visits;
 pub mod wording;
 
 use super::dice::Dice;
 use super::digest::Digester;
 use super::history::History;
 use super::options::{Caps, ExerciseParameters, Options, Switch};
-use super::outcome::Outcome;
-use super::rules::{About, Flow, Ranking, Rules, Secrets, Tally, TurnContext, undo_turn};
-use super::verdict::Verdict;
-use super::version::RulesVersion;
-use super::words::Words;
+use super::rules::{
+    About, Concept, ConceptResult, Flow, Missing, Outcome, Ranking, Rules, Secrets, Tally,
+    TurnContext, Verdict, switched_off, undo_turn,
+};
+use super::setup::RulesVersion;
+use super::words::{Words, number, unknown, wrong};
 use crate::model::{Refusal, RefusalCode};
-use crate::text::counted;
+use crate::text::{counted, listed};
 use advice::{Advice, Outlook};
-use board::Board;
-use command::Command;
-use event::PossibleRooms;
-pub use event::{Event, Hidden, Node, View};
-pub use fair::{LOWEST_TURN_CAP, first_fair_seed};
+pub use advice::{LOWEST_TURN_CAP, first_fair_seed};
+use board::{ARROW_RANGE, Board};
+use cave::Room;
+use knowledge::Knowledge;
 use notebook::Notebook;
-use risk::Gamble;
-pub use risk::RISKS;
+use wording::PossibleRooms;
+pub use wording::{Event, Hidden, Node, View};
 
 /// One play of `wumpus`: the true boards, and a notebook of what the player can know of them.
 #[derive(Clone)]
@@ -161,7 +158,7 @@ impl Rules for Wumpus {
 
     fn play(&mut self, words: Words, context: &mut TurnContext<Event>) -> Result<Flow, Refusal> {
         let board = *self.history.current();
-        let command = command::parse(words, &board, self.is_contest)?;
+        let command = parse(words, &board, self.is_contest)?;
         self.is_practice |=
             matches!(command, Command::SetBoard(_) | Command::ShowBoard | Command::Hint);
         let event = match command {
@@ -185,10 +182,7 @@ impl Rules for Wumpus {
             }
             Command::Hint => {
                 let advice = self.outlook().advise();
-                Event::Hint {
-                    command: advice.as_ref().map(Advice::command),
-                    advice: advice.map(Box::new),
-                }
+                Event::Hint { command: advice.as_ref().map(Advice::command), advice }
             }
             Command::Map => Event::Map,
             Command::Directions => Event::Directions,
@@ -252,7 +246,7 @@ impl Rules for Wumpus {
 
     fn explain(&self, words: Words) -> Option<String> {
         let board = self.history.current();
-        let Ok(Command::Gamble(gamble)) = command::parse(words, board, self.is_contest) else {
+        let Ok(Command::Gamble(gamble)) = parse(words, board, self.is_contest) else {
             return None;
         };
         Some(explanation::explain(&gamble, self.judge(&gamble), board, &self.notebook))
@@ -273,5 +267,153 @@ impl Rules for Wumpus {
     fn digest(&self, digester: &mut Digester) {
         digester.number(self.history.depth());
         digester.bytes(&self.history.current().numbers().map(i8::cast_unsigned));
+    }
+}
+
+/// A command that is possible on the current board. Every mistake is found while it is read, before
+/// anything has changed, so a refused line needs no taking back.
+enum Command {
+    Nothing,
+    Incomplete(Missing),
+    Gamble(Gamble),
+    ShootWithoutArrow,
+    SetBoard(Board),
+    ShowBoard,
+    Hint,
+    Map,
+    Directions,
+}
+
+fn parse(mut words: Words, board: &Board, is_contest: bool) -> Result<Command, Refusal> {
+    let Some(first) = words.next() else { return Ok(Command::Nothing) };
+    let command = match first {
+        "c" | "r" | "hint" if is_contest => return Err(switched_off(first)),
+        "m" | "move" => return walk(words, board.player),
+        "s" | "shoot" if board.arrow.is_some() => return Ok(Command::ShootWithoutArrow),
+        "s" | "shoot" => return shot(words),
+        "r" => return new_board(words),
+        "c" => Command::ShowBoard,
+        "hint" => Command::Hint,
+        "p" | "map" => Command::Map,
+        "d" | "directions" => Command::Directions,
+        _ => {
+            let exit = number(first).and_then(Room::new).unwrap_or(board.player.exits()[0]);
+            let advice =
+                format!("To move, type m {exit}. To shoot, type s 1 {exit}. For the rest, type d.");
+            return Err(unknown(first, &["move", "shoot", "map", "hint", "directions"], &advice));
+        }
+    };
+    words.finish(first)?;
+    Ok(command)
+}
+
+fn room(word: &str) -> Result<Room, Refusal> {
+    number(word).and_then(Room::new).ok_or_else(|| wrong(word, "a room: they run from 1 to 20"))
+}
+
+fn walk(mut words: Words, from: Room) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else {
+        return Ok(Command::Incomplete(Missing::new("room", "Enter the room to move to: ")));
+    };
+    let exits = || format!("From room {from} you can move to {}.", listed(from.exits(), "or"));
+    let to = room(word).map_err(|wrong| wrong.code.because(format!("{wrong} {}", exits())))?;
+    words.finish(format_args!("m {to}"))?;
+    if !from.neighbours().contains(to) {
+        let problem = if to == from { "is where you are" } else { "is not adjacent" };
+        return Err(RefusalCode::NotAdjacent.because(format!("Room {to} {problem}. {}", exits())));
+    }
+    Ok(Command::Gamble(Gamble::Move(to)))
+}
+
+fn shot(mut words: Words) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else {
+        let question = "Enter the number of rooms (1..3) to shoot through, followed by the rooms: ";
+        return Ok(Command::Incomplete(Missing::new("shot_length", question)));
+    };
+    let count = number(word).and_then(|count| usize::try_from(count).ok());
+    let Some(count @ 1..=ARROW_RANGE) = count else {
+        let example = room(word).map_or("s 2 5 6".to_owned(), |room| format!("s 1 {room}"));
+        let expected = format!(
+            "a number of rooms from 1 to {ARROW_RANGE}.\nGive that number first, \
+             then the rooms, like: {example}"
+        );
+        return Err(wrong(word, &expected));
+    };
+    let aim = words.by_ref().take(count).map(room).collect::<Result<Vec<_>, _>>()?;
+    if aim.len() < count {
+        let more = count - aim.len();
+        let question = format!("Enter {} for the arrow: ", counted(more, "more room"));
+        return Ok(Command::Incomplete(Missing::new("shot_rooms", question).with_count(more)));
+    }
+    if words.peek().is_some() {
+        return Err(RefusalCode::ExtraWords.because(format!(
+            "You asked to shoot through {} and listed more, so nothing was done.\n\
+             The first number counts the rooms, like: s 2 5 6",
+            counted(count, "room")
+        )));
+    }
+    Ok(Command::Gamble(Gamble::Shot(aim)))
+}
+
+fn rest_of_board(count: usize) -> Missing {
+    let question = if count == 7 {
+        "(Remember arrow value of -1 means it is with the person.)\n\
+         Enter the 7 room locations (1..20) for player, wumpus, bats1, bats2, pit1, pit2, \
+         and arrow: "
+            .to_owned()
+    } else {
+        format!("Enter {}: ", counted(count, "more room location"))
+    };
+    Missing::new("board", question).with_count(count)
+}
+
+fn new_board(mut words: Words) -> Result<Command, Refusal> {
+    let rooms = words.by_ref().take(6).map(room).collect::<Result<Vec<_>, _>>()?;
+    let (&[player, wumpus, bats1, bats2, pit1, pit2], Some(word)) = (&rooms[..], words.next())
+    else {
+        return Ok(Command::Incomplete(rest_of_board(7 - rooms.len())));
+    };
+    let arrow = match number(word) {
+        Some(-1) => None,
+        _ => {
+            Some(room(word).map_err(|_| wrong(word, "a place for the arrow: use 1 to 20, or -1"))?)
+        }
+    };
+    words.finish("r 1 2 4 12 6 10 -1")?;
+    if [wumpus, pit1, pit2].contains(&player) {
+        return Err(RefusalCode::BadArgument.because(format!(
+            "The player cannot start in room {player} with a pit or the Wumpus. \
+             Choose another room for one of them."
+        )));
+    }
+    let arrow = arrow.filter(|room| *room != player);
+    Ok(Command::SetBoard(Board { player, wumpus, bats: [bats1, bats2], pits: [pit1, pit2], arrow }))
+}
+
+const PIT: Concept = Concept { key: "risk_pit", title: "Entering a room that could hold a pit" };
+const WUMPUS: Concept =
+    Concept { key: "risk_wumpus", title: "Entering a room that could hold the Wumpus" };
+const BATS: Concept = Concept { key: "risk_bats", title: "Entering a room that could hold bats" };
+const SHOT: Concept = Concept { key: "risk_shot", title: "A shot that could miss" };
+
+pub const RISKS: [Concept; 4] = [PIT, WUMPUS, BATS, SHOT];
+
+/// A turn whose result hangs on where the hazards are.
+enum Gamble {
+    Move(Room),
+    Shot(Vec<Room>),
+}
+
+impl Gamble {
+    /// The concepts that it misses, if it is a needless risk. One move can run several risks.
+    fn risks(&self, knowledge: &Knowledge) -> Vec<ConceptResult> {
+        let miss = |concept| ConceptResult { concept, missed: true };
+        let Self::Move(to) = self else { return vec![miss(SHOT)] };
+        let Knowledge { pits, bats, wumpus } = knowledge;
+        [(PIT, pits.places.rooms()), (WUMPUS, wumpus.places), (BATS, bats.places.rooms())]
+            .into_iter()
+            .filter(|(_, rooms)| rooms.contains(*to))
+            .map(|(concept, _)| miss(concept))
+            .collect()
     }
 }

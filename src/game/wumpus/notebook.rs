@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
-use super::event::Event;
 use super::knowledge::{Knowledge, Pairs, Suspects};
-use super::visits::Visits;
+use super::wording::Event;
 use crate::game::history::History;
 
 #[derive(Clone)]
@@ -225,5 +226,47 @@ impl Pages {
             }
         }
         self.upheavals.pop();
+    }
+}
+
+/// The rooms that the player has stood in. A hazard may have moved since it was sensed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Visit>"))]
+pub struct Visits {
+    rooms: Rooms,
+    stench: Rooms,
+    draft: Rooms,
+    bats: Rooms,
+}
+
+/// A room, with what was last sensed in it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Visit {
+    room: Room,
+    #[serde(flatten)]
+    senses: Senses,
+}
+
+impl Visits {
+    pub fn with_stench(&self) -> Rooms {
+        self.stench
+    }
+
+    pub fn note(&mut self, room: Room, senses: Senses) {
+        self.rooms.set(room, true);
+        self.stench.set(room, senses.stench);
+        self.draft.set(room, senses.draft);
+        self.bats.set(room, senses.bats);
+    }
+}
+
+impl Serialize for Visits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rooms.iter().map(|room| {
+            let [stench, draft, bats] =
+                [self.stench, self.draft, self.bats].map(|it| it.contains(room));
+            Visit { room, senses: Senses { stench, draft, bats } }
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::cave::{ROOMS, Room, Rooms};
 use super::notebook::{Notebook, WumpusTrail};
-use crate::game::outcome::Outcome;
+use crate::game::Outcome;
 
 /// For each room, how many of the caves have something there.
 #[derive(Clone, Copy, Debug, Default)]

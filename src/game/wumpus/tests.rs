@@ -134,7 +134,7 @@ fn the_odds_allow_for_the_true_board_however_the_hazards_have_moved() {
 fn following_the_hints_wins_exactly_the_fair_caves() {
     for seed in 0..3000 {
         let mut hunt = Hunt::deal(seed);
-        let expected = fair::careful_turns(*hunt.game.history.current());
+        let expected = advice::careful_turns(*hunt.game.history.current());
         let turns = (1..200).find(|_| {
             let line = hunt.game.outlook().advise().map(|advice| advice.command());
             line.is_some_and(|line| hunt.try_line(&line).0 == Some(Flow::End(Outcome::Won)))
@@ -159,7 +159,7 @@ fn by_exhaustive_count_31_63_percent_of_deals_are_fair() {
             for bats in pairs(free & !Rooms::from(pits)) {
                 let board = Board { player, wumpus, bats, pits, arrow: None };
                 deals += 1;
-                fair += u32::from(fair::careful_turns(board).is_some());
+                fair += u32::from(advice::careful_turns(board).is_some());
             }
         }
     }
@@ -171,7 +171,7 @@ fn the_search_keeps_a_fair_seed_and_leaves_room_under_a_cap() {
     for seed in (0..200).map(|n| n * 1000).chain([u64::MAX]) {
         let found = first_fair_seed(DiceKind::Default, seed, Some(10));
         assert_eq!(first_fair_seed(DiceKind::Default, found, None), found);
-        assert!(fair::careful_turns(*Hunt::deal(found).game.history.current()).unwrap() <= 5);
+        assert!(advice::careful_turns(*Hunt::deal(found).game.history.current()).unwrap() <= 5);
     }
 }
 

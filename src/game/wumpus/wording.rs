@@ -1,12 +1,13 @@
-//! The words and the map of `wumpus`.
+//! What `wumpus` tells its player. `Serialize` gives the JSON, and `Display` the words.
 
 use std::fmt::{self, Display};
 
-use super::advice::{Advice, Evidence, Goal, shot_command};
-use super::board::Board;
+use serde::Serialize;
+
+use super::advice::Advice;
+use super::board::{Board, Senses};
 use super::cave::{Room, Rooms};
-use super::event::{Event, Node, View};
-use crate::text::listed;
+use super::notebook::Visits;
 
 pub const MAP: &str = include_str!("map.txt");
 
@@ -29,6 +30,95 @@ lies where it fell until you fetch it.
   x           end the session
 hint, c and r make a session practice, and are off in races and exercises.
 ";
+
+/// Something that happened in `wumpus`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WumpusEvent"))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// The player walked into this room.
+    Moved { room: Room },
+    /// The player fell into a pit.
+    Fell,
+    /// The Wumpus ate the player.
+    Eaten,
+    /// The player walked in on the Wumpus, who left.
+    WumpusSlipped { from: Room },
+    /// Bats flew the player.
+    Flown { from: Room, to: Room },
+    /// The player picked the arrow up.
+    ArrowFound,
+    /// The arrow reached this room: by a ricochet, if no tunnel led where it was aimed.
+    ArrowFlew { room: Room, ricochet: bool },
+    /// The arrow reached the Wumpus.
+    WumpusSlain,
+    /// The arrow reached the player.
+    ShotSelf,
+    /// The arrow dropped, and the Wumpus moved.
+    Missed,
+    /// The player shot without the arrow, and lost a turn.
+    NoArrow,
+    /// The exercise allows no more turns.
+    OutOfTurns,
+    /// Where everything is, as `c` shows it.
+    Board(Board),
+    /// `r` set the board.
+    BoardSet,
+    /// `command` is the line to type now. Both fields are null if the player must guess.
+    Hint { command: Option<String>, advice: Option<Advice> },
+    /// The map was printed.
+    Map,
+    /// The map and the directions were printed.
+    Directions,
+}
+
+/// What the player of `wumpus` may know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WumpusView"))]
+pub struct View {
+    /// The number of the next turn, from 1.
+    #[serde(rename = "move")]
+    pub move_number: u32,
+    pub room: Room,
+    /// The adjacent rooms, lowest first.
+    pub exits: [Room; 3],
+    pub senses: Senses,
+    pub has_arrow: bool,
+    pub visited: Visits,
+}
+
+/// One state in the undo history of `wumpus`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WumpusNode"))]
+pub struct Node {
+    /// The starting state is 1.
+    #[serde(rename = "move")]
+    pub move_number: u32,
+    /// The player's room.
+    pub room: Room,
+    /// The whole node. Only a replay that shows the hidden pieces has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub board: Option<Board>,
+}
+
+/// Where everything is, and where the player could have thought it was.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WumpusHidden"))]
+pub struct Hidden {
+    #[serde(flatten)]
+    pub board: Board,
+    pub possible: PossibleRooms,
+}
+
+/// The rooms that could hold each hazard, going by all that the player has lived to see.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PossibleRooms {
+    pub wumpus: Rooms,
+    pub pits: Rooms,
+    pub bats: Rooms,
+}
 
 impl Display for View {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -96,51 +186,5 @@ impl Display for Event {
             Self::Map => write!(f, "\n{MAP}\n"),
             Self::Directions => write!(f, "\n{MAP}\n{DIRECTIONS}\n"),
         }
-    }
-}
-
-impl Advice {
-    /// Why it is safe. `here` is what to call the player's own room.
-    pub fn reasons(&self, here: &str) -> String {
-        let goal_room = self.route.last().map_or(here.to_owned(), |room| format!("room {room}"));
-        let reason = match &self.goal {
-            Goal::Shoot { aim, wumpus } => format!(
-                "What you know leaves only room {} for the Wumpus, so from {goal_room} the shot \
-                 '{}' cannot miss.",
-                listed(wumpus.iter(), "or"),
-                shot_command(aim)
-            ),
-            Goal::FetchArrow => {
-                format!("You can fetch your arrow from {goal_room} through safe rooms.")
-            }
-            Goal::Explore { room, evidence } => format!("Room {room} is safe: {evidence}."),
-        };
-        match &self.route[..] {
-            [] | [_] => reason,
-            route => format!("{reason} The safe way there is {}.", listed(route, "then")),
-        }
-    }
-}
-
-impl Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let hazards = [
-            (self.no_stench_in, "no stench", "the Wumpus"),
-            (self.no_draft_in, "no draft", "both pits"),
-            (self.no_bats_in, "no rustling", "both colonies of bats"),
-        ];
-        let witnesses: Rooms = hazards.iter().filter_map(|hazard| hazard.0).collect();
-        let mut reasons = Vec::new();
-        for room in witnesses.iter() {
-            let signs = hazards.iter().filter(|hazard| hazard.0 == Some(room));
-            let signs = listed(signs.map(|hazard| hazard.1), "and");
-            reasons.push(format!("next door in room {room} there was {signs}"));
-        }
-        let placed = hazards.iter().filter(|hazard| hazard.0.is_none());
-        let placed = listed(placed.map(|hazard| hazard.2), "and");
-        if !placed.is_empty() {
-            reasons.push(format!("what you know puts {placed} elsewhere"));
-        }
-        f.write_str(&reasons.join("; "))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::records::{ConceptRow, Report, Spread, StudentName};
-use crate::game::concept::ConceptResult;
+use crate::game::rules::ConceptResult;
 use crate::lab::definition::{Lab, round_points};
 use crate::lab::sections;
 use crate::model::{Owner, Role, SessionId};

@@ -2,7 +2,8 @@
 
 use super::help::{allowed_commands, help, playable_games};
 use super::rate;
-use crate::game::{Game, request};
+use crate::game::Game;
+use crate::game::setup::Setup;
 use crate::lab::timetable::Audience;
 use crate::model::{Refusal, RefusalCode, Role};
 use crate::protocol::details::GoodbyeDetail;
@@ -30,7 +31,7 @@ pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Ref
 async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, Refusal> {
     let me = player.me();
     check_permission(&player.server, &me, Permission::Players)?;
-    let setup = request::setup(game, options, rand::random())?;
+    let setup = Setup::parse(game, options, rand::random())?;
     rate::check(player, RateLimit::Sessions).await?;
     let graded = player.world(|world, _, now| {
         let course = world.classroom.course();

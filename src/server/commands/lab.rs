@@ -74,7 +74,7 @@ fn introduction(exercise: &Exercise, label: String, attempt: usize, attempts: u3
         task: exercise.parameters,
         attempts,
         points: exercise.points,
-        terms: exercise.terms(),
+        terms: exercise.instructions(),
     }
 }
 

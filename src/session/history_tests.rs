@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{any_play, exercise, say, seeded, seen, start};
+use super::tests::{any_play, exercise, say, seen, start};
 use crate::game::Game;
 use crate::game::options::ExerciseParameters;
 use crate::model::SessionId;
 use crate::session::{Session, first_line};
+use crate::testing::seeded;
 
 /// What the list's head must be, going by what the player is shown.
 fn expected_head(session: &Session) -> Value {
@@ -27,7 +28,7 @@ proptest! {
         let mut model = vec![expected_head(&session)];
         for line in &lines {
             let before = session.tally;
-            session.apply(line);
+            session.play(line);
             if session.tally.undos > before.undos {
                 model.pop();
             } else {
@@ -56,7 +57,7 @@ proptest! {
                 _ => "u".to_owned(),
             };
             let mut next = session.clone();
-            next.apply(&line);
+            next.play(&line);
             if next.outcome().is_none() {
                 session = next;
             }
@@ -116,11 +117,11 @@ fn every_undo_quiz_sets_its_three_traps_and_agrees_with_the_real_game() {
             let far =
                 (1..=20).find(|room| !format!(" {named}").contains(&format!(" {room} "))).unwrap();
             let mut game = start("wumpus");
-            game.apply(&format!("r {} {far} {far} {far} {far} {far} -1", question["start"]));
+            game.play(&format!("r {} {far} {far} {far} {far} {far} -1", question["start"]));
             let mut lists = Vec::new();
             for command in &commands {
                 traps.extend(
-                    game.apply(command).refusal.map(|refusal| format!("{:?}", refusal.code)),
+                    game.play(command).refusal.map(|refusal| format!("{:?}", refusal.code)),
                 );
                 lists.push(game.history().unwrap().to_string());
             }
@@ -163,7 +164,7 @@ fn a_half_answered_question_can_be_printed_whole() {
 #[test]
 fn labels_may_stand_in_an_answer_but_not_in_another_order() {
     let quiz = exercise(Game::Wumpus, 1, ExerciseParameters::Undo { questions: 3 });
-    let answered = |line| quiz.clone().apply(line).answered().map(|it| it.given.to_string());
+    let answered = |line| quiz.clone().play(line).answered().map(|it| it.given.to_string());
     for line in ["Room 8, at move 2, with 3 nodes.", "room=8 move=2 length=3", "room: 8 move2 3"] {
         assert_eq!(answered(line).as_deref(), Some("room 8, move 2, length 3"), "{line}");
     }
