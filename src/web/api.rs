@@ -9,21 +9,23 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::export;
 use super::site::Site;
+use crate::game::Game;
 use crate::game::words::wrong;
-use crate::model::{Identity, LoginCode, Refusal, RefusalCode, SessionId};
-use crate::protocol::lab_records::ProjectorPage;
+use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role, SessionId};
+use crate::protocol::lab_records::{LabScores, ProjectorPage};
 use crate::protocol::records::RaceTable;
 use crate::protocol::table::{self, Permission};
 use crate::protocol::{Scope, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
-use crate::server::queries::offers::{self, Offers};
 use crate::server::queries::replays::Replay;
-use crate::server::queries::{class, lab, people, sessions, timetable};
+use crate::server::queries::{class, lab, offers, people, sessions, timetable};
 use crate::store::Filter;
+use crate::text::quoted;
 
 type ApiResult<T = ServerEvent> = Result<Json<T>, Refusal>;
 
@@ -34,6 +36,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/board", get(board))
         .route("/api/report", get(report))
         .route("/api/timetable", get(full_timetable))
+        .route("/api/students", get(list_students))
         .route("/api/offers", get(list_offers))
         .route("/api/race", get(race))
         .route("/api/sessions", get(list_sessions))
@@ -133,8 +136,27 @@ async fn full_timetable(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiRes
     Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &query.into()).await?)))
 }
 
-async fn list_offers(Asker { server, me }: Asker) -> Json<Offers> {
-    Json(offers::to(&server, &me))
+/// The class list, so that staff can pick a student and tell namesakes apart.
+async fn list_students(asker: Asker) -> ApiResult<Value> {
+    asker.needs(Permission::Staff)?;
+    let roster = asker.server.store.report(|db| db.roster()).await?;
+    let students = roster.iter().filter(|account| account.role == Role::Student).map(|account| {
+        let person = &account.person;
+        json!({
+            "player": account.handle,
+            "name": person.name,
+            "id": person.student_id,
+            "sections": person.sections,
+        })
+    });
+    Ok(Json(json!({ "students": students.collect::<Value>() })))
+}
+
+async fn list_offers(Asker { server, me }: Asker) -> Json<Value> {
+    let mut answer = json!(offers::to(&server, &me));
+    let entry = |game: Game| json!({ "game": game, "summary": game.about().summary });
+    answer["catalog"] = Game::all().map(entry).collect();
+    Json(answer)
 }
 
 async fn race(Asker { server, me }: Asker) -> ApiResult<RaceTable> {
@@ -146,6 +168,8 @@ struct SessionsQuery {
     before: Option<SessionId>,
     /// A player, as staff commands name one. Others only ever get their own sessions.
     of: Option<String>,
+    /// Whatever a list of sessions shows of one. See [`narrow_to`].
+    what: Option<String>,
     lab: Option<String>,
     exercise: Option<String>,
     outcome: Option<String>,
@@ -161,6 +185,11 @@ async fn list_sessions(
         exercise: search.exercise.map(|name| name.trim().to_lowercase()),
         ..Filter::default()
     };
+    if let Some(what) = search.what {
+        // A server without labs has sessions all the same.
+        let labs = lab::overview(&server, &me, "").await.map(|it| it.labs).unwrap_or_default();
+        narrow_to(&mut filter, &what, &labs)?;
+    }
     if let Some(name) = search.of {
         filter.owner = Some(people::find(&server, &me, name.trim()).await?.owner);
     }
@@ -172,8 +201,41 @@ async fn list_sessions(
     sessions::list(&server, &me, filter, String::new()).await.map(Json)
 }
 
-async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> ApiResult {
-    Replay::open(&server, &me, Some(session)).await?.introduce(&server, &me).await.map(Json)
+/// Narrows a search to `LAB/EXERCISE`, a game, races, an exercise, or a lab by its id or title.
+fn narrow_to(filter: &mut Filter, typed: &str, labs: &[LabScores]) -> Result<(), Refusal> {
+    let what = typed.trim().to_lowercase();
+    let titled = labs.iter().filter(|lab| lab.title.to_lowercase().contains(&what));
+    let titled: Vec<_> = titled.map(|lab| lab.lab.clone()).collect();
+    if what.is_empty() {
+        // There is nothing to narrow it to.
+    } else if let Ok(game) = what.parse() {
+        filter.game = Some(game);
+    } else if matches!(what.as_str(), "race" | "races") {
+        filter.only_races = true;
+    } else if labs.iter().flat_map(|lab| &lab.exercises).any(|it| it.name == what) {
+        filter.exercise = Some(what);
+    } else if labs.iter().all(|lab| lab.lab != what) && !titled.is_empty() {
+        filter.labs = titled;
+    } else {
+        // A lab that is no longer served is still found by its id. The list adds ", attempt 2".
+        let name = what.split(',').next().unwrap_or_default();
+        let (lab, exercise) = name.split_once('/').unwrap_or((name, ""));
+        if lab.trim().contains(char::is_whitespace) {
+            let why = format!("No game, lab or exercise is called {}.", quoted(typed.trim()));
+            return Err(RefusalCode::NotFound.because(why));
+        }
+        filter.labs = vec![lab.trim().to_owned()];
+        filter.exercise = Some(exercise.trim().to_owned()).filter(|name| !name.is_empty());
+    }
+    Ok(())
+}
+
+async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> ApiResult<Value> {
+    let replay = Replay::open(&server, &me, Some(session)).await?;
+    let mut answer = json!(replay.introduce(&server, &me).await?);
+    let lines = replay.timeline(&server, &me).await?.last();
+    answer["may_download"] = (lines <= export::MOST_LINES).into();
+    Ok(Json(answer))
 }
 
 async fn frame(

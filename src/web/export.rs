@@ -7,35 +7,29 @@ use axum::Router;
 use axum::extract::Path;
 use axum::response::Html;
 use axum::routing::get;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::api::Asker;
-use super::assets;
+use super::assets::Assets;
 use super::site::Site;
 use crate::game::rules::Secrets;
 use crate::model::{Refusal, RefusalCode, SessionId};
-use crate::replay::{frames, outcome_name};
+use crate::protocol::ServerEvent;
+use crate::replay::{frames, rebuild};
 use crate::server::queries::replays::Replay;
 use crate::session::Recording;
 
 /// The file holds every frame, at up to about a kilobyte each.
-const MOST_LINES: usize = 2_000;
+pub const MOST_LINES: usize = 2_000;
 
-const STYLES: [&str; 3] = ["style/base.css", "style/split.css", "style/drawings.css"];
-/// A page on disk cannot import, so these become one module. Each follows those that it imports,
-/// each import is one line, and no two define the same name.
-const SCRIPTS: [&str; 10] = [
-    "draw/dom.js",
-    "draw/parts.js",
-    "draw/cave.js",
-    "draw/grids.js",
-    "draw/list.js",
-    "draw/picture.js",
-    "replay/viewer.js",
-    "replay/transcript.js",
-    "replay/screen.js",
-    "replay/exported.js",
-];
+/// What an attempt was made for. A recording does not say.
+#[derive(Default)]
+pub struct Grading {
+    pub lab: Option<String>,
+    pub exercise: Option<String>,
+    /// The points earned, and what the exercise is worth. Only the lab's file tells.
+    pub points: Option<(f64, f64)>,
+}
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new().route("/api/replay/{session}/html", get(download))
@@ -46,15 +40,33 @@ async fn download(
     Path(session): Path<SessionId>,
 ) -> Result<Html<String>, Refusal> {
     let replay = Replay::open(&server, &me, Some(session)).await?;
+    let grading = match replay.introduce(&server, &me).await? {
+        ServerEvent::ReplayOpened { summary, .. } => Grading {
+            points: summary.score.zip(summary.points),
+            lab: summary.lab,
+            exercise: summary.exercise,
+        },
+        _ => Grading::default(),
+    };
     let timeline = replay.timeline(&server, &me).await?;
     // It is slow work, so it waits in the same queue as loading a session does.
-    let page =
-        server.load_for(&me, move |_| Ok(replay_page(timeline.recording(), replay.secrets())));
+    let page = server.load_for(&me, move |_| {
+        Ok(graded_replay_page(timeline.recording(), replay.secrets(), &grading))
+    });
     page.await?.map(Html)
 }
 
-/// The whole file. It names the player by handle only.
+/// The whole file, for a recording of which nothing else is known.
 pub fn replay_page(recording: &Recording, secrets: Secrets) -> Result<String, Refusal> {
+    graded_replay_page(recording, secrets, &Grading::default())
+}
+
+/// The whole file. It names the player by handle only.
+pub fn graded_replay_page(
+    recording: &Recording,
+    secrets: Secrets,
+    grading: &Grading,
+) -> Result<String, Refusal> {
     let Recording { id, player, setup, entries, .. } = recording;
     if entries.len() > MOST_LINES {
         return Err(RefusalCode::BadArgument.because(format!(
@@ -65,26 +77,44 @@ pub fn replay_page(recording: &Recording, secrets: Secrets) -> Result<String, Re
     }
     let mut table = ValueTable::default();
     let frames: Vec<_> = frames(recording).map(|it| table.add(json!(it.data(secrets)))).collect();
+    let (score, points) = grading.points.unzip();
     let session = json!({
-        "title": format!("Session {id}: {}, by {player}", setup.game),
-        "started": recording.started,
-        "outcome": outcome_name(recording.outcome),
+        "summary": {
+            "session": id,
+            "game": setup.game,
+            "task": setup.options.exercise,
+            "player": player,
+            "started": recording.started,
+            "outcome": recording.outcome,
+            "lab": grading.lab,
+            "exercise": grading.exercise,
+            "share": rebuild(recording).ok().and_then(|session| session.standing().share),
+            "score": score,
+            "points": points,
+        },
         "frames": frames,
         "values": table.values,
     });
-    // Only a `<` can end a script element. In JSON it is always within a string, where it has an
-    // escape.
-    let session = session.to_string().replace('<', "\\u003c");
-    Ok(joined(&["replay/exported.html"])
-        .replace("/*STYLE*/", &joined(&STYLES))
-        .replace("/*SCRIPT*/", &joined(&SCRIPTS))
-        .replace("/*SESSION*/", &session))
+    let text = |name| Assets::text(name).unwrap_or_default();
+    // The session goes in last, so that nothing a player typed is taken for one of these marks.
+    Ok(text("draw/exported.html")
+        .replace("/*STYLE*/", &["style/base.css", "style/stage.css"].map(text).concat())
+        .replace("/*MODULES*/", &in_script(&modules()))
+        .replace("/*SESSION*/", &in_script(&session)))
 }
 
-/// These files one after another, without their imports and indentation.
-fn joined(names: &[&str]) -> String {
-    let lines = names.iter().filter_map(|name| assets::file(name)).flat_map(str::lines);
-    lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line.trim(), "\n"]).collect()
+/// The source of each module of the viewer, by file name. They import only each other.
+fn modules() -> Value {
+    let module = |path: &str| {
+        let name = path.strip_prefix("draw/").filter(|name| name.ends_with(".js"))?;
+        Some((name.to_owned(), Assets::text(path)?.into()))
+    };
+    Assets::iter().filter_map(|path| module(&path)).collect::<Map<_, _>>().into()
+}
+
+/// Only a `<` can end a script element. In JSON it is always within a string, where it has an escape.
+fn in_script(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
 }
 
 /// Holds each distinct JSON value once, since a frame is mostly the same as the one before it. An

@@ -9,7 +9,8 @@ mod qr;
 mod site;
 mod socket;
 
-pub use export::replay_page;
+#[allow(unused_imports)]
+pub use export::{Grading, graded_replay_page, replay_page};
 pub use guard::Guard;
 pub use http::accept_browsers;
 pub use site::Site;

@@ -119,5 +119,8 @@ scenario("an exported file, and a download, work from disk with no server", asyn
     assert.equal(await tab.page.locator("img").count(), 0);
     assert.doesNotMatch(await tab.page.content(), /Quill/);
   }
-  assert.deepEqual(requests, files);
+  assert.deepEqual(
+    requests.filter((url) => !url.startsWith("blob:")),
+    files,
+  );
 });

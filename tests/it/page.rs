@@ -18,6 +18,10 @@ fn get(server: &Server, path: &str, code: &str) -> (u16, String) {
     (words(head)[1].parse().unwrap(), body.to_owned())
 }
 
+fn read(server: &Server, path: &str, code: &str) -> Value {
+    serde_json::from_str(&get(server, path, code).1).unwrap()
+}
+
 fn files_in(folder: &Path) -> Vec<String> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths
@@ -51,6 +55,9 @@ fn every_file_is_served_and_every_link_is_relative() {
         assert_has(&page, &format!("src=\"{script}\""));
         assert!(!page.contains("=\"/"), "{path}");
     }
+    let (status, page) = get(&server, "/replay/17/and/more", "");
+    assert_eq!(status, 404);
+    assert_has(page, "href=\"./../../../\"");
 }
 
 #[test]
@@ -97,6 +104,8 @@ fn a_huge_session_is_refused() {
     let script = format!("walk step\n{}x\n", "\tu\n".repeat(2_000));
     server.client().pipe(script);
     assert_has(place.fail(&["export", "1", "--format", "html"]), "holds at most 2000");
+    let staff = place.enrol(&["Staff", "--staff"]);
+    assert_eq!(read(&server, "/api/replay/1", &staff)["may_download"], false);
 }
 
 #[test]
@@ -128,8 +137,49 @@ fn the_lobby_is_offered_only_what_the_lab_allows() {
     let code = place.enrol(&["Ada Quill"]);
     let mut ada = server.bot_with_code(&code);
     ada.all(&["/start walk", "/lobby"]);
-    let offers: Value = serde_json::from_str(&get(&server, "/api/offers", &code).1).unwrap();
-    assert_eq!(offers, json!({ "games": ["navigate", "wumpus"], "naming": false }));
+    let offers = read(&server, "/api/offers", &code);
+    assert_eq!(offers["games"], json!(["navigate", "wumpus"]));
+    assert_eq!(offers["naming"], false);
+    assert_eq!(offers["catalog"][1]["game"], "walk");
     ada.refused("walk", "disabled");
     ada.refused("/name ada", "disabled");
+}
+
+#[test]
+fn a_search_takes_what_the_list_shows() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let [ada, staff] = [place.enrol(&["Ada Quill"]), place.enrol(&["Staff", "--staff"])];
+    let mut student = server.bot_with_code(&ada);
+    student.all(&["walk", "/race", "/go"]);
+    student.all(&["/leave", "/start walk", "/start undo"]);
+    let lab = read(&server, "/api/lab", &ada)["lab"].as_str().unwrap().to_owned();
+    let search = |what: &str| read(&server, &format!("/api/sessions?what={what}"), &staff);
+    for (what, expected) in [
+        ("+", vec![4, 3, 2, 1]),
+        ("Walk", vec![3, 1]),
+        ("undo", vec![4]),
+        ("race", vec![2]),
+        (&lab, vec![4, 3]),
+        (&format!("{lab}/walk"), vec![3]),
+        (&format!("{lab}/walk,+attempt+1"), vec![3]),
+        ("GRIDS,+walks", vec![4, 3]),
+        ("another-lab/walk", vec![]),
+    ] {
+        let found = search(what);
+        let ids = found["sessions"].as_array().unwrap().iter().map(|it| it["session"].clone());
+        assert_eq!(ids.collect::<Value>(), json!(expected), "{what}");
+    }
+    assert_eq!(search("no+such+thing")["code"], "not_found");
+}
+
+#[test]
+fn only_staff_read_the_class_list() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let [ada, staff] = [place.enrol(&["Ada Quill"]), place.enrol(&["Staff", "--staff"])];
+    assert_eq!(get(&server, "/api/students", &ada).0, 403);
+    let list = read(&server, "/api/students", &staff);
+    assert_eq!(list["students"].as_array().unwrap().len(), 1);
+    assert_eq!(list["students"][0]["name"], "Ada Quill");
 }

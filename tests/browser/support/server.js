@@ -22,7 +22,9 @@ export class Server {
   labs = ["lab.toml"];
 
   constructor() {
-    this.write("lab.toml", this.run("lab", "init"));
+    // The template has a new id each time, and shuts guests out.
+    const template = this.run("lab", "init");
+    this.write("lab.toml", template.replace(/^id = .*/m, 'id = "lab-1"').replace(/^guests = \w+/m, "guests = true"));
   }
 
   /** @param {string[]} args */

@@ -1,6 +1,6 @@
 // Reads the list of sessions, and the replay that the address names.
 
-import { Viewer } from "../replay/viewer.js";
+import { Viewer } from "../draw/viewer.js";
 import { nameLine } from "./navigation.js";
 import { read } from "./site.js";
 import { credential, notify, state, update } from "./state.js";

@@ -4,7 +4,7 @@
 
 /** @import { Sent } from "./lines.js" */
 /** @import { ListChange } from "../draw/list.js" */
-/** @import { Frame, Viewer } from "../replay/viewer.js" */
+/** @import { Frame, Viewer } from "../draw/viewer.js" */
 
 /**
  * Something that must be seen in any view. It replaces the one with the same key.

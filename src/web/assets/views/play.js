@@ -8,7 +8,7 @@ import { h } from "../draw/dom.js";
 import { drawList } from "../draw/list.js";
 import { PRIMARY, actions, badge, button, empty } from "../draw/parts.js";
 import { drawView, stage } from "../draw/picture.js";
-import { drawFrame } from "../replay/screen.js";
+import { drawFrame } from "../draw/screen.js";
 import { lowerButton } from "./board.js";
 import { navigate, walk, wumpus } from "./games.js";
 import { hand, timeLeft } from "./lab.js";

@@ -7,7 +7,7 @@ import { urlOf } from "../core/site.js";
 import { credential, isStaff, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
 import { PRIMARY, actions, badge, button, empty, localTime, select, table } from "../draw/parts.js";
-import { drawViewer } from "../replay/screen.js";
+import { drawViewer } from "../draw/screen.js";
 import { form, input } from "./fields.js";
 
 /** @type {(Outcome | "unfinished")[]} */

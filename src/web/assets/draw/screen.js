@@ -1,12 +1,12 @@
 // Draws a viewer: the transcript, the drawing, the undo list, the explanation and the sliders.
 
-import { h } from "../draw/dom.js";
-import { changeBetween, drawList } from "../draw/list.js";
-import { REPEATS, actions, badge, button, empty } from "../draw/parts.js";
-import { answerInWords, checkIn, drawQuestion, drawView, stage } from "../draw/picture.js";
+import { h } from "./dom.js";
+import { changeBetween, drawList } from "./list.js";
+import { REPEATS, actions, badge, button, empty } from "./parts.js";
+import { answerInWords, checkIn, drawQuestion, drawView, stage } from "./picture.js";
 import { copyButton, drawTranscript } from "./transcript.js";
 
-/** @import { Child, Markup } from "../draw/dom.js" */
+/** @import { Child, Markup } from "./dom.js" */
 /** @import { Frame, Viewer } from "./viewer.js" */
 
 /** @param {AnsweredQuestion} answered */
@@ -35,7 +35,7 @@ function explained({ input, verdict, explanation, answered }) {
  * @param {Frame} frame
  * @param {object} place
  * @param {number} [place.step]
- * @param {import("../draw/list.js").ListChange | null} [place.listChange]
+ * @param {import("./list.js").ListChange | null} [place.listChange]
  * @param {Child[]} controls
  */
 export function drawFrame(frame, { step = Infinity, listChange }, ...controls) {

@@ -1,7 +1,7 @@
 // Starts the viewer in an exported file, which holds its session. See src/web/export.rs.
 
-import { render } from "../draw/dom.js";
-import { badge, localTime } from "../draw/parts.js";
+import { render } from "./dom.js";
+import { badge, localTime } from "./parts.js";
 import { drawViewer } from "./screen.js";
 import { Viewer } from "./viewer.js";
 
@@ -9,7 +9,7 @@ import { Viewer } from "./viewer.js";
 
 /**
  * Each distinct value is in `values` once, and arrays and objects hold indices into it.
- * @type {{title: string, started: string, outcome: string, frames: number[], values: unknown[]}}
+ * @type {{summary: SessionSummary, frames: number[], values: unknown[]}}
  */
 const exported = JSON.parse(document.getElementById("session")?.textContent ?? "");
 
@@ -21,6 +21,8 @@ function unpacked(index) {
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, unpacked(field)]));
 }
 
+const { session, game, player, outcome, started } = exported.summary;
+const title = `Session ${session}: ${game}, by ${player}`;
 const allFrames = /** @type {Frame[]} */ (exported.frames.map(unpacked));
 const fileViewer = new Viewer(
   {
@@ -29,9 +31,9 @@ const fileViewer = new Viewer(
   },
   allFrames.length - 1,
   () => {
-    const details = [badge(exported.outcome), ` ${localTime(exported.started)}`];
-    render(document.querySelector("main") ?? document.body, drawViewer(fileViewer, exported.title, details));
+    const details = [badge(outcome ?? "unfinished"), ` ${localTime(started)}`];
+    render(document.querySelector("main") ?? document.body, drawViewer(fileViewer, title, details));
   },
 );
-document.title = exported.title;
+document.title = title;
 fileViewer.seek(0, 0);

@@ -1,9 +1,9 @@
 // The whole text of a replay, with the current line marked.
 
-import { h } from "../draw/dom.js";
-import { button, classes } from "../draw/parts.js";
+import { h } from "./dom.js";
+import { button, classes } from "./parts.js";
 
-/** @import { Markup } from "../draw/dom.js" */
+/** @import { Markup } from "./dom.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 /**
