@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, bail};
 use jiff::Timestamp;
 
 use super::support::console::{note, print};
 use crate::lab::timetable::Timetable;
-use crate::lab::{Course, Facts, LabFiles, TEMPLATE, labs_beside};
+use crate::lab::{Course, Facts, LabFiles, labs_beside, new_lab_file};
 use crate::model::Schedule;
 use crate::protocol::timetable_records::FullTimetable;
 use crate::store::{self, Folder};
@@ -27,7 +27,7 @@ pub enum Command {
 
 pub fn run(command: Command, folder: &Folder) -> Result<()> {
     match command {
-        Command::Init => print(TEMPLATE),
+        Command::Init => print(new_lab_file(rand::random())),
         Command::Check { files } => check(files, folder),
     }
 }
@@ -35,9 +35,16 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
 fn check(files: Vec<PathBuf>, folder: &Folder) -> Result<()> {
     let beside = files.iter().filter(|path| path.is_file()).flat_map(|file| labs_beside(file));
     let neighbours = beside.map(|(_, lab)| Arc::new(lab)).collect();
-    let labs = LabFiles::open(files).map_err(Error::msg)?.labs();
+    let files = LabFiles::open(files).map_err(Error::msg)?;
+    let labs = files.labs();
+    let now = Timestamp::now();
     let (course, facts) = match folder.read() {
-        Ok(db) => (Course::load(&db, labs)?.0, Facts::read(&db)?.with_neighbours(neighbours)),
+        Ok(db) => {
+            if let Some(doubts) = files.doubts(&db, now)? {
+                bail!(doubts);
+            }
+            (Course::load(&db, labs)?.0, Facts::read(&db)?.with_neighbours(neighbours))
+        }
         Err(store::Error::Missing(path)) => {
             note(format!(
                 "{} has no data, so no class list or attempt was checked.",
@@ -48,6 +55,5 @@ fn check(files: Vec<PathBuf>, folder: &Folder) -> Result<()> {
         }
         Err(error) => return Err(error.into()),
     };
-    let now = Timestamp::now();
     print(FullTimetable::without_names(&course, facts.warnings(&course, now), now).to_string())
 }

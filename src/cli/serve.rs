@@ -88,6 +88,7 @@ impl Args {
             lines_per_second: Some(self.max_rate).filter(|it| *it > 0),
             idle_seconds: Some(self.idle_timeout).filter(|it| *it > 0),
             spare_descriptors,
+            plain_staff: self.network.plain_staff,
         }
     }
 }

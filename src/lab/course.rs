@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::definition::{Exercise, Lab};
-use super::timetable::{Access, Audience, Timetable, add_earlier};
-use crate::model::{Refusal, RefusalCode, Schedule};
+use super::timetable::{Access, Audience, Timetable, stored_schedule};
+use crate::model::{Refusal, RefusalCode};
 use crate::store::{self, Attempt, Db};
 use crate::text::{listed, quoted, suggestion};
 
@@ -34,10 +34,7 @@ impl Course {
         let mut course = Self::default();
         let mut to_store = Vec::new();
         for lab in labs {
-            let mut stored = Schedule::default();
-            for id in lab.ids() {
-                add_earlier(&mut stored, db.schedule(id)?);
-            }
+            let stored = stored_schedule(db, &lab)?;
             let timetable = Timetable::new(lab, stored.clone());
             if timetable.schedule != stored {
                 to_store.push(timetable.clone());

@@ -1,6 +1,7 @@
 //! A lab as its file defines it.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use crate::exercise;
@@ -17,6 +18,12 @@ pub struct Lab {
     pub id: String,
     /// Attempts keep the id that they were made under, and count through these.
     pub former_ids: Vec<String>,
+    /// Exercises, or other labs' ids, whose attempts are known not to count here.
+    pub removed: Vec<String>,
+    /// The attempts up to the end of this day are known to be this lab's, however old they are.
+    pub held: Option<Date>,
+    /// The name of its file.
+    pub file: String,
     pub title: String,
     pub welcome: String,
     pub allows_guests: bool,
@@ -73,15 +80,11 @@ impl Lab {
 
     /// The exercise that an attempt counts for, if it is one of this lab's.
     pub fn exercise_of(&self, attempt: &Attempt) -> Option<&Exercise> {
-        self.exercises.iter().find(|exercise| self.has(attempt) && exercise.takes(attempt))
+        self.index_of(attempt).map(|index| &self.exercises[index])
     }
 
-    /// Why attempts at an exercise of this name might count for nothing.
-    pub fn advice_on_unmatched(&self, name: &str) -> String {
-        match self.exercise(name) {
-            Some(exercise) => format!("Its game is now {}", exercise.game),
-            None => format!("If you renamed it, add was = [\"{name}\"] to it"),
-        }
+    pub fn index_of(&self, attempt: &Attempt) -> Option<usize> {
+        self.exercises.iter().position(|exercise| self.has(attempt) && exercise.takes(attempt))
     }
 
     pub fn section_names(&self) -> impl Iterator<Item = &String> {
@@ -90,6 +93,10 @@ impl Lab {
 
     pub fn total_points(&self) -> f64 {
         round_points(self.exercises.iter().map(|exercise| exercise.points).sum())
+    }
+
+    pub fn day_of(&self, time: Timestamp) -> Date {
+        self.time_zone.to_datetime(time).date()
     }
 
     /// A time as the class's own clocks show it.

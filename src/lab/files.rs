@@ -1,16 +1,21 @@
 //! The lab files that a server was given, and the last good version of each.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::definition::Lab;
+use super::doubts;
+use crate::store::{self, Db};
 use crate::text::printable;
 
-/// Far more than any lab needs.
-const MAX_FILE_BYTES: u64 = 10 << 20;
+/// Ten times what the largest lab needs. Reading a file takes up to a hundred times its size.
+const MAX_FILE_BYTES: u64 = 256 << 10;
 /// A lab a day for a term, and to spare.
 const MAX_LABS: usize = 200;
 
@@ -18,7 +23,7 @@ const MAX_LABS: usize = 200;
 type Contents = BTreeMap<PathBuf, Result<Vec<u8>, String>>;
 
 /// Files and folders of labs. It blocks on the disk, and whoever polls it decides how often.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LabFiles {
     paths: Vec<PathBuf>,
     /// What `labs` was made from, and what the last poll found.
@@ -35,15 +40,20 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     match read {
         Err(error) => Err(format!("cannot read {}: {error}", path.display())),
         Ok(length) if length as u64 > MAX_FILE_BYTES => {
-            Err(format!("{} is larger than the limit of 10 MiB", path.display()))
+            Err(format!("{} is larger than the limit of 256 KiB", path.display()))
         }
         Ok(_) => Ok(bytes),
     }
 }
 
 fn parse(path: &Path, bytes: &[u8]) -> Result<Lab, String> {
-    Lab::parse(bytes)
-        .map_err(|mistake| format!("{}: {mistake}", printable(&path.to_string_lossy())))
+    let lab = Lab::parse(bytes).map_err(|mistake| in_file(path, &mistake))?;
+    let file = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    Ok(Lab { file, ..lab })
+}
+
+fn in_file(path: &Path, mistake: &str) -> String {
+    format!("{}: {mistake}", printable(&path.to_string_lossy()))
 }
 
 pub fn read_lab(path: &Path) -> Result<Lab, String> {
@@ -80,7 +90,7 @@ impl LabFiles {
     pub fn open(paths: Vec<PathBuf>) -> Result<Self, String> {
         let mut files = Self { paths, ..Self::default() };
         files.seen = files.read_all();
-        files.apply();
+        let Ok(()) = files.apply(|_, _| Ok::<_, Infallible>(None));
         if !files.mistakes.is_empty() {
             return Err(files.mistakes.join("\n"));
         }
@@ -106,17 +116,22 @@ impl LabFiles {
         &self.mistakes
     }
 
-    /// Returns whether it has taken in an edit. It waits until two polls find the same, because an
-    /// editor may be halfway through saving, and half a lab file can be a valid one.
+    /// Returns whether there is an edit to apply. It waits until two polls find the same, because
+    /// an editor may be halfway through saving, and half a lab file can be a valid one.
     pub fn poll(&mut self) -> bool {
         let found = self.read_all();
         let is_settled = found == self.seen;
         self.seen = found;
-        let is_edited = is_settled && self.seen != self.applied;
-        if is_edited {
-            self.apply();
+        is_settled && self.seen != self.applied
+    }
+
+    /// Why the labs do not fit what is stored, if they do not.
+    pub fn doubts(&self, db: &Db, now: Timestamp) -> store::Result<Option<String>> {
+        let mut doubts = Vec::new();
+        for (path, lab) in &self.labs {
+            doubts.extend(doubts::check(db, lab, None, now)?.map(|it| in_file(path, &it)));
         }
-        is_edited
+        Ok((!doubts.is_empty()).then(|| doubts.join("\n")))
     }
 
     fn read_all(&self) -> Contents {
@@ -141,7 +156,12 @@ impl LabFiles {
         }
     }
 
-    fn apply(&mut self) {
+    /// Takes in what the last poll found. `doubt` is given each changed lab and the one that it
+    /// would replace. If it answers, the edit is held back like one with a mistake.
+    pub fn apply<E>(
+        &mut self,
+        doubt: impl Fn(&Lab, Option<&Lab>) -> Result<Option<String>, E>,
+    ) -> Result<(), E> {
         self.applied = self.seen.clone();
         self.mistakes.clear();
         // A lab goes when its file leaves a folder, but not when the folder cannot be read.
@@ -163,9 +183,14 @@ impl LabFiles {
                     path.display(),
                     other.display()
                 )),
-                None => drop(self.labs.insert(path.clone(), Arc::new(lab))),
+                None if self.labs.get(path).is_some_and(|old| **old == lab) => {}
+                None => match doubt(&lab, self.labs.get(path).map(Arc::as_ref))? {
+                    Some(why) => self.mistakes.push(in_file(path, &why)),
+                    None => drop(self.labs.insert(path.clone(), Arc::new(lab))),
+                },
             }
         }
+        Ok(())
     }
 
     /// Another file whose attempts would count for `lab` too, and the id that they share.
@@ -182,11 +207,13 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::lab::TEMPLATE;
+    use crate::lab::test_lab_file;
 
     /// The ids and the mistakes, once an edit has settled.
     fn settled(files: &mut LabFiles) -> (String, String) {
-        assert_eq!([files.poll(), files.poll(), files.poll()], [false, true, false]);
+        assert_eq!([files.poll(), files.poll()], [false, true]);
+        files.apply(|_, _| Ok::<_, ()>(None)).unwrap();
+        assert!(!files.poll());
         (files.labs().iter().map(|lab| lab.id.clone()).collect(), files.mistakes().concat())
     }
 
@@ -194,7 +221,8 @@ mod tests {
     fn a_folder_is_followed_and_no_slip_takes_a_lab_away() {
         let scratch = tempfile::tempdir().unwrap();
         let folder = scratch.path().join("labs");
-        let write = |name, id| fs::write(folder.join(name), TEMPLATE.replace("lab-1", id)).unwrap();
+        let write =
+            |name, id| fs::write(folder.join(name), test_lab_file().replace("lab-1", id)).unwrap();
         fs::create_dir(&folder).unwrap();
         assert!(LabFiles::open(vec![folder.clone()]).is_err());
         write("b.toml", "b");

@@ -2,120 +2,102 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::definition::{Lab, round_points};
+use super::definition::Lab;
+use super::marks::{AttemptResult, Marks};
 use super::roster::Details;
 use super::sheet::to_csv;
+use super::timetable::Timetable;
 use crate::model::{Owner, PlayerId, Role, SessionId};
 use crate::replay::rebuild;
 use crate::store::{self, Account, Db, Unreadable};
 use crate::text::{counted, listed};
 
+const SESSIONS_NAMED: usize = 5;
+
 pub struct Grades {
     pub students: Vec<Account>,
-    /// Each student's best score in each exercise that they attempted, in the lab's order.
-    scores: HashMap<PlayerId, Vec<Option<f64>>>,
-    /// The attempts that count for nothing, summed up in a line for each exercise.
+    marks: Marks,
+    /// The attempts that count for nothing, summed up in a line for each exercise and reason.
     pub not_counted: Vec<String>,
     /// Those of them that cannot be read, or do not replay as they were recorded.
     pub faults: Vec<SessionId>,
 }
 
-/// The attempts at one exercise that count for nothing, for one reason.
-#[derive(Default)]
-struct Uncounted {
-    sessions: Vec<SessionId>,
-    /// That of the first of them.
-    why: String,
-}
-
-impl Uncounted {
-    fn add(&mut self, session: SessionId, why: String) {
-        if self.sessions.is_empty() {
-            self.why = why;
-        }
-        self.sessions.push(session);
-    }
-
-    fn describe(&self, exercise: &str) -> String {
-        let mut sessions: Vec<_> = self.sessions.iter().take(5).map(SessionId::to_string).collect();
-        if self.sessions.len() > sessions.len() {
-            sessions.push("others".to_owned());
-        }
-        let attempts = counted(self.sessions.len(), "attempt");
-        format!("{attempts} (session {}) at {exercise}, {}", listed(sessions, "and"), self.why)
-    }
+/// Like `2 attempts (session 4 and 9)`.
+fn describe(sessions: &[SessionId]) -> String {
+    let named = sessions.iter().take(SESSIONS_NAMED).map(SessionId::to_string);
+    let others = (sessions.len() > SESSIONS_NAMED).then(|| "others".to_owned());
+    format!(
+        "{} (session {})",
+        counted(sessions.len(), "attempt"),
+        listed(named.chain(others), "and")
+    )
 }
 
 impl Grades {
     pub fn work_out(db: &Db, lab: &Lab) -> store::Result<Self> {
         let mut students = db.roster()?;
         students.retain(|account| account.role == Role::Student);
-        let absent = || vec![None; lab.exercises.len()];
-        let mut scores: HashMap<_, _> = students.iter().map(|it| (it.id, absent())).collect();
-        let mut uncounted: BTreeMap<String, Uncounted> = BTreeMap::new();
-        let mut faults = Vec::new();
-
+        let names: HashMap<_, _> =
+            students.iter().map(|it| (Owner::Player(it.id), it.person.name.as_str())).collect();
+        let mut results = Vec::new();
+        // By exercise: the attempts that do not replay, and the fault of the first.
+        let mut broken: BTreeMap<String, (Vec<SessionId>, String)> = BTreeMap::new();
         let unreadable = db.each_recording(&lab.filter(), |row, recording| {
-            let Some(best) = row.owner.player().and_then(|id| scores.get_mut(&id)) else { return };
-            let name = row.attempt.as_ref().map_or("", |attempt| &attempt.exercise);
-            let game = row.setup.game;
-            let exercise = || format!("the {game} exercise '{name}'");
-            let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else {
-                let advice = lab.advice_on_unmatched(name);
-                let why = format!("which matches no exercise in the lab file. {advice}");
-                uncounted.entry(exercise()).or_default().add(row.id, why);
+            let Some(mut result) = AttemptResult::of(&row) else { return };
+            if !names.contains_key(&row.owner) || lab.exercise_of(&result.attempt).is_none() {
                 return;
-            };
+            }
             let replayed = recording
                 .map_err(|error| error.to_string())
                 .and_then(|recording| rebuild(&recording).map_err(|mismatch| mismatch.to_string()));
-            match replayed {
-                Ok(session) => {
-                    let share = session.standing().share.unwrap_or(0.0);
-                    let score = lab.exercises[index].score(share);
-                    best[index] = Some(best[index].map_or(score, |before: f64| before.max(score)));
-                }
-                Err(fault) => {
-                    faults.push(row.id);
-                    let name = &row.name;
-                    let why =
-                        format!("that did not replay as recorded. The first: {fault} ({name})");
-                    uncounted.entry(exercise()).or_default().add(row.id, why);
-                }
+            result.share = replayed.as_ref().ok().map(|it| it.standing().share.unwrap_or(0.0));
+            if let Err(fault) = replayed {
+                let first = || (Vec::new(), format!("{fault} ({})", row.name));
+                broken.entry(result.attempt.exercise.clone()).or_insert_with(first).0.push(row.id);
             }
+            results.push(result);
         })?;
-        let mut not_counted: Vec<_> =
-            uncounted.iter().map(|(exercise, it)| it.describe(exercise)).collect();
+        let is_untouched = results.is_empty();
+        let marks = Marks::new(&Timetable::load(db, lab)?, results);
+
+        let mut not_counted = Vec::new();
+        let mut faults = Vec::new();
+        for (exercise, (sessions, first)) in broken {
+            let attempts = describe(&sessions);
+            not_counted.push(format!(
+                "{attempts} at '{exercise}', that did not replay as recorded. The first: {first}"
+            ));
+            faults.extend(sessions);
+        }
+        if !marks.past_cap.is_empty() {
+            let sessions: Vec<_> = marks.past_cap.iter().map(|it| it.session).collect();
+            not_counted.push(format!(
+                "{} beyond the number that the exercise allows. /retry lets one more count",
+                describe(&sessions)
+            ));
+        }
         for Unreadable { id, owner, cause } in unreadable {
-            let is_theirs = |student: &&Account| owner == Some(Owner::Player(student.id));
-            let whose = match students.iter().find(is_theirs) {
-                Some(student) => student.person.name.as_str(),
-                None if owner.is_none() => "an unknown player",
-                None => continue,
+            let Some(whose) = owner.map_or(Some(&"an unknown player"), |it| names.get(&it)) else {
+                continue;
             };
             faults.push(id);
             not_counted.push(format!("session {id} of {whose}, which cannot be read: {cause}"));
         }
-        if scores.values().flatten().all(Option::is_none) {
-            not_counted.extend(
-                db.attempts_by_lab()?
-                    .into_iter()
-                    .filter(|(id, _)| lab.ids().all(|own| own != id))
-                    .map(|(other, count)| {
-                        format!(
-                            "lab '{}' has no scores, but lab '{other}' has {}",
-                            lab.id,
-                            counted(count, "attempt")
-                        )
-                    }),
-            );
+        if is_untouched {
+            let mut others = db.attempts_by_lab()?;
+            others.retain(|(id, _)| lab.ids().all(|own| own != id));
+            not_counted.extend(others.into_iter().map(|(other, count)| {
+                let attempts = counted(count, "attempt");
+                format!("lab '{}' has no scores, but lab '{other}' has {attempts}", lab.id)
+            }));
         }
-        Ok(Self { students, scores, not_counted, faults })
+        Ok(Self { students, marks, not_counted, faults })
     }
 
     /// `None` for a student who attempted nothing.
     pub fn total(&self, student: PlayerId) -> Option<f64> {
-        self.scores.get(&student)?.iter().flatten().copied().reduce(|a, b| a + b).map(round_points)
+        self.marks.total(Owner::Player(student))
     }
 
     pub fn to_csv(&self, lab: &Lab, details: Details) -> String {
@@ -126,7 +108,7 @@ impl Grades {
             .chain(["total"])
             .chain(details.titles().iter().copied());
         let rows = self.students.iter().map(|student| {
-            let scores = self.scores.get(&student.id).into_iter().flatten().copied();
+            let scores = self.marks.scores(Owner::Player(student.id));
             let scores = scores.chain([self.total(student.id)]);
             let scores = scores.map(|score| score.map(|it| it.to_string()).unwrap_or_default());
             let who = [student.person.student_id.clone(), student.person.name.clone()];

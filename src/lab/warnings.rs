@@ -2,14 +2,14 @@
 //!
 //! A warning may reach a log, so it names students by handle alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::course::Course;
 use super::definition::Lab;
-use super::id_warnings::{changed_id, reused_ids};
+use super::doubts::{changed_id, idle_and_unknown};
 use super::roster::describe_sections;
 use super::sections;
 use super::timetable::{Access, Audience, Timetable};
@@ -24,6 +24,8 @@ const EXAMPLES_SHOWN: usize = 5;
 pub struct Facts {
     students: Vec<Account>,
     attempts: Vec<AttemptCount>,
+    /// The ids whose files a server has noted.
+    served_ids: BTreeSet<String>,
     /// Labs that exist, though they are not among those being checked.
     neighbours: Vec<Arc<Lab>>,
 }
@@ -32,7 +34,12 @@ impl Facts {
     pub fn read(db: &Db) -> store::Result<Self> {
         let mut students = db.roster()?;
         students.retain(|account| account.role == Role::Student);
-        Ok(Self { students, attempts: db.attempt_counts()?, neighbours: Vec::new() })
+        let attempts = db.attempt_counts()?;
+        let mut served_ids = BTreeSet::new();
+        for id in attempts.iter().map(|count| &count.attempt.lab) {
+            served_ids.extend(db.served_as(id)?.map(|_| id.clone()));
+        }
+        Ok(Self { students, attempts, served_ids, neighbours: Vec::new() })
     }
 
     pub fn with_neighbours(self, neighbours: Vec<Arc<Lab>>) -> Self {
@@ -44,8 +51,7 @@ impl Facts {
         for timetable in &course.timetables {
             let lab = &timetable.lab;
             let attempts = self.attempts_in(lab);
-            let mut found = unmatched_attempts(lab, &attempts);
-            found.extend(self.doubts_about_id(course, timetable, now));
+            let mut found = self.doubts_about_id(course, timetable, now);
             // Beside others, a lab that has been held is there for its scores.
             if attempts.is_empty() || course.timetables.len() == 1 {
                 found.extend(wholly_past(timetable, now));
@@ -77,7 +83,12 @@ impl Facts {
             }
         }
         let changed = unserved.values().filter_map(|other| changed_id(timetable, &own, other, now));
-        reused_ids(timetable, &own, now).into_iter().chain(changed).collect()
+        let is_known = self.served_ids.contains(&timetable.lab.id);
+        idle_and_unknown(timetable, &own, now)
+            .filter(|_| !is_known)
+            .into_iter()
+            .chain(changed)
+            .collect()
     }
 
     fn attempts_in(&self, lab: &Lab) -> Vec<&AttemptCount> {
@@ -123,25 +134,13 @@ impl Facts {
     }
 }
 
-fn unmatched_attempts(lab: &Lab, attempts: &[&AttemptCount]) -> Vec<String> {
-    let mut unmatched: BTreeMap<_, u32> = BTreeMap::new();
-    for AttemptCount { attempt, count, .. } in attempts {
-        if lab.exercise_of(attempt).is_none() {
-            *unmatched.entry((&attempt.exercise, attempt.game.to_string())).or_default() += count;
-        }
-    }
-    let warning = |((name, game), count): ((&String, String), u32)| {
-        let attempts = counted(count, "attempt");
-        let advice = lab.advice_on_unmatched(name);
-        format!("no exercise matches {attempts} at '{name}' ({game}), earning nothing. {advice}.")
-    };
-    unmatched.into_iter().map(warning).collect()
-}
-
 fn wholly_past(timetable: &Timetable, now: Timestamp) -> Option<String> {
     let Access::Closed { since } = timetable.lab_access(Audience::Everyone, now) else {
         return None;
     };
+    if timetable.is_in_session(now) {
+        return None;
+    }
     Some(format!("it is wholly in the past: it closed at {}.", timetable.lab.show_time(since)))
 }
 

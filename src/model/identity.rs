@@ -86,6 +86,14 @@ impl Identity {
         self.role >= Role::Student
     }
 
+    /// The section of someone who is in exactly one. Staff need not name it.
+    pub fn only_section(&self) -> Option<&str> {
+        match &self.sections[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
     /// The real name of a member of staff, which everyone may see.
     pub fn staff_name(&self) -> Option<String> {
         self.is_staff().then(|| self.name.clone())

@@ -9,6 +9,8 @@ use sha2::{Digest, Sha256};
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const GROUP: usize = 4;
 const LENGTH: usize = 3 * GROUP;
+/// Each takes a look in the store. A line with more is taken to hold a code without one.
+const MOST_SUSPECTS: usize = 2000;
 
 /// About 58 random bits: too many to guess, so a fast hash without salt is enough.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +53,7 @@ impl LoginCode {
         }
     }
 
-    fn is_well_mixed(&self) -> bool {
+    pub fn is_well_mixed(&self) -> bool {
         self.0.chunks(GROUP).all(is_mixed)
     }
 
@@ -65,9 +67,10 @@ impl LoginCode {
         Sha256::digest(self.0).into()
     }
 
-    /// Looks for a code anywhere in a line, however it is spaced.
+    /// Looks for a code anywhere in a line, however it is spaced, and for words that are one slip
+    /// away from one. Whoever reads those could guess the rest.
     pub fn leak_in(line: &str) -> Option<Leak> {
-        if line.len() < LENGTH {
+        if line.len() < LENGTH - 1 {
             return None;
         }
         let is_code = |word: &str| {
@@ -79,9 +82,45 @@ impl LoginCode {
         }
         let symbols: Vec<u8> = line.chars().filter_map(symbol).collect();
         let runs = symbols.windows(LENGTH).filter_map(|run| run.try_into().ok().map(Self));
-        let suspects: Vec<_> = runs.filter(Self::is_well_mixed).collect();
-        (!suspects.is_empty()).then_some(Leak::Possible(suspects))
+        let mended = near_misses(line).into_iter().flat_map(|typed| one_slip_from(&typed));
+        let suspects = runs.chain(mended).filter(Self::is_well_mixed);
+        let suspects: Vec<_> = suspects.take(MOST_SUSPECTS).collect();
+        match suspects.len() {
+            0 => None,
+            MOST_SUSPECTS => Some(Leak::Plain),
+            _ => Some(Leak::Possible(suspects)),
+        }
     }
+}
+
+/// Each run of whole words that has about a code's length and mixes letters with digits. A letter
+/// that no code has stays as it is.
+fn near_misses(line: &str) -> Vec<Vec<u8>> {
+    let line = line.to_lowercase().replace("login", " ");
+    let words = line.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<Vec<u8>> =
+        words.map(|word| word.chars().map(|it| symbol(it).unwrap_or(b'?')).collect()).collect();
+    // Three groups, one of which a stray sign may have split.
+    let runs = (1..=4).flat_map(|count| words.windows(count)).map(<[_]>::concat);
+    runs.filter(|run| run.len().abs_diff(LENGTH) <= 1 && is_mixed(run)).collect()
+}
+
+/// The codes that `typed` is, with one symbol missing, wrong or added, or with two swapped.
+fn one_slip_from(typed: &[u8]) -> Vec<LoginCode> {
+    let mut mended = Vec::new();
+    for at in 0..=typed.len() {
+        let (before, rest) = typed.split_at(at);
+        let after = rest.get(1..).unwrap_or_default();
+        for symbol in ALPHABET.chunks(1) {
+            mended.push([before, symbol, if typed.len() < LENGTH { rest } else { after }].concat());
+        }
+        mended.push([before, after].concat());
+        if let [one, other, after @ ..] = rest {
+            mended.push([before, &[*other, *one], after].concat());
+        }
+    }
+    mended.retain(|code| code.iter().all(|symbol| ALPHABET.contains(symbol)));
+    mended.into_iter().filter_map(|code| code.try_into().ok().map(LoginCode)).collect()
 }
 
 impl fmt::Display for LoginCode {
@@ -111,6 +150,29 @@ mod tests {
             assert!(
                 matches!(LoginCode::leak_in(line), Some(Leak::Possible(runs)) if runs.contains(&code))
             );
+        }
+    }
+
+    #[test]
+    fn a_code_with_any_one_slip_is_suspected() {
+        let code = LoginCode::parse("7GQ4-M2XD-91KP").unwrap();
+        for written in ["7GQ4-M2XD-91KP", "7gq4 m2xd 91kp", "7GQ4M2XD91KP"] {
+            for at in 0..written.len() - 1 {
+                let (before, rest) = written.split_at(at);
+                let (one, other, after) = (&rest[..1], &rest[1..2], &rest[2..]);
+                let slips = ["", "U", "a", "5", "é", "?", &format!("{one}{one}")]
+                    .map(|it| format!("{it}{other}"));
+                for slip in slips.into_iter().chain([format!("{other}{one}")]) {
+                    for start in ["", "m ", "login", "/say my code is "] {
+                        let line = format!("{start}{before}{slip}{after}");
+                        let is_found = LoginCode::leak_in(&line).is_some_and(|leak| match leak {
+                            Leak::Plain => true,
+                            Leak::Possible(codes) => codes.contains(&code),
+                        });
+                        assert!(is_found, "{line}");
+                    }
+                }
+            }
         }
     }
 

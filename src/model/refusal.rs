@@ -29,6 +29,9 @@ pub enum RefusalCode {
     RateLimited,
     StoreFailed,
     Stale,
+    NeedsSection,
+    NeedsEnd,
+    Confirm,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

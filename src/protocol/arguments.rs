@@ -139,7 +139,7 @@ impl<'a> Arguments<'a> {
 
     pub fn race_stop(self) -> Parsed {
         let Scope { what, section } = self.scope();
-        Arguments { text: &what, ..self }.none(Command::RaceStop { section })
+        Arguments { text: &what, ..self }.none(Command::RaceStop(section))
     }
 }
 

@@ -46,11 +46,9 @@ pub enum Command {
     },
     RaceClass {
         minutes: u32,
-        section: Option<String>,
+        section: SectionChoice,
     },
-    RaceStop {
-        section: Option<String>,
-    },
+    RaceStop(SectionChoice),
     /// A race's number, its host's handle, or nothing.
     Join(String),
     Go,
@@ -98,7 +96,17 @@ pub enum Extent {
 pub struct Scope {
     /// A lab, an exercise, `LAB/EXERCISE`, `all` or nothing.
     pub what: String,
-    pub section: Option<String>,
+    pub section: SectionChoice,
+}
+
+/// What was said about sections.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum SectionChoice {
+    /// For staff who are tied to one section, it means theirs.
+    #[default]
+    Unsaid,
+    Named(String),
+    Every,
 }
 
 pub enum SessionsOf {

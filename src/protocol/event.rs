@@ -166,7 +166,8 @@ pub enum ServerEvent {
         #[serde(skip)] yours: bool,
     },
     RaceRejoined { race: RaceId },
-    RaceLeft { race: RaceId },
+    /// You have left it, or your session of it could not be started.
+    RaceLeft { race: RaceId, #[serde(skip)] why: Option<String> },
     RaceHost { race: RaceId, player: String, staff: Option<String> },
     RaceStarted { #[serde(flatten)] narration: Narration },
     RaceProgress { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },

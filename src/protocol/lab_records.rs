@@ -123,11 +123,20 @@ pub struct Projection {
 pub struct ExerciseCounts {
     pub name: String,
     pub status: String,
+    /// If no section was asked for, those for which it is open just now.
+    pub open_sections: Vec<SectionStatus>,
     pub started: usize,
     /// In the exercise just now.
     pub working: usize,
     pub finished: usize,
     pub full_marks: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SectionStatus {
+    pub section: String,
+    pub status: String,
 }
 
 /// The answer to `GET /api/projector`.

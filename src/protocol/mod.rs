@@ -22,7 +22,7 @@ pub mod timetable_records;
 mod timetable_view;
 mod wording;
 
-pub use command::{Command, Extent, Scope, SessionsOf, ViewerCommand};
+pub use command::{Command, Extent, Scope, SectionChoice, SessionsOf, ViewerCommand};
 pub use event::{Narration, ServerEvent};
 pub use news::News;
 pub use output::{Outgoing, Output};

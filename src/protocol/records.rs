@@ -56,6 +56,9 @@ pub struct SessionSummary {
     pub score: Option<f64>,
     pub points: Option<f64>,
     pub race: Option<RaceId>,
+    /// Whether you could `/resume` it, and `/replay` it, just now.
+    pub may_resume: bool,
+    pub may_replay: bool,
     #[serde(skip)]
     pub age_seconds: u64,
 }
@@ -73,6 +76,8 @@ pub struct WhoRow {
     pub game: Option<Game>,
     pub r#move: Option<u32>,
     pub idle_seconds: u64,
+    /// Whether you could `/watch` them just now.
+    pub may_watch: bool,
     #[serde(skip)]
     pub doing: String,
 }
@@ -114,6 +119,8 @@ pub struct Placing {
     pub needless_risks: Option<u32>,
     /// From the start of the race to their finish.
     pub ms: Option<u64>,
+    /// Whether they left the race before their game had ended.
+    pub left: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -123,6 +130,37 @@ pub struct RaceTable {
     pub phase: RacePhase,
     /// Null until the race is over.
     pub seed: Option<u64>,
-    /// Winners from the best, then those still hunting from the furthest on, then the rest.
+    /// Winners from the best, then those still hunting, then the rest, each from the furthest on.
     pub standings: Vec<Placing>,
+}
+
+/// What the lobby can offer you, so that a page needs no button that would be refused.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Offers {
+    /// Those that you may play freely just now.
+    pub games: Vec<Game>,
+    /// Whether you may use `/name`, and `/say`.
+    pub naming: bool,
+    pub chat: bool,
+    /// As `/who` lists them.
+    pub players: Vec<WhoRow>,
+    pub total: usize,
+    /// The class's first, then the newest.
+    pub races: Vec<RaceRow>,
+}
+
+/// A race that is not over, and that is open to people like you.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RaceRow {
+    pub race: RaceId,
+    pub phase: RacePhase,
+    /// Null for the class's.
+    pub host: Option<String>,
+    pub for_class: bool,
+    pub section: Option<String>,
+    pub minutes: u32,
+    pub racers: usize,
+    pub may_join: bool,
 }

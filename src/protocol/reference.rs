@@ -69,6 +69,7 @@ fn declarations() -> String {
     all.visit::<RefusalCode>();
     all.visit::<Event>();
     all.visit::<ProjectorPage>();
+    all.visit::<super::records::Offers>();
     // The order in which types are visited differs from one build to the next.
     all.found.sort();
     let names: Vec<_> = all.found.iter().map(|(name, _)| name).collect();

@@ -9,6 +9,7 @@ pub enum Remark {
     Greeting {
         player: String,
         lab: Option<LabNotice>,
+        is_exposed: bool,
     },
     HowToLeave,
     StillHere,

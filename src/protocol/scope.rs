@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use jiff::{Span, SpanRelativeTo};
 
-use super::command::{Extent, Scope};
+use super::command::{Extent, Scope, SectionChoice};
 use crate::game::words::{is_separator, wrong};
 use crate::model::Refusal;
 
@@ -19,54 +19,72 @@ fn joined(words: &[&str]) -> String {
     words.join(" ").trim_matches(is_separator).to_owned()
 }
 
-/// Where the word `section` stands, if a name follows it.
-fn section_at(words: &[&str]) -> Option<usize> {
-    let (_, but_last) = words.split_last()?;
-    but_last.iter().position(|word| word.eq_ignore_ascii_case("section"))
+/// Splits words into those before the choice of sections, the choice, and those after it.
+fn split_at_choice<'a>(words: &'a [&'a str]) -> (&'a [&'a str], SectionChoice, &'a [&'a str]) {
+    let is = |word: &str, wanted: &[&str]| {
+        wanted.iter().any(|it| word.trim_matches(is_separator).eq_ignore_ascii_case(it))
+    };
+    // `all section 3` is all exercises for one section, so only the plural can follow `all`.
+    let is_every = |pair: &[&str]| {
+        (is(pair[0], &["every"]) && is(pair[1], &["section", "sections"]))
+            || (is(pair[0], &["all"]) && is(pair[1], &["sections"]))
+    };
+    if let Some(at) = words.windows(2).position(is_every) {
+        return (&words[..at], SectionChoice::Every, &words[at + 2..]);
+    }
+    match words.windows(2).position(|pair| is(pair[0], &["section"])) {
+        Some(at) => (&words[..at], SectionChoice::Named(joined(&words[at + 1..])), &[]),
+        None => (words, SectionChoice::Unsaid, &[]),
+    }
 }
 
 impl Scope {
-    /// Reads `[WHAT] [section NAME]`.
+    /// Reads `[WHAT] [section NAME]` or `[WHAT] every section`.
     pub fn parse(text: &str) -> Self {
         let words = words(text);
-        match section_at(&words) {
-            Some(at) => {
-                Self { what: joined(&words[..at]), section: Some(joined(&words[at + 1..])) }
-            }
-            None => Self { what: joined(&words), section: None },
-        }
+        let (before, section, after) = split_at_choice(&words);
+        Self { what: joined(&[before, after].concat()), section }
     }
 
-    /// For the staff log.
-    pub fn describe(&self) -> String {
-        let what = if self.what.is_empty() { "all" } else { &self.what };
-        self.section.as_ref().map_or(what.to_owned(), |name| format!("{what} section {name}"))
+    /// The same scope without the span that `what` ends in, and that span. `None` if it has none.
+    pub fn split_off_span(&self) -> Option<(Self, Extent)> {
+        let (what, extent) = split_off_extent(&self.what);
+        Some((Self { what, section: self.section.clone() }, extent.ok()?))
+    }
+
+    /// `what` as it can be typed before a span or a section.
+    pub fn what_or_all(&self) -> &str {
+        if self.what.is_empty() { "all" } else { &self.what }
     }
 }
 
-/// Reads `WHOM SPAN`, with `section NAME` before or after the span. `None` if a part is missing.
+/// Reads `WHOM SPAN`, with the section before or after the span. `None` if a part is missing.
 pub fn extension(text: &str) -> Option<Result<(Scope, Extent), Refusal>> {
-    let words = words(text);
-    if let Some(at) = section_at(&words)
-        && let Some((what, Ok(extent))) = split_off_extent(&joined(&words[..at]))
-    {
-        return Some(Ok((Scope { what, section: Some(joined(&words[at + 1..])) }, extent)));
+    let scope = Scope::parse(text);
+    // A long number alone is a student's id, whose span was forgotten.
+    if text.is_empty() || (scope.what.len() > 3 && scope.what.parse::<u64>().is_ok()) {
+        return None;
     }
-    let (rest, extent) = split_off_extent(text)?;
-    Some(extent.map(|extent| (Scope::parse(&rest), extent)))
+    if let Some(found) = scope.split_off_span() {
+        return Some(Ok(found));
+    }
+    let (rest, extent) = split_off_extent(text);
+    (!rest.is_empty()).then(|| extent.map(|extent| (Scope::parse(&rest), extent)))
 }
 
 /// The last word, or the last two as in `2 days`.
-fn split_off_extent(text: &str) -> Option<(String, Result<Extent, Refusal>)> {
-    let (rest, last) = text.trim_end_matches(is_separator).rsplit_once(is_separator)?;
-    let rest = rest.trim_end_matches(is_separator);
-    if let Some((before, number)) = rest.rsplit_once(is_separator)
-        && last.chars().all(char::is_alphabetic)
-        && let Ok(extent) = extent(&format!("{number} {last}"))
-    {
-        return Some((joined(&[before]), Ok(extent)));
+fn split_off_extent(text: &str) -> (String, Result<Extent, Refusal>) {
+    let last_word = |text: &str| {
+        let text = text.trim_end_matches(is_separator);
+        let (rest, last) = text.rsplit_once(is_separator).unwrap_or(("", text));
+        (joined(&[rest]), last.to_owned())
+    };
+    let (rest, last) = last_word(text);
+    let (before, number) = last_word(&rest);
+    match extent(&format!("{number} {last}")) {
+        Ok(extent) if last.chars().all(char::is_alphabetic) => (before, Ok(extent)),
+        Ok(_) | Err(_) => (rest, extent(&last)),
     }
-    Some((rest.to_owned(), extent(last)))
 }
 
 fn extent(text: &str) -> Result<Extent, Refusal> {
@@ -87,27 +105,37 @@ fn extent(text: &str) -> Result<Extent, Refusal> {
 
 #[cfg(test)]
 mod tests {
+    use super::Extent::{Minutes, Off};
+    use super::SectionChoice::{Every, Unsaid};
     use super::*;
 
     #[test]
     fn an_extension_is_read_however_it_is_put() {
-        for (text, scope, extent) in [
-            ("Quill, Ada, 10", "Quill, Ada", Extent::Minutes(10)),
-            ("12345 walk 2D", "12345 walk", Extent::Minutes(2880)),
-            ("12345 1h30m", "12345", Extent::Minutes(90)),
-            ("ada 2 days", "ada", Extent::Minutes(2880)),
-            ("calm-otter-42 OFF", "calm-otter-42", Extent::Off),
-            ("walk section Lab 3 10", "walk section Lab 3", Extent::Minutes(10)),
-            ("walk 10 Section Lab 3", "walk section Lab 3", Extent::Minutes(10)),
-            ("section 3 off", "all section 3", Extent::Off),
-            ("section 10", "section", Extent::Minutes(10)),
+        let named = |name: &str| SectionChoice::Named(name.to_owned());
+        for (text, what, section, extent) in [
+            ("Quill, Ada, 10", "Quill, Ada", Unsaid, Minutes(10)),
+            ("12345 walk 2D", "12345 walk", Unsaid, Minutes(2880)),
+            ("12345 1h30m", "12345", Unsaid, Minutes(90)),
+            ("ada 2 days", "ada", Unsaid, Minutes(2880)),
+            ("calm-otter-42 OFF", "calm-otter-42", Unsaid, Off),
+            ("walk section Lab 3 10", "walk", named("Lab 3"), Minutes(10)),
+            ("walk 10 Section Lab 3", "walk", named("Lab 3"), Minutes(10)),
+            ("section 3 off", "", named("3"), Off),
+            ("10 section 101", "", named("101"), Minutes(10)),
+            ("2 days section 101", "", named("101"), Minutes(2880)),
+            ("all section 3 10", "all", named("3"), Minutes(10)),
+            ("10", "", Unsaid, Minutes(10)),
+            ("all 10 Every Section", "all", Every, Minutes(10)),
+            ("walk all sections 10", "walk", Every, Minutes(10)),
         ] {
-            let found = extension(text).unwrap().unwrap();
-            assert_eq!((found.0.describe().as_str(), found.1), (scope, extent), "{text}");
+            let scope = Scope { what: what.to_owned(), section };
+            assert_eq!(extension(text), Some(Ok((scope, extent))), "{text}");
         }
         for text in ["ada 0", "ada -5", "ada 31d", "ada 90s", "ada 1mo", "ada ten"] {
             assert!(extension(text).unwrap().is_err(), "{text}");
         }
-        assert!(extension("10").is_none());
+        for text in ["", "ada", "12345", "12345 section 3"] {
+            assert!(extension(text).is_none(), "{text}");
+        }
     }
 }

@@ -160,7 +160,7 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| Ok(Mute { name: it.required()?, is_on: false });
     Staff   -        Audited   "kick"     "NAME"          "close someone's connections"
         |it| it.required().map(Kick);
-    Staff   -        Audited   "open"     "[WHAT] [section NAME]" "open an exercise or a lab now"
+    Staff   -        Audited   "open"     "[WHAT] [SPAN] [section NAME]" "open an exercise or a lab now"
         |it| Ok(Open(it.scope()));
     Staff   -        Audited   "close"    "[WHAT] [section NAME]" "close an exercise or a lab now"
         |it| Ok(Close(it.scope()));

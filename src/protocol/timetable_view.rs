@@ -74,7 +74,7 @@ fn window_row(
         offset: if offsets.is_empty() { offset(now) } else { offsets.join(", ") },
         opens_from: source(window.opens == file.opens, decision.map(|it| &it.opens_from)),
         closes_from: source(window.closes == file.closes, decision.map(|it| &it.closes_from)),
-        open: Access::to(window, now).is_open(),
+        open: Access::to(timetable.window_at(exercise, slot, now), now).is_open(),
     }
 }
 
@@ -84,7 +84,7 @@ fn extension_row(
     student: &Identity,
     now: Timestamp,
 ) -> Option<ExtensionRow> {
-    let extension = timetable.extension(exercise, student);
+    let extension = timetable.extension(exercise, student.owner);
     if extension == Extension::default() {
         return None;
     }

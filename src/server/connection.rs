@@ -1,13 +1,14 @@
 //! A player's task: it waits for lines or notices, has them dealt with, and sends the output.
 
 use std::io;
-use std::net::SocketAddr;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
 use super::link::Link;
+use super::listener::Peer;
 use super::player::{Departure, Player};
 use super::reader::Reader;
 use super::shared::Server;
@@ -25,13 +26,14 @@ const HURRIED_TIMEOUT: Duration = Duration::from_millis(1);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Gives a new connection its task. A panic there ends that task alone.
-pub fn serve<L: Link>(server: &Arc<Server>, mut link: L, peer: SocketAddr) {
-    let is_logged = server.world.with(|world, now| world.may_log_connection(peer.ip(), now));
-    match server.world.admit(peer.ip()) {
+pub fn serve<L: Link>(server: &Arc<Server>, mut link: L, peer: Peer) {
+    let address = peer.address;
+    let is_logged = server.world.with(|world, now| world.may_log_connection(address.ip(), now));
+    match server.world.admit(address.ip()) {
         Ok((id, wakers)) => {
-            let mut player = Player::new(Arc::clone(server), id, is_logged);
+            let mut player = Player::new(Arc::clone(server), id, peer, is_logged);
             if is_logged {
-                tracing::info!(player = player.me().handle, %peer, via = L::NAME, "connected");
+                tracing::info!(player = player.me().handle, peer = %address, via = L::NAME, "connected");
             }
             server.tasks.spawn(async move {
                 if run(&mut player, &mut link, &wakers).await.is_ok() {
@@ -45,7 +47,7 @@ pub fn serve<L: Link>(server: &Arc<Server>, mut link: L, peer: SocketAddr) {
         }
         Err(limit) => {
             if is_logged {
-                tracing::warn!(%peer, reason = limit.to_string(), "turned away");
+                tracing::warn!(peer = %address, reason = limit.to_string(), "turned away");
             }
             let detail = Some(GoodbyeDetail::Full(limit));
             let goodbye = ServerEvent::Goodbye { reason: GoodbyeReason::Full, detail };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::shared::Server;
 use crate::lab::timetable::Timetable;
-use crate::lab::{Course, CourseEdit, Facts, Lab, LabFiles};
+use crate::lab::{Course, CourseEdit, Facts, Lab, LabFiles, check_attempts, note_served};
 use crate::protocol::ServerEvent;
 use crate::store::{self, Store};
 
@@ -14,16 +14,15 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 /// It is a task of its own, so that a slow network drive holds up nothing else.
 pub async fn follow(server: Arc<Server>, mut files: LabFiles) {
-    let mut is_due = false;
     while server.stopping.run_until_cancelled(tokio::time::sleep(INTERVAL)).await.is_some() {
         let poll = tokio::task::spawn_blocking(move || (files.poll(), files));
         let Some(Ok((is_edited, polled))) = server.stopping.run_until_cancelled(poll).await else {
             return;
         };
         files = polled;
-        if is_due || is_edited {
-            // The store logs its failure, and the next round tries again.
-            is_due = apply(&server, &files).await.is_err();
+        // The store logs a failure, and the next poll finds the edit again.
+        if is_edited && let Ok(applied) = apply(&server, files.clone()).await {
+            files = applied;
         }
     }
 }
@@ -34,12 +33,22 @@ pub async fn load(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Course> {
     for Timetable { lab, schedule } in overtaken {
         store.write(move |db| db.set_schedule(&lab.id, &schedule)).await?;
     }
+    let labs: Vec<_> = course.labs().cloned().collect();
+    if !labs.is_empty() {
+        // A full disk must not keep a lab from being served. The store logs the failure.
+        let _ = store.write(move |db| labs.iter().try_for_each(|it| note_served(db, it))).await;
+    }
     Ok(course)
 }
 
-async fn apply(server: &Server, files: &LabFiles) -> store::Result<()> {
-    let facts = server.store.report(Facts::read).await?;
+async fn apply(server: &Server, mut files: LabFiles) -> store::Result<LabFiles> {
     let _one_at_a_time = server.classroom_change.lock().await;
+    let now = server.world.now().time;
+    let check = server.store.report(move |db| {
+        files.apply(|lab, replaces| check_attempts(db, lab, replaces, now))?;
+        Ok((files, Facts::read(db)?))
+    });
+    let (files, facts) = check.await?;
     let course = load(&server.store, files.labs()).await?;
     server.world.with(|world, now| {
         let had_mistakes = !world.classroom.mistakes.is_empty();
@@ -58,7 +67,7 @@ async fn apply(server: &Server, files: &LabFiles) -> store::Result<()> {
             world.inform_staff(ServerEvent::LabsEdited { changes, warnings });
         }
     });
-    Ok(())
+    Ok(files)
 }
 
 /// For when the class list has changed. Staff are told of the warnings that are new.

@@ -31,14 +31,21 @@ pub async fn start(
     labs: LabFiles,
     limits: Limits,
     clock: Clock,
-) -> store::Result<Arc<Server>> {
+) -> anyhow::Result<Arc<Server>> {
     let store = Store::open(folder)?;
     let now = clock.now();
+    let files = labs.clone();
+    let doubts = store.report(move |db| Ok((files.doubts(db, now.time)?, Facts::read(db)?)));
+    let (doubts, facts) = doubts.await?;
+    if let Some(doubts) = doubts {
+        store.close().await?;
+        anyhow::bail!(doubts);
+    }
     let course = lab_edits::load(&store, labs.labs()).await?;
     let world = store.report(move |db| {
         let mut classroom = Classroom::default();
         classroom.hands = db.hands_raised_since(now.time - HANDS_KEPT)?;
-        classroom.warnings = Facts::read(db)?.warnings(&course, now.time);
+        classroom.warnings = facts.warnings(&course, now.time);
         classroom.set_course(course, now.time);
         for (player, session, attempt) in db.unfinished_attempts()? {
             classroom.note_under_way(player, session, attempt);

@@ -1,6 +1,6 @@
 //! Sends each input where it belongs: to the game, to a command, or back with a refusal.
 
-use super::player::{Departure, Mode, Player};
+use super::player::{ActiveSession, Departure, Mode, Player};
 use super::reader::Reader;
 use super::tuning::{boxed, end_stage};
 use super::{commands, notices, playing};
@@ -53,6 +53,7 @@ async fn handle_line(
         Some((stamp, rest)) => (Some(stamp.to_owned()), rest.to_owned()),
         None => (None, line),
     };
+    let line = login_for_bare_code(player, &line).await?.unwrap_or(line);
     let is_move = matches!(player.mode, Mode::Playing(_)) && !has_slash(&line);
     let is_login =
         !is_move && table::find(&line).is_some_and(|(it, _)| it.kind == CommandKind::Login);
@@ -69,6 +70,7 @@ async fn handle_line(
         );
     }
     if is_move {
+        playing::confirm_giving_up(player, &line)?;
         play(player, line, reader).await;
         end_stage().await;
     } else if player.is_staying() {
@@ -78,7 +80,10 @@ async fn handle_line(
 }
 
 async fn play(player: &mut Player, first: String, reader: &mut Reader) {
-    let is_plain_move = |line: &str| !has_slash(line) && LoginCode::leak_in(line).is_none();
+    // Until an attempt has begun, each line must be looked at by itself.
+    let may_batch = !player.mode.session().is_some_and(ActiveSession::is_untouched_attempt);
+    let is_plain_move =
+        |line: &str| may_batch && !has_slash(line) && LoginCode::leak_in(line).is_none();
     let rest = std::iter::from_fn(|| reader.take_line_if(is_plain_move));
     let actions = std::iter::once(first).chain(rest).map(Action::Line);
     match playing::play(player, actions).await {
@@ -98,6 +103,15 @@ async fn play(player: &mut Player, first: String, reader: &mut Reader) {
             (0..lines).for_each(|_| player.reply(refusal.clone().into()));
         }
     }
+}
+
+/// A right code alone in the lobby can only mean one thing.
+async fn login_for_bare_code(player: &Player, line: &str) -> Result<Option<String>, Refusal> {
+    let is_in_lobby = matches!(player.mode, Mode::Lobby | Mode::Watching);
+    let code = LoginCode::parse(line).filter(|code| is_in_lobby && code.is_well_mixed());
+    let Some(code) = code else { return Ok(None) };
+    let is_right = player.server.store.look_up(move |db| db.knows_any_code(&[code])).await?;
+    Ok(is_right.then(|| format!("/login {code}")))
 }
 
 /// Keeps a login code out of the log, the store and other players' sight.

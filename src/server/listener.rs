@@ -24,6 +24,27 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// The first byte that a TLS client sends.
 const HANDSHAKE_RECORD: u8 = 0x16;
 
+/// The other end of a connection.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer {
+    pub address: SocketAddr,
+    /// Whether nobody can listen in: it uses TLS, or it never leaves this machine.
+    pub is_private: bool,
+}
+
+impl Peer {
+    /// `ours` is the address that they connected to. On this machine, it is theirs too.
+    fn new(theirs: SocketAddr, ours: Option<SocketAddr>) -> Self {
+        let ip = theirs.ip().to_canonical();
+        let is_private = ip.is_loopback() || ours.is_some_and(|it| it.ip().to_canonical() == ip);
+        Self { address: SocketAddr::new(ip, theirs.port()), is_private }
+    }
+
+    pub fn over_tls(self) -> Self {
+        Self { is_private: true, ..self }
+    }
+}
+
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     // Lets a restart take the port at once. On Windows it would let a second server steal it.
@@ -38,14 +59,15 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// The next connection, or `None` once the server is stopping.
-pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStream, SocketAddr)> {
+pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStream, Peer)> {
     let mut has_warned = false;
     loop {
         match server.stopping.run_until_cancelled(listener.accept()).await? {
             Ok((stream, peer)) => {
                 // A system that lacks an option must not turn everybody away.
                 let _ = tune(&stream);
-                return Some((stream, SocketAddr::new(peer.ip().to_canonical(), peer.port())));
+                let peer = Peer::new(peer, stream.local_addr().ok());
+                return Some((stream, peer));
             }
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             // Out of descriptors or memory, which trying again at once would not mend.
@@ -122,5 +144,23 @@ impl BoundedTasks {
             let _ = oldest.await;
         }
         self.tasks.push_back(tokio::spawn(task));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_stays_on_this_machine_is_private_without_tls() {
+        for (theirs, ours, is_private) in [
+            ("127.0.0.1:1", "127.0.0.1:2", true),
+            ("[::ffff:127.0.0.1]:1", "[::1]:2", true),
+            ("192.0.2.1:1", "[::ffff:192.0.2.1]:2", true),
+            ("192.0.2.7:1", "192.0.2.1:2", false),
+        ] {
+            let peer = Peer::new(theirs.parse().unwrap(), ours.parse().ok());
+            assert_eq!((peer.is_private, peer.over_tls().is_private), (is_private, true));
+        }
     }
 }

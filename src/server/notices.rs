@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::player::{Departure, Mode, Player};
 use super::{playing, sessions};
+use crate::model::{Refusal, RefusalCode};
 use crate::protocol::{News, Remark, Reply, ServerEvent};
 use crate::world::{Interruption, RaceStart, Terms};
 
@@ -20,9 +21,12 @@ pub async fn handle(player: &mut Player) {
         let_go(player, interruption).await;
     }
     if let Some(start) = notices.race_start {
-        let narration = enter_race(player, start).await.narration;
+        let event = match enter_race(player, start).await {
+            Ok(reply) => ServerEvent::RaceStarted { narration: reply.narration },
+            Err(refusal) => ServerEvent::RaceLeft { race: start.race, why: Some(refusal.message) },
+        };
         player.change_stamp();
-        player.notify(ServerEvent::RaceStarted { narration });
+        player.notify(event);
     }
     let mut mail = notices.mail;
     if let Some(reason) = notices.dismissal {
@@ -44,6 +48,13 @@ pub async fn handle_all(player: &mut Player) {
 
 async fn let_go(player: &mut Player, interruption: Interruption) {
     let Some(session) = player.mode.session().map(|active| active.id) else { return };
+    player.lost_session = Some(match &interruption {
+        Interruption::Taken => {
+            RefusalCode::InUse.because(format!("Session {session} is on another connection now."))
+        }
+        Interruption::Closed(refusal) | Interruption::Barred(refusal) => refusal.clone(),
+        Interruption::RaceOver(_) => RefusalCode::Closed.because("The race is over."),
+    });
     let event = match interruption {
         Interruption::Taken => {
             sessions::set_aside(player);
@@ -70,12 +81,11 @@ async fn let_go(player: &mut Player, interruption: Interruption) {
 pub async fn enter_race(
     player: &mut Player,
     RaceStart { race, minutes, setup }: RaceStart,
-) -> Reply {
+) -> Result<Reply, Refusal> {
     let terms = Terms { attempt: None, race: Some(race) };
     let rules = Remark::RaceRules { race, minutes }.into();
-    sessions::start(player, setup, terms, rules).await.unwrap_or_else(|refusal| {
+    sessions::start(player, setup, terms, rules).await.inspect_err(|_| {
         // They may be out of it already, which is as good.
         let _ = player.world(|world, me, now| world.quit_race(me, now));
-        refusal.into()
     })
 }

@@ -35,7 +35,7 @@ const BYTES_PER_LINE: usize = 300;
 /// It may start a session.
 const BYTES_PER_COMMAND: usize = 700;
 /// For the time that it takes to look up a run of letters that might be a login code.
-const BYTES_PER_SUSPECT_CODE: usize = 256;
+const BYTES_PER_SUSPECT_CODE: usize = 16;
 
 pub struct Pacer {
     server: Arc<Server>,

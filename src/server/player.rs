@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::listener::Peer;
 use super::queries::replays::Replay;
 use super::shared::Server;
 use crate::game::rules::Secrets;
-use crate::model::{ConnectionId, Identity, Now, SessionId};
+use crate::model::{ConnectionId, Identity, Now, Refusal, SessionId};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Activity, BaseState, ModeName, News, Output, Reply, ServerEvent, State};
 use crate::replay::Cursor;
@@ -26,6 +27,10 @@ pub struct Player {
     pub output: Output,
     /// Whether its comings and goings are logged. In a storm of connections, not all are.
     pub is_logged: bool,
+    /// Why their last session was taken from them, until they have done something else. What they
+    /// type next is most likely meant for it.
+    pub lost_session: Option<Refusal>,
+    pub peer: Peer,
     /// How often the meaning of the next line may have changed.
     changes: u64,
     departure: Option<Departure>,
@@ -53,6 +58,8 @@ pub struct ActiveSession {
     pub session: Session,
     pub started: Timestamp,
     pub terms: Terms,
+    /// Whether their last line would have given up an attempt before its first move.
+    pub was_asked_to_confirm: bool,
 }
 
 /// Why a connection ends.
@@ -66,6 +73,10 @@ pub enum Departure {
 }
 
 impl ActiveSession {
+    pub fn is_untouched_attempt(&self) -> bool {
+        self.terms.attempt.is_some() && self.session.standing().turns == 0
+    }
+
     /// The undo list is left out for a player who reads words, and so would never see it.
     pub fn activity(&self, with_history: bool) -> Activity {
         let attempt = self.terms.attempt.as_ref();
@@ -114,9 +125,19 @@ impl Mode {
 }
 
 impl Player {
-    pub fn new(server: Arc<Server>, id: ConnectionId, is_logged: bool) -> Self {
+    pub fn new(server: Arc<Server>, id: ConnectionId, peer: Peer, is_logged: bool) -> Self {
         let output = Output::default();
-        Self { server, id, mode: Mode::Lobby, output, is_logged, changes: 0, departure: None }
+        Self {
+            server,
+            id,
+            mode: Mode::Lobby,
+            output,
+            is_logged,
+            lost_session: None,
+            peer,
+            changes: 0,
+            departure: None,
+        }
     }
 
     /// Makes one call on the world, as this connection.

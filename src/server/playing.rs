@@ -47,6 +47,26 @@ pub async fn play(
     }
 }
 
+/// Someone who types `x` before their first move most likely just wants to get out, and would
+/// lose an attempt by it. So the first `x` is refused, and a second one goes through.
+pub fn confirm_giving_up(player: &mut Player, line: &str) -> Result<(), Refusal> {
+    let Mode::Playing(active) = &mut player.mode else { return Ok(()) };
+    if !active.is_untouched_attempt() {
+        return Ok(());
+    }
+    let mut trial = active.session.clone();
+    trial.perform(&Action::Line(line.to_owned()));
+    let must_ask = trial.outcome() == Some(Outcome::Quit) && !active.was_asked_to_confirm;
+    active.was_asked_to_confirm = must_ask;
+    if must_ask {
+        return Err(RefusalCode::Confirm.because(
+            "That would use up this attempt, with no points. To leave and keep it for later, type \
+             /lobby. To give it up, type x again.",
+        ));
+    }
+    Ok(())
+}
+
 /// Ends the player's session from outside, and returns what to tell them. If that cannot be stored
 /// just now, the session is set aside.
 pub async fn stop(player: &mut Player, outcome: Outcome) -> Reply {

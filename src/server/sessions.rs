@@ -63,7 +63,8 @@ pub fn enter_new(
     let terms = Terms { attempt: row.attempt, race: row.race };
     player.world(|world, connection, _| world.claim_new(connection, id, terms.clone()));
     let started = ServerEvent::SessionStarted { session: id, game: setup.game, setup };
-    let active = ActiveSession { id, session, started: row.started, terms };
+    let active =
+        ActiveSession { id, session, started: row.started, terms, was_asked_to_confirm: false };
     enter(player, active, preface, Reply::from(started).then(opening.events))
 }
 
@@ -123,7 +124,7 @@ async fn load(player: &Player, id: SessionId) -> Result<ActiveSession, Refusal> 
     if terms.attempt.is_none() {
         player.world(|world, _, _| world.check_room_for(session.lines()))?;
     }
-    Ok(ActiveSession { id, session, started: row.started, terms })
+    Ok(ActiveSession { id, session, started: row.started, terms, was_asked_to_confirm: false })
 }
 
 fn enter(
@@ -154,6 +155,7 @@ fn enter(
         RefusalCode::WrongState
             .because(format!("Another connection took session {} first.", active.id))
     })?;
+    player.lost_session = None;
     player.mode = if is_over { Mode::Lobby } else { Mode::Playing(active) };
     Ok(Reply::from(left).then(preface).then(opening))
 }

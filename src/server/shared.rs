@@ -7,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::cache::Cache;
+use super::listener::Peer;
 use super::replay_cache::ReplayCache;
 use super::shared_world::SharedWorld;
 use crate::lab::Lab;
@@ -79,6 +80,11 @@ impl Server {
             Some(who) => self.load_for(who, read).await,
             None => self.store.load(read).await,
         }
+    }
+
+    /// Whoever overhears a staff code is staff, so none is taken from where it can be overheard.
+    pub fn takes_staff_codes_from(&self, peer: Peer) -> bool {
+        peer.is_private || self.limits.plain_staff
     }
 
     /// What is left of the disk is kept for graded work.

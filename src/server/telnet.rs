@@ -1,7 +1,7 @@
 //! Players who connect with telnet, netcat or a program of their own, in the clear or over TLS.
 
 use std::io;
-use std::net::SocketAddr;
+
 use std::sync::Arc;
 
 use futures::StreamExt;
@@ -12,7 +12,7 @@ use tokio_util::codec::FramedRead;
 
 use super::connection::serve;
 use super::link::Link;
-use super::listener::{self, BoundedTasks};
+use super::listener::{self, BoundedTasks, Peer};
 use super::shared::Server;
 use crate::protocol::Outgoing;
 use crate::wire::{Input, LineDecoder};
@@ -40,14 +40,14 @@ pub async fn accept_players(listener: TcpListener, tls: Option<TlsAcceptor>, ser
         let server = Arc::clone(&server);
         let handshake = async move {
             if let Some(stream) = listener::handshake(stream, tls, NEEDS_TLS).await {
-                serve_stream(&server, stream, peer);
+                serve_stream(&server, stream, peer.over_tls());
             }
         };
         handshakes.spawn(handshake).await;
     }
 }
 
-fn serve_stream(server: &Arc<Server>, stream: impl Stream, peer: SocketAddr) {
+fn serve_stream(server: &Arc<Server>, stream: impl Stream, peer: Peer) {
     let lines = FramedRead::with_capacity(stream, LineDecoder::default(), READ_BUFFER_BYTES);
     serve(server, TelnetLink(lines), peer);
 }

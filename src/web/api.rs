@@ -19,7 +19,7 @@ use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::lab_records::{LabScores, ProjectorPage};
 use crate::protocol::records::RaceTable;
 use crate::protocol::table::{self, Permission};
-use crate::protocol::{Scope, ServerEvent};
+use crate::protocol::{Scope, SectionChoice, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
 use crate::server::queries::replays::Replay;
@@ -60,7 +60,8 @@ impl FromRequestParts<Arc<Site>> for Asker {
         let code = header
             .and_then(|header| header.strip_prefix("Bearer "))
             .ok_or_else(|| RefusalCode::LoginRequired.because("Log in to see this."))?;
-        let (me, _) = people::identify(&site.server, LoginCode::parse(code)).await?;
+        let peer = request.extensions.get().copied().expect("each connection adds its peer");
+        let (me, _) = people::identify(&site.server, LoginCode::parse(code), peer).await?;
         let asker = Self { server: Arc::clone(&site.server), me };
         asker.needs(Permission::Players)?;
         Ok(asker)
@@ -104,7 +105,12 @@ struct ScopeQuery {
 
 impl From<ScopeQuery> for Scope {
     fn from(ScopeQuery { lab, section }: ScopeQuery) -> Self {
-        Self { what: lab, section: Some(section).filter(|name| !name.is_empty()) }
+        let section = match section.trim() {
+            "" => SectionChoice::Unsaid,
+            "*" => SectionChoice::Every,
+            _ => SectionChoice::Named(section),
+        };
+        Self { what: lab, section }
     }
 }
 
@@ -123,17 +129,21 @@ async fn overview(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
 
 async fn board(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("board")?;
-    Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &query.into()).await?)))
+    Ok(Json(ServerEvent::ClassBoard(class::board(&asker.server, &asker.me, &query.into()).await?)))
 }
 
 async fn report(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("report")?;
-    Ok(Json(ServerEvent::Report(Box::new(class::report(&asker.server, &query.into()).await?))))
+    Ok(Json(ServerEvent::Report(Box::new(
+        class::report(&asker.server, &asker.me, &query.into()).await?,
+    ))))
 }
 
 async fn full_timetable(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("timetable")?;
-    Ok(Json(ServerEvent::FullTimetable(timetable::full(&asker.server, &query.into()).await?)))
+    Ok(Json(ServerEvent::FullTimetable(
+        timetable::full(&asker.server, &asker.me, &query.into()).await?,
+    )))
 }
 
 /// The class list, so that staff can pick a student and tell namesakes apart.

@@ -38,6 +38,7 @@ pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, si
         .with_state(Arc::clone(&site));
     let mut connections = BoundedTasks::new(site.server.limits.spare_descriptors);
     while let Some((stream, peer)) = listener::accept(&listener, &site.server).await {
+        let peer = if tls.is_some() { peer.over_tls() } else { peer };
         let router = router.clone().layer(Extension(peer));
         let tls = tls.clone();
         let connection = async move {

@@ -2,7 +2,7 @@
 //! piece of news.
 
 use std::io;
-use std::net::SocketAddr;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +19,7 @@ use tungstenite::error::ProtocolError;
 
 use super::site::Site;
 use crate::protocol::Outgoing;
+use crate::server::listener::Peer;
 use crate::server::{Link, serve};
 use crate::wire::{Input, LineDecoder};
 
@@ -39,11 +40,11 @@ struct BrowserLink {
 
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
-    Extension(peer): Extension<SocketAddr>,
+    Extension(peer): Extension<Peer>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let peer = site.guard.client(peer, &headers);
+    let peer = Peer { address: site.guard.client(peer.address, &headers), ..peer };
     upgrade
         .read_buffer_size(512)
         .write_buffer_size(4096)

@@ -18,8 +18,8 @@ impl World {
         self.identities().find(|who| who.handle.eq_ignore_ascii_case(handle)).cloned()
     }
 
-    /// Staff come first, then whoever was active last.
-    pub fn who(&self, asker: &Identity, now: Now) -> ServerEvent {
+    /// Staff come first, then whoever was active last. Also returns how many there are in all.
+    pub fn who(&self, asker: &Identity, now: Now) -> (Vec<WhoRow>, usize) {
         let with_identity =
             self.presence.connections().map(|it| (it, self.presence.identity_at(it.id)));
         let mut all: Vec<_> = with_identity.collect();
@@ -38,19 +38,20 @@ impl World {
                 game: activity.map(|it| it.game),
                 r#move: activity.map(|it| it.prompt.view.move_number()),
                 idle_seconds: now.seconds_since(connection.last_input),
+                may_watch: asker.owner != who.owner
+                    && self.check_may_watch(asker, who.owner, now).is_ok(),
                 doing: activity.map_or("lobby".to_owned(), Activity::describe),
             }
         });
-        ServerEvent::Who { players: rows.collect(), total: all.len() }
+        (rows.collect(), all.len())
     }
 
-    pub fn check_may_chat(&self, connection: ConnectionId) -> Result<(), Refusal> {
-        let visitor = self.presence.visitor_at(connection);
-        if !self.classroom.allows(&visitor.identity, |lab| lab.allows_chat) {
+    pub fn check_may_chat(&self, who: &Identity) -> Result<(), Refusal> {
+        if !self.classroom.allows(who, |lab| lab.allows_chat) {
             return Err(RefusalCode::Disabled
                 .because("Chat is off in this lab. Students can ask staff with /hand."));
         }
-        if visitor.is_muted {
+        if self.presence.visitor(who.owner).is_some_and(|visitor| visitor.is_muted) {
             return Err(RefusalCode::Forbidden.because("Staff have muted you."));
         }
         Ok(())
@@ -63,7 +64,7 @@ impl World {
     }
 
     pub fn say(&mut self, speaker: ConnectionId, message: &str) -> Result<(), Refusal> {
-        self.check_may_chat(speaker)?;
+        self.check_may_chat(self.presence.identity_at(speaker))?;
         let chat = self.chat(speaker, message, false);
         let may_hear =
             |who: &Identity| self.classroom.check_permission(who, Permission::Players).is_ok();
@@ -77,7 +78,7 @@ impl World {
         to: &Identity,
         message: &str,
     ) -> Result<(), Refusal> {
-        self.check_may_chat(speaker)?;
+        self.check_may_chat(self.presence.identity_at(speaker))?;
         let handle = to.shown();
         // A student who asked for help must hear the answer.
         let is_staff = self.presence.identity_at(speaker).is_staff();

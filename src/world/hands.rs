@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::mailbox::Channel;
 use super::state::World;
-use crate::lab::{Exercise, Lab};
+use crate::lab::{Exercise, Lab, sections};
 use crate::model::{ConnectionId, Hand, Identity, Now, Owner, PlayerId};
 use crate::protocol::lab_records::StudentRow;
 use crate::protocol::{Activity, ServerEvent};
@@ -34,7 +34,15 @@ impl World {
             name: me.name.clone(),
             message: question,
         };
-        self.presence.broadcast(connection, Identity::is_staff, Channel::Chatter, news);
+        // If none of their own staff is here, any other is better than nobody.
+        let is_theirs = |who: &Identity| {
+            let is_shared = |name: &String| sections::is_in(&me.sections, Some(name));
+            who.is_staff() && (who.sections.is_empty() || who.sections.iter().any(is_shared))
+        };
+        let has_own =
+            self.presence.connections().any(|it| is_theirs(self.presence.identity_at(it.id)));
+        let is_meant = |who: &Identity| if has_own { is_theirs(who) } else { who.is_staff() };
+        self.presence.broadcast(connection, is_meant, Channel::Official, news);
     }
 
     pub fn lower_hand(&mut self, student: PlayerId, is_by_staff: bool) {

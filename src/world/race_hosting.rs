@@ -1,5 +1,8 @@
 //! Races as players meet them: who may open, join and start one, and who is told what.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use super::leases::Terms;
 use super::mailbox::{Channel, Letter};
 use super::presence::GRACE;
@@ -9,8 +12,10 @@ use crate::game::Outcome;
 use crate::game::setup::Setup;
 use crate::model::{ConnectionId, Identity, Now, Owner, RaceId, Refusal, RefusalCode};
 use crate::protocol::ServerEvent;
-use crate::protocol::records::{RacePhase, RaceTable};
+use crate::protocol::records::{RacePhase, RaceRow, RaceTable};
 use crate::text::quoted;
+
+const RACES_LISTED: usize = 20;
 
 impl World {
     /// The race that a player waits for or is hunting in.
@@ -98,8 +103,7 @@ impl World {
         let me = self.identity(connection);
         self.check_not_racing(me.owner)?;
         let race = self.race_to_join(&me, which)?;
-        let terms = Terms { attempt: None, race: Some(race.id) };
-        self.check_game(&me, race.game(), &terms, now)?;
+        self.check_may_join(&me, race, now)?;
         let host = race.host().map(|host| {
             (host.owner, Identity::shown_as(&host.placing.player, &host.placing.staff))
         });
@@ -127,28 +131,34 @@ impl World {
                 || which == race.id.to_string()
                 || race.host().is_some_and(|host| host.placing.player.eq_ignore_ascii_case(handle))
         };
-        let may_join = |race: &Race| race.admits(me);
-        let is_open = |race: &Race| race.phase() == RacePhase::Open;
-        let named = self.races.iter().filter(is_named);
-        match named.max_by_key(|it| (is_open(it), may_join(it), it.class.is_some(), it.id)) {
-            None => {
-                let which =
-                    if which.is_empty() { String::new() } else { format!(" {}", quoted(which)) };
-                Err(RefusalCode::NotFound
-                    .because(format!("There is no race{which} to join. Open one with /race.")))
-            }
-            Some(race) if !may_join(race) && me.is_listed() => {
-                Err(RefusalCode::Forbidden
-                    .because(format!("Race {} is for another section.", race.id)))
-            }
-            Some(race) if !may_join(race) => Err(RefusalCode::LoginRequired.because(
+        let merit = |race: &&Race| {
+            (race.phase() == RacePhase::Open, race.admits(me), race.class.is_some(), race.id)
+        };
+        self.races.iter().filter(is_named).max_by_key(merit).ok_or_else(|| {
+            let which =
+                if which.is_empty() { String::new() } else { format!(" {}", quoted(which)) };
+            RefusalCode::NotFound
+                .because(format!("There is no race{which} to join. Open one with /race."))
+        })
+    }
+
+    fn check_may_join(&self, me: &Identity, race: &Race, now: Now) -> Result<(), Refusal> {
+        let id = race.id;
+        self.check_not_racing(me.owner)?;
+        if !race.admits(me) && me.is_listed() {
+            Err(RefusalCode::Forbidden.because(format!("Race {id} is for another section.")))
+        } else if !race.admits(me) {
+            Err(RefusalCode::LoginRequired.because(
                 "That race is for the class, and closed to guests. Type /login and your code.",
-            )),
-            Some(race) if !is_open(race) => Err(RefusalCode::Closed
-                .because(format!("Race {} has started. Open another with /race.", race.id))),
-            Some(race) if race.racers().len() >= MAX_RACERS => Err(RefusalCode::Closed
-                .because(format!("This race is full, with {MAX_RACERS} racers."))),
-            Some(race) => Ok(race),
+            ))
+        } else if race.phase() != RacePhase::Open {
+            Err(RefusalCode::Closed
+                .because(format!("Race {id} has started. Open another with /race.")))
+        } else if race.racers().len() >= MAX_RACERS {
+            Err(RefusalCode::Closed
+                .because(format!("This race is full, with {MAX_RACERS} racers.")))
+        } else {
+            self.check_game(me, race.game(), &Terms { attempt: None, race: Some(id) }, now)
         }
     }
 
@@ -169,7 +179,9 @@ impl World {
         now: Now,
     ) -> Result<(RaceId, usize), Refusal> {
         let me = self.identity(connection);
-        let waiting = || self.races.of_class().filter(|race| race.phase() == RacePhase::Open);
+        let is_waiting =
+            |race: &&Race| race.phase() == RacePhase::Open && race.concerns(me.only_section());
+        let waiting = || self.races.of_class().filter(is_waiting);
         let race = match self.current_race(me.owner) {
             None if me.is_staff() => Self::meant_by(&me, waiting())?,
             joined => joined,
@@ -257,10 +269,18 @@ impl World {
         let Some((mut race, mut followers)) = self.races.remove(id) else { return };
         let had_started = race.phase() == RacePhase::Running;
         let organiser = race.class.as_ref().map(|class| class.opened_by);
+        let is_invited = |who: &&Arc<Identity>| {
+            let is_free = self.races.joined_by(who.owner).is_none();
+            !had_started && race.class.is_some() && race.admits(who) && !who.is_staff() && is_free
+        };
+        let invited: Vec<_> = self.identities().filter(is_invited).map(|who| who.owner).collect();
         let (news, unfinished) = race.end(ending);
         tracing::info!(race = id.0, "race over");
         self.races.note_end(race, had_started);
         unfinished.into_iter().for_each(|session| self.stop_session(session, ending));
+        // Those who were invited, and have not joined, must not go on waiting for it.
+        followers
+            .extend(invited.into_iter().filter(|it| !followers.contains(it)).collect::<Vec<_>>());
         // Someone who is in another race would take this result for that one's.
         followers.extend(organiser.filter(|staff| {
             had_started && !followers.contains(staff) && self.races.joined_by(*staff).is_none()
@@ -282,6 +302,23 @@ impl World {
     pub fn standings_for(&self, who: &Identity) -> Option<RaceTable> {
         let of_class = || self.races.of_class().filter(|race| race.admits(who)).last();
         self.races.joined_by(who.owner).or_else(of_class).map(Race::standings)
+    }
+
+    /// The races that `who` could be in: the class's first, then the newest.
+    pub fn races_for(&self, who: &Identity, now: Now) -> Vec<RaceRow> {
+        let mut races: Vec<_> = self.races.iter().filter(|race| race.admits(who)).collect();
+        races.sort_by_key(|race| Reverse((race.class.is_some(), race.id)));
+        let rows = races.into_iter().take(RACES_LISTED).map(|race| RaceRow {
+            race: race.id,
+            phase: race.phase(),
+            host: race.host().map(|it| Identity::shown_as(&it.placing.player, &it.placing.staff)),
+            for_class: race.class.is_some(),
+            section: race.section().map(str::to_owned),
+            minutes: race.minutes,
+            racers: race.racers().len(),
+            may_join: self.check_may_join(who, race, now).is_ok(),
+        });
+        rows.collect()
     }
 
     /// The race for the projector, with its seconds left while it runs. A lab shows only its own.

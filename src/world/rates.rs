@@ -20,6 +20,8 @@ pub struct Limits {
     /// Kept free for connections that are closing, and as many again for page requests and for TLS
     /// handshakes.
     pub spare_descriptors: usize,
+    /// Whether staff codes are accepted in clear text from other machines.
+    pub plain_staff: bool,
 }
 
 /// A steady rate, after a first burst.

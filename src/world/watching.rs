@@ -16,7 +16,10 @@ impl World {
         target: Owner,
         now: Now,
     ) -> Result<Vec<ServerEvent>, Refusal> {
-        let them = self.check_may_watch(connection, target, now)?;
+        if self.presence.visitor(target).is_some_and(|it| it.connections == [connection]) {
+            return Err(RefusalCode::BadArgument.because("You cannot watch yourself."));
+        }
+        let them = self.check_may_watch(self.presence.identity_at(connection), target, now)?;
         let mut events = self.return_to_lobby(connection, now);
         self.presence.connection_mut(connection).watching = Some(target);
         if let Some(visitor) = self.presence.visitor_mut(target) {
@@ -33,29 +36,25 @@ impl World {
         Ok(events)
     }
 
-    pub fn check_watching_allowed(&self, connection: ConnectionId) -> Result<(), Refusal> {
-        if !self.classroom.allows(self.presence.identity_at(connection), |lab| lab.allows_watching)
-        {
+    pub fn check_watching_allowed(&self, who: &Identity) -> Result<(), Refusal> {
+        if !self.classroom.allows(who, |lab| lab.allows_watching) {
             return Err(RefusalCode::Disabled.because("Watching is off in this lab."));
         }
         Ok(())
     }
 
     /// Returns who the target is.
-    fn check_may_watch(
+    pub(super) fn check_may_watch(
         &self,
-        connection: ConnectionId,
+        me: &Identity,
         target: Owner,
         now: Now,
     ) -> Result<Arc<Identity>, Refusal> {
-        let me = self.presence.identity_at(connection);
-        self.check_watching_allowed(connection)?;
+        self.check_watching_allowed(me)?;
         let Some(visitor) = self.presence.visitor(target) else {
             return Err(RefusalCode::NotFound.because("They are not on. Type /who to see who is."));
         };
-        if visitor.connections == [connection] {
-            return Err(RefusalCode::BadArgument.because("You cannot watch yourself."));
-        }
+
         let handle = visitor.identity.shown();
         let is_in_overtime = visitor.connections.iter().any(|id| self.is_in_overtime(*id, now));
         if !me.is_staff() && (visitor.is_private || is_in_overtime) {

@@ -176,7 +176,7 @@ fn prune_asks_first_and_keeps_attempts_unless_told_their_lab() {
     let place = Place::new();
     let server = place.serve_lab(&[]);
     let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
-    ada.all(&["walk", "/start walk", "x", "walk"]);
+    ada.all(&["walk", "/start walk", "5 5 walking", "x", "walk"]);
     let count = || place.run(&["sessions", "--json"]).lines().count();
     let prune = ["prune", "--before", "2999-01-01"];
 

@@ -300,8 +300,5 @@ fn the_output_file_is_whole_or_untouched_and_the_result_comes_last() {
     assert_eq!(course.0.read("upload.csv"), course.grades_into("d2l-grades.csv").unwrap().0);
 
     course.0.write("lab.toml", LAB.replace("name = 'walk'", "name = 'robot'"));
-    let (_, report) = course.grades_into("d2l-grades.csv").unwrap();
-    assert_eq!(report.matches("Not counted").count(), 1);
-    assert_has(&report, "3 attempts (session 1, 2 and 3) at the walk exercise 'walk'");
-    assert!(report.ends_with("with 0 grades.\n"), "{report}");
+    assert_has(course.grades_into("d2l-grades.csv").unwrap_err(), "the exercise 'walk' is gone");
 }

@@ -100,6 +100,7 @@ fn the_best_attempt_counts_and_giving_up_uses_one() {
     // A second connection joins the attempt under way, and gets no new one.
     let mut again = server.bot_with_code(&code);
     assert_eq!(again.ok("/start walk")["state"]["session"], 2);
+    again.refused("x", "confirm");
     seen += &["x", "/replay", "list", "end", "q", "/sessions"]
         .map(|line| again.ok(line).to_string())
         .concat();
@@ -121,8 +122,7 @@ fn editing_the_lab_changes_no_attempt_and_a_new_id_inherits_nothing() {
         "renamed.toml",
         place.read("lab.toml").replace("name = \"walk\"", "name = \"robot\""),
     );
-    let report = place.feed(&["grades", "--lab", "renamed.toml"], "").stderr;
-    assert_has(String::from_utf8(report).unwrap(), "'walk', which matches no exercise");
+    assert_has(place.fail(&["grades", "--lab", "renamed.toml"]), "add was = [\"walk\"]");
     server.kill();
 
     let server = place.serve_lab(&[("lab-1", "lab-2")]);

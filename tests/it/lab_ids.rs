@@ -37,11 +37,13 @@ fn attempts_left_under_another_id_are_warned_of_until_was_claims_them() {
     ada.all(&PLAY);
 
     let advice = "add was = [\"wek-1\"]";
-    let warnings = edit(&place, &mut staff, lab("id = 'week-1'", ""));
-    assert_has(warnings[0].as_str().unwrap(), advice);
+    place.write("lab.toml", lab("id = 'week-1'", ""));
+    while !staff.hear("labs_edited")["text"].as_str().unwrap().contains(advice) {}
+    assert_eq!(event(&ada.ok("/lab"), "lab")["lab"], "wek-1");
+    edit(&place, &mut staff, lab("id = 'week-1'\nremoved = 'wek-1'", ""));
     bea.all(&PLAY);
-    assert_has(notes(&place, "lab.toml"), advice);
-    place.write("lab.toml", lab("id = 'week-1'", "").replace("name = 'walk'", "name = 'robot'"));
+    assert_eq!(notes(&place, "lab.toml"), "");
+    place.write("lab.toml", lab("id = 'week-1'", ""));
     assert_has(notes(&place, "lab.toml"), advice);
     // Changing it back leaves Bea's attempt behind instead.
     place.write("lab.toml", lab("id = 'wek-1'", ""));
@@ -50,7 +52,12 @@ fn attempts_left_under_another_id_are_warned_of_until_was_claims_them() {
     assert!(!notes(&place, "lab.toml").contains("add was"));
 
     place.write("lab.toml", lab("id = 'week-1'\nwas = 'wek-1'", ""));
-    while staff.hear("labs_edited")["warnings"] != json!([]) {}
+    while !ada.ask("/lab wek-1")["events"][0]["exercises"][0]["unfinished"]
+        .as_bool()
+        .unwrap_or(false)
+    {
+        staff.hear("labs_edited");
+    }
     assert_eq!(notes(&place, "lab.toml"), "");
     assert!(!place.run(&["grades", "--lab", "lab.toml"]).contains(",,"));
     assert_eq!(event(&ada.ok("/start wek-1/walk"), "session_resumed")["session"], 1);
@@ -74,18 +81,43 @@ fn a_lab_beside_it_is_never_taken_for_a_former_id() {
 }
 
 #[test]
-fn a_was_that_is_left_over_from_last_week_is_warned_of_after_others_have_played() {
+fn a_copy_of_last_weeks_file_is_refused_until_it_says_whose_the_attempts_are() {
     let place = Place::new();
     place.write("lab.toml", lab("id = 'old'", ""));
     let server = place.serve(&["--lab", "lab.toml"]);
     server.bot_with_code(&place.enrol(&["Ada"])).all(&PLAY);
     server.stop();
-    let a_week_ago = "UPDATE sessions SET started_ms = started_ms - 7 * 86400000";
-    place.database().execute(a_week_ago, []).unwrap();
-    place.write("lab.toml", lab("id = 'new'\nwas = 'old'", ""));
-    let server = place.serve(&["--lab", "lab.toml"]);
-    server.bot_with_code(&place.enrol(&["Bea"])).all(&PLAY);
-    assert_has(notes(&place, "lab.toml"), "take it out of `was`");
+    let long_ago = "UPDATE sessions SET started_ms = 1000000000000";
+    place.database().execute(long_ago, []).unwrap();
+    assert_eq!(notes(&place, "lab.toml"), "");
+
+    for (file, top, times) in [
+        ("copy.toml", "id = 'old'", ""),
+        ("lab.toml", "id = 'old'\ntitle = 'Week 2'", ""),
+        ("lab.toml", "id = 'old'\ntime_zone = 'UTC'", "opens = '2001-09-16 9:00'"),
+        ("lab.toml", "id = 'new'\nwas = 'old'", ""),
+    ] {
+        place.write(file, lab(top, times));
+        for command in [
+            &["grades", "--lab"][..],
+            &["report", "--lab"],
+            &["lab", "check"],
+            &["--port", "0", "--no-web", "--lab"],
+        ] {
+            assert_has(place.fail(&[command, &[file]].concat()), "add held = \"2001-09-09\"");
+        }
+        place.write(file, lab(&format!("{top}\nheld = 2001-09-09"), times));
+        assert!(!place.run(&["grades", "--lab", file]).contains(",,"));
+        std::fs::remove_file(place.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn each_new_lab_file_has_an_id_of_its_own() {
+    let place = Place::new();
+    let id =
+        || place.run(&["lab", "init"]).lines().find(|it| it.starts_with("id")).map(str::to_owned);
+    assert_ne!(id(), id());
 }
 
 #[test]
@@ -124,11 +156,13 @@ fn an_attempt_at_an_exercises_former_game_is_over_and_counts_nowhere() {
     let score = |reply: Value| event(&reply, "class_board")["students"][0]["score"].clone();
     assert!(score(staff.ok("/board")).is_number());
 
-    let other_game = lab("id = 'one'\nfree_play = false", "");
-    edit(&place, &mut staff, other_game.replace("game = 'walk'", "game = 'navigate'"));
+    let other_game = |top| lab(top, "").replace("game = 'walk'", "game = 'navigate'");
+    place.write("other.toml", other_game("id = 'one'"));
+    assert_has(place.fail(&["grades", "--lab", "other.toml"]), "at another game than navigate");
+    edit(&place, &mut staff, other_game("id = 'one'\nfree_play = false\nremoved = 'walk'"));
     ada.hear("exercise_closed");
     ada.refused("/resume 1", "closed");
     ada.ok("navigate");
     assert_eq!(score(staff.ok("/board")), Value::Null);
-    assert_has(notes(&place, "lab.toml"), "Its game is now navigate");
+    assert!(place.run(&["grades", "--lab", "lab.toml"]).contains("Ada,,"));
 }

@@ -144,7 +144,7 @@ fn a_malformed_database_names_its_file_and_the_remedy() {
 fn a_damaged_index_fails_verify_and_grades() {
     let place = Place::new();
     let server = place.serve_lab(&[]);
-    server.bot_with_code(&place.enrol(&["Ada Quill"])).all(&["/start walk", "x"]);
+    server.bot_with_code(&place.enrol(&["Ada Quill"])).all(&["/start walk", "5 5 walking", "x"]);
     server.stop();
     place.run(&["grades", "--lab", "lab.toml"]);
     // An index loses its rows when it is built for a condition that none meets.

@@ -95,7 +95,7 @@ fn one_code_cannot_fill_the_server() {
 fn using_up_the_descriptors_locks_no_student_out() {
     for limits in [&[][..], &["--max-connections", "0"]] {
         let place = Place::new();
-        place.write("lab.toml", place.run(&["lab", "init"]));
+        place.write("lab.toml", place.example_lab());
         let code = place.enrol(&["Ada Quill"]);
         let mut command = place.command("sh");
         command.args([

@@ -37,7 +37,7 @@ fn sections_are_kept_and_shown_only_on_request() {
         "'Lab A' to 'Mon'",
     );
 
-    place.write("lab.toml", place.run(&["lab", "init"]));
+    place.write("lab.toml", place.example_lab());
     for (command, last_title) in [
         ("roster list", "role"),
         ("roster reset aquill", "code"),

@@ -30,17 +30,13 @@ fn checking_a_lab_prints_its_times_and_warns_of_likely_mistakes() {
     let server = place.serve(&["--lab", "lab.toml"]);
     server.bot_with_code(&place.enrol(&["Ada"])).ok("/start walk");
     assert!(!check(chicago, "").contains("Warning"));
-    assert_has(check(chicago, "opens = '2130-09-14 9:50'"), "give this one a new id");
-    for command in ["grades", "report"] {
-        let notes = place.feed(&[command, "--lab", "lab.toml"], "").stderr;
-        assert_has(String::from_utf8(notes).unwrap(), "give this one a new id");
-    }
+    let section = "[[section]]\nname = 'B'";
     assert_has(check(chicago, section), "no section of 1 student");
     assert_has(check(chicago, section), "nobody on the class list is in 'B'");
     place.run(&["roster", "set", "Ada", "--time", "2"]);
     assert_has(check(chicago, "closes = '2130-09-14 9:50'"), "cannot stretch");
     place.write("lab.toml", lab(chicago, "").replace("name = 'walk'", "name = 'robot'"));
-    assert_has(place.run(&["lab", "check", "."]), "add was = [\"walk\"]");
+    assert_has(place.fail(&["lab", "check", "."]), "add was = [\"walk\"]");
     place.write("copy.toml", place.read("lab.toml"));
     assert_has(place.fail(&["lab", "check", "."]), "give each lab its own");
 }

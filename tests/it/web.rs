@@ -162,13 +162,14 @@ fn reading_over_http_shows_each_player_only_what_is_theirs() {
     let [ada, wei] = ["Ada Quill", "Wei Tan"].map(|name| place.enrol(&[name]));
     let staff = place.enrol(&["Staff", "--staff"]);
     let mut playing = server.bot_with_code(&ada);
-    let stamp = playing.all(&["/start walk", "x", "/start walk"])["state"]["stamp"].clone();
+    let stamp =
+        playing.all(&["/start walk", "5 5 walking", "x", "/start walk"])["state"]["stamp"].clone();
     let read = |path: &str, code: &str| -> Value {
         let response = get(&server, path, &format!("localhost\r\nAuthorization: Bearer {code}"));
         serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
     };
 
-    assert_eq!(read("/api/replay/1/frame/1", &ada)["input"], "x");
+    assert_eq!(read("/api/replay/1/frame/2", &ada)["input"], "x");
     assert_eq!(read("/api/replay/2/frame/0", &ada)["code"], "wrong_state");
     assert_eq!(read("/api/replay/1/transcript/0", &wei)["code"], "not_found");
     assert_eq!(read("/api/board", &ada)["code"], "forbidden");

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use jiff::Timestamp;
 
 use super::console::note;
-use crate::lab::{Course, Facts, Lab, LabFiles, labs_beside, read_lab};
+use crate::lab::{Course, Facts, Lab, LabFiles, check_attempts, labs_beside, read_lab};
 use crate::server::Server;
 use crate::server::queries::timetable;
 use crate::store::Db;
@@ -51,10 +51,13 @@ fn neighbours(file: &Path, lab: &Lab) -> Result<Vec<Arc<Lab>>> {
     Ok(neighbours)
 }
 
-/// Says so if the lab's id seems to bring in the wrong attempts, or to leave out right ones.
+/// Refuses a lab whose id or exercises would bring in the wrong attempts, or leave out right ones.
 pub fn check_id(db: &Db, file: &Path, lab: &Lab) -> Result<()> {
     let (course, _) = Course::load(db, vec![Arc::new(lab.clone())])?;
     let facts = Facts::read(db)?.with_neighbours(neighbours(file, lab)?);
+    if let Some(doubt) = check_attempts(db, lab, None, Timestamp::now())? {
+        bail!("{}: {doubt}", file.display());
+    }
     for timetable in &course.timetables {
         for warning in facts.doubts_about_id(&course, timetable, Timestamp::now()) {
             note(format!("Warning: {}: {warning}", lab.id));

@@ -21,7 +21,16 @@ use mistake::{Mistake, mistake};
 use names::{former_names, slug};
 use times::{TimeReader, time_zone};
 
-pub const TEMPLATE: &str = include_str!("../template.toml");
+/// The example lab, with an id that no other file has, so that it gets no other lab's marks.
+pub fn new_lab_file(random_bits: u32) -> String {
+    include_str!("../template.toml").replace("NEW-ID", &format!("lab-{:06x}", random_bits >> 8))
+}
+
+/// The same with the id `lab-1`, and open to guests.
+#[cfg(test)]
+pub fn test_lab_file() -> String {
+    new_lab_file(0).replace("lab-000000", "lab-1").replace("guests = false", "guests = true ")
+}
 
 /// More would not fit the class board.
 const MAX_EXERCISES: usize = 50;
@@ -32,6 +41,8 @@ const MAX_SECTIONS: usize = 200;
 struct LabFile {
     id: Spanned<String>,
     was: Option<Spanned<Value>>,
+    removed: Option<Spanned<Value>>,
+    held: Option<Spanned<Value>>,
     title: Option<String>,
     #[serde(default)]
     welcome: String,
@@ -79,9 +90,13 @@ impl LabFile {
         Ok(Lab {
             title: printable(self.title.as_ref().filter(|it| !it.trim().is_empty()).unwrap_or(&id)),
             former_ids: former_names(self.was.as_ref(), &id)?,
+            removed: former_names(self.removed.as_ref(), "")?,
+            held: self.held.as_ref().map(|day| times.day(day)).transpose()?,
+            file: String::new(),
             id,
             welcome: welcome.join("\n"),
-            allows_guests: self.guests.unwrap_or(true),
+            // As a guest, a student could play freely in a second window.
+            allows_guests: self.guests.or(self.free_play).unwrap_or(true),
             allows_chat: self.chat.unwrap_or(true),
             allows_watching: self.watching.unwrap_or(true),
             allows_renaming: self.renaming.unwrap_or(true),

@@ -1,17 +1,17 @@
-use super::TEMPLATE;
+use super::test_lab_file;
 use crate::encoding::Saved;
 use crate::game::Game;
 use crate::lab::Lab;
 
 #[test]
 fn the_template_works_however_it_was_saved() {
-    let lab = Lab::parse(TEMPLATE.as_bytes()).unwrap();
+    let lab = Lab::parse(test_lab_file().as_bytes()).unwrap();
     let games: Vec<_> = lab.exercises.iter().map(|exercise| exercise.game).collect();
     assert_eq!(games, [Game::Navigate, Game::Walk, Game::Wumpus, Game::Wumpus]);
     for encoding in [encoding_rs::UTF_8, encoding_rs::UTF_16LE, encoding_rs::UTF_16BE] {
         for line_end in ["\r\n", "\r", " \n\n"] {
             let saved = Saved { encoding, has_byte_order_mark: true };
-            let bytes = saved.encode(&TEMPLATE.replace('\n', line_end)).unwrap();
+            let bytes = saved.encode(&test_lab_file().replace('\n', line_end)).unwrap();
             assert_eq!(Lab::parse(&bytes).as_ref(), Ok(&lab));
         }
     }
@@ -26,7 +26,7 @@ fn a_missing_key_is_named_at_its_table() {
 #[test]
 fn times_are_read_in_the_named_zone() {
     for closes in ["\"2030-09-14 10:50\"", "2030-09-14 10:50:00", "2030-09-14T15:50:00Z"] {
-        let text = TEMPLATE
+        let text = test_lab_file()
             .replace("\"UTC\"", "\"america/chicago\"")
             .replace("# closes = \"2030-09-14 10:50\"", &format!("closes = {closes}"));
         let window = Lab::parse(text.as_bytes()).unwrap().exercises[0].window;
@@ -52,8 +52,8 @@ fn each_mistake_is_named_with_its_line() {
         ("game = \"walk\"", "game = \"chess\"", "game must be"),
         ("# closes = \"2030-09-14 10:50\"", "closes = 2030-09-14", "a date and a time"),
     ] {
-        let line = TEMPLATE.lines().position(|line| line.contains(from)).unwrap() + 1;
-        let error = Lab::parse(TEMPLATE.replace(from, to).as_bytes()).unwrap_err();
+        let line = test_lab_file().lines().position(|line| line.contains(from)).unwrap() + 1;
+        let error = Lab::parse(test_lab_file().replace(from, to).as_bytes()).unwrap_err();
         assert!(error.starts_with(&format!("line {line}:")) && error.contains(expected), "{error}");
     }
 }
@@ -104,7 +104,8 @@ fn a_time_means_what_its_writer_meant_or_is_refused() {
 #[test]
 fn sections_and_former_names_must_be_clear() {
     let section = |name: &str| format!("[[section]]\nname = {name}\n");
-    let lab = Lab::parse((TEMPLATE.to_owned() + &section("3") + &section("' Lab  A'")).as_bytes());
+    let lab =
+        Lab::parse((test_lab_file().to_owned() + &section("3") + &section("' Lab  A'")).as_bytes());
     assert_eq!(Vec::from_iter(lab.unwrap().section_names()), ["3", "Lab A"]);
     for (addition, expected) in [
         (section("'a'") + &section("'A'"), "another section has this name"),
@@ -112,9 +113,9 @@ fn sections_and_former_names_must_be_clear() {
         (section("'a'") + "close = 1", "unknown field `close`"),
         (section("'a'") + "opens = 2030-01-02T10:00Z\ncloses = 2030-01-01T10:00Z", "after opens"),
         ("was = ['walk']".to_owned(), "'walk' would name two exercises"),
-        ("was = [1]".to_owned(), "each name in was"),
+        ("was = [1]".to_owned(), "each name must be"),
     ] {
-        let error = Lab::parse((TEMPLATE.to_owned() + &addition).as_bytes()).unwrap_err();
+        let error = Lab::parse((test_lab_file().to_owned() + &addition).as_bytes()).unwrap_err();
         assert!(error.starts_with("line ") && error.contains(expected), "{error}");
     }
 }
@@ -123,6 +124,6 @@ fn sections_and_former_names_must_be_clear() {
 fn a_file_of_the_first_format_gains_no_restriction() {
     let old = Lab::parse(include_bytes!("../../../tests/data/format-1/lab.toml")).unwrap();
     assert!(old.allows_renaming && old.allows_free_play);
-    let new = Lab::parse(TEMPLATE.as_bytes()).unwrap();
+    let new = Lab::parse(test_lab_file().as_bytes()).unwrap();
     assert!(!new.allows_renaming && !new.allows_free_play);
 }

@@ -1,7 +1,7 @@
 //! The times of a lab file. One that could be read in two ways is refused.
 
 use jiff::Timestamp;
-use jiff::civil::{DateTime, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
 use toml::{Spanned, Value};
@@ -46,6 +46,12 @@ impl TimeReader<'_> {
             }
             Some(_) | None => Ok(window),
         }
+    }
+
+    pub fn day(&self, value: &Spanned<Value>) -> Result<Date, Mistake> {
+        let as_written = self.text.get(value.span()).unwrap_or_default();
+        let day = value.get_ref().as_str().unwrap_or(as_written).trim().parse();
+        day.map_err(|_| mistake(value, "write a date, like \"2030-09-14\""))
     }
 
     fn time(&self, text: &str) -> Result<Timestamp, String> {

@@ -1,11 +1,13 @@
 //! Reads a lab's attempts once, and sums them up for the class or for any section.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::records::{ConceptRow, Report, Spread, StudentName};
 use crate::game::rules::ConceptResult;
 use crate::lab::definition::{Lab, round_points};
+use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::sections;
+use crate::lab::timetable::Timetable;
 use crate::model::{Owner, Role, SessionId};
 use crate::replay::concepts;
 use crate::store::{self, Account, Db};
@@ -14,18 +16,10 @@ use crate::store::{self, Account, Db};
 pub struct ClassWork {
     lab: Lab,
     students: Vec<Account>,
-    /// For each exercise, in the lab's order.
-    efforts: HashMap<Owner, Vec<Option<Effort>>>,
+    marks: Marks,
+    /// What each student's first attempt at each exercise showed.
+    findings: HashMap<SessionId, Vec<ConceptResult>>,
     unreadable: Vec<SessionId>,
-}
-
-/// One student's attempts at one exercise.
-#[derive(Clone)]
-struct Effort {
-    first: SessionId,
-    /// What the first attempt showed.
-    findings: Vec<ConceptResult>,
-    best_score: f64,
 }
 
 impl ClassWork {
@@ -33,26 +27,29 @@ impl ClassWork {
     pub fn read(db: &Db, lab: &Lab) -> store::Result<Self> {
         let mut students = db.roster()?;
         students.retain(|account| account.role == Role::Student);
-        let nothing = |it: &Account| (Owner::Player(it.id), vec![None; lab.exercises.len()]);
-        let mut efforts: HashMap<_, _> = students.iter().map(nothing).collect();
+        let owners: HashSet<_> = students.iter().map(|it| Owner::Player(it.id)).collect();
+        let mut results = Vec::new();
+        let mut begun = HashSet::new();
+        let mut findings = HashMap::new();
         let mut unreadable = Vec::new();
         let unvisited = db.each_recording(&lab.filter(), |row, recording| {
-            let Some(theirs) = efforts.get_mut(&row.owner) else { return };
-            let Some(index) = lab.exercises.iter().position(|it| it.counts(&row)) else { return };
-            if recording.is_err() {
-                unreadable.push(row.id);
-            }
+            let Some(result) = AttemptResult::of(&row).filter(|it| owners.contains(&it.owner))
+            else {
+                return;
+            };
+            let Some(exercise) = lab.index_of(&result.attempt) else { return };
             // The oldest comes first.
-            let effort = theirs[index].get_or_insert_with(|| Effort {
-                first: row.id,
-                findings: recording.map(|it| concepts(&it)).unwrap_or_default(),
-                best_score: 0.0,
-            });
-            let score = lab.exercises[index].score(row.standing.share.unwrap_or(0.0));
-            effort.best_score = effort.best_score.max(score);
+            let is_first = begun.insert((row.owner, exercise));
+            match recording {
+                Ok(recording) if is_first => drop(findings.insert(row.id, concepts(&recording))),
+                Ok(_) => {}
+                Err(_) => unreadable.push(row.id),
+            }
+            results.push(result);
         })?;
         unreadable.extend(unvisited.iter().map(|session| session.id));
-        Ok(Self { lab: lab.clone(), students, efforts, unreadable })
+        let marks = Marks::new(&Timetable::load(db, lab)?, results);
+        Ok(Self { lab: lab.clone(), students, marks, findings, unreadable })
     }
 
     /// `section` is as it was typed. An error says why it means none.
@@ -61,14 +58,17 @@ impl ClassWork {
         let section = section.map(|typed| sections::find(typed, &names)).transpose()?;
         let is_meant = |it: &&Account| sections::is_in(&it.person.sections, section.as_deref());
         let students: Vec<_> = self.students.iter().filter(is_meant).collect();
-        let efforts_of = |student: &Account| &self.efforts[&Owner::Player(student.id)];
-        let total_of = |student: &Account| {
-            let scores = efforts_of(student).iter().flatten().map(|effort| effort.best_score);
-            scores.reduce(|a, b| a + b).map(round_points)
-        };
+        let total_of = |student: &Account| self.marks.total(Owner::Player(student.id));
+        let owners = || students.iter().map(|student| Owner::Player(student.id));
         let exercises = self.lab.exercises.iter().enumerate().map(|(index, exercise)| {
-            let efforts = students.iter().filter_map(|it| efforts_of(it)[index].as_ref());
-            spread(&exercise.name, exercise.points, efforts.map(|it| it.best_score).collect())
+            let scores = owners().filter_map(|student| self.marks.score(student, index));
+            spread(&exercise.name, exercise.points, scores.collect())
+        });
+        let first_attempts = owners().flat_map(|student| {
+            (0..self.lab.exercises.len()).filter_map(move |index| {
+                let session = self.marks.attempts(student, index).first()?.session;
+                Some((session, self.findings.get(&session)?.as_slice()))
+            })
         });
         let totals = students.iter().filter_map(|it| total_of(it)).collect();
         let not_started = students.iter().filter(|it| total_of(it).is_none()).map(|student| {
@@ -78,7 +78,7 @@ impl ClassWork {
             lab: self.lab.id.clone(),
             title: self.lab.title.clone(),
             students: students.len(),
-            concepts: concept_rows(students.iter().flat_map(|it| efforts_of(it)).flatten()),
+            concepts: concept_rows(first_attempts),
             exercises: exercises.collect(),
             total: spread("total", self.lab.total_points(), totals),
             not_started: not_started.collect(),
@@ -88,10 +88,12 @@ impl ClassWork {
     }
 }
 
-fn concept_rows<'a>(efforts: impl Iterator<Item = &'a Effort>) -> Vec<ConceptRow> {
+fn concept_rows<'a>(
+    attempts: impl Iterator<Item = (SessionId, &'a [ConceptResult])>,
+) -> Vec<ConceptRow> {
     let mut rows = BTreeMap::new();
-    for effort in efforts {
-        for ConceptResult { concept, missed } in &effort.findings {
+    for (session, findings) in attempts {
+        for ConceptResult { concept, missed, .. } in findings {
             let row = rows.entry(concept.key).or_insert_with(|| ConceptRow {
                 key: concept.key.to_owned(),
                 title: concept.title.to_owned(),
@@ -104,7 +106,7 @@ fn concept_rows<'a>(efforts: impl Iterator<Item = &'a Effort>) -> Vec<ConceptRow
             if *missed {
                 row.missed += 1;
                 // The earliest, so that it stays the same while the lab goes on.
-                row.session = Some(row.session.map_or(effort.first, |it| it.min(effort.first)));
+                row.session = Some(row.session.map_or(session, |it| it.min(session)));
             }
         }
     }

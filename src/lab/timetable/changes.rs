@@ -5,12 +5,16 @@ use jiff::Timestamp;
 use super::access::{Access, Audience};
 use super::windows::{Timetable, is_for, later_by};
 use crate::lab::definition::Exercise;
+use crate::lab::sections;
 use crate::model::{Decision, Extension, Identity, Window};
 
 /// A change to a window, for everyone or for a section.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
-    Open,
+    /// For so many minutes, or else until its closing time.
+    Open {
+        minutes: Option<u32>,
+    },
     Close,
     Extend {
         minutes: u32,
@@ -22,9 +26,9 @@ pub enum Change {
 }
 
 impl Change {
-    fn command(self) -> &'static str {
+    pub fn command(self) -> &'static str {
         match self {
-            Self::Open => "/open",
+            Self::Open { .. } => "/open",
             Self::Close => "/close",
             Self::Extend { .. } | Self::Unextend => "/extend",
             Self::Reset => "/timetable reset",
@@ -34,9 +38,11 @@ impl Change {
     fn applied_to(self, window: Window, file: Window, now: Timestamp) -> Window {
         match (self, window.closes) {
             // A closing time that is still to come stays.
-            (Self::Open, _) => Window {
+            (Self::Open { minutes }, _) => Window {
                 opens: Some(opening_after_reopening(window, now)),
-                closes: window.closes.into_iter().chain(file.closes).find(|closes| now < *closes),
+                closes: minutes.map(|minutes| later_by(now, minutes)).or_else(|| {
+                    window.closes.into_iter().chain(file.closes).find(|closes| now < *closes)
+                }),
             },
             // Closing twice does not start extensions afresh.
             (Self::Close, _) => window.within(Window { opens: None, closes: Some(now) }),
@@ -79,7 +85,7 @@ impl Timetable {
         let decide = |slot: Option<&str>| {
             let file = self.file_window(exercise, slot)?;
             let before = self.window(exercise, slot);
-            let window = change.applied_to(before, file, now);
+            let window = change.applied_to(self.window_at(exercise, slot, now), file, now);
             let earlier = self.decision(exercise, slot);
             let source = |is_same, earlier: Option<&String>| match earlier {
                 Some(earlier) if is_same => earlier.clone(),
@@ -107,10 +113,20 @@ impl Timetable {
         self.schedule.decisions.retain(|_, decisions| !decisions.is_empty());
     }
 
+    /// A section whose time in the file has passed, and that now has no closing time at all.
+    pub fn endless_section(&self, exercise: &Exercise, section: Option<&str>) -> Option<&str> {
+        let mut names = self.lab.section_names().map(String::as_str);
+        names.find(|name| {
+            sections::is_in(&[(*name).to_owned()], section)
+                && self.window(exercise, Some(name)).closes.is_none()
+                && self.file_window(exercise, Some(name)).is_some_and(|file| file.closes.is_some())
+        })
+    }
+
     /// Adds to a student's time. Once their section's is up, it is a make-up: it counts from their
     /// own closing time or from now, whichever is later, and does not follow a later reopening.
     pub fn extend(&mut self, exercise: &Exercise, who: &Identity, minutes: u32, now: Timestamp) {
-        let mut extension = self.extension(exercise, who);
+        let mut extension = self.extension(exercise, who.owner);
         if self.access(exercise, Audience::Sections(&who.sections), now).is_over() {
             let from = match self.access(exercise, Audience::Student(who), now) {
                 Access::Open { until } => until.unwrap_or(now),
@@ -125,12 +141,12 @@ impl Timetable {
 
     /// Takes back a student's extension. Their extra attempts stay.
     pub fn unextend(&mut self, exercise: &Exercise, who: &Identity) {
-        let attempts = self.extension(exercise, who).attempts;
+        let attempts = self.extension(exercise, who.owner).attempts;
         self.set_extension(exercise, who, Extension { attempts, ..Extension::default() });
     }
 
     pub fn add_attempt(&mut self, exercise: &Exercise, who: &Identity) {
-        let mut extension = self.extension(exercise, who);
+        let mut extension = self.extension(exercise, who.owner);
         extension.attempts = extension.attempts.saturating_add(1);
         self.set_extension(exercise, who, extension);
     }

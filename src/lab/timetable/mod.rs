@@ -9,5 +9,5 @@ mod windows;
 
 pub use access::{Access, Audience};
 pub use changes::Change;
-pub use edits::add_earlier;
-pub use windows::Timetable;
+
+pub use windows::{Timetable, stored_schedule};

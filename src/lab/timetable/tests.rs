@@ -144,7 +144,7 @@ fn reopening_keeps_a_closing_time_that_is_still_to_come() {
     for (time, expected) in [("10:30", "until 10:50"), ("11:00", "open")] {
         let mut timetable = Timetable::from_file(ONE_ROOM);
         timetable.command("10:20", Change::Close, None);
-        timetable.command(time, Change::Open, None);
+        timetable.command(time, Change::Open { minutes: None }, None);
         assert_eq!(timetable.seen_by(&student(&[], 1.0), time), expected);
     }
 }
@@ -161,8 +161,8 @@ fn extra_time_stretches_a_window_from_its_opening_however_that_was_set() {
 
     let mut by_hand = Timetable::from_file("");
     by_hand.command("08:00", Change::Close, None);
-    by_hand.command("10:00", Change::Open, None);
-    by_hand.command("10:10", Change::Open, None);
+    by_hand.command("10:00", Change::Open { minutes: None }, None);
+    by_hand.command("10:10", Change::Open { minutes: None }, None);
     by_hand.command("10:20", Change::Close, None);
     assert_eq!(by_hand.seen_by(&ada, "10:20"), "until 10:30");
 
@@ -177,7 +177,7 @@ fn extra_time_stretches_a_window_from_its_opening_however_that_was_set() {
 fn the_later_decision_wins_whether_command_or_edit() {
     let ada = student(&["A"], 1.0);
     let mut timetable = Timetable::from_file(ONE_ROOM);
-    timetable.command("09:00", Change::Open, None);
+    timetable.command("09:00", Change::Open { minutes: None }, None);
     timetable.command("09:10", Change::Extend { minutes: 5 }, None);
     let other_edit = timetable.edited(&format!("attempts = 3\n{ONE_ROOM}"));
     assert_eq!(other_edit.seen_by(&ada, "09:30"), "until 10:55");

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::access::{Access, Audience};
+use super::changes::Change;
+use super::edits::add_earlier;
 use crate::lab::class_list::is_same_section;
 use crate::lab::definition::{Exercise, Lab};
 use crate::lab::sections;
-use crate::model::{Decision, Extension, Identity, Schedule, Window};
+use crate::model::{Decision, Extension, Identity, Owner, Schedule, Window};
+use crate::store::{self, Db};
 
 /// One lab, with all that staff have changed about it.
 ///
@@ -19,6 +22,14 @@ use crate::model::{Decision, Extension, Identity, Schedule, Window};
 pub struct Timetable {
     pub lab: Arc<Lab>,
     pub schedule: Schedule,
+}
+
+pub fn stored_schedule(db: &Db, lab: &Lab) -> store::Result<Schedule> {
+    let mut stored = Schedule::default();
+    for id in lab.ids() {
+        add_earlier(&mut stored, db.schedule(id)?);
+    }
+    Ok(stored)
 }
 
 pub fn later_by(time: Timestamp, minutes: u32) -> Timestamp {
@@ -33,6 +44,11 @@ pub fn is_for(decision: &Decision, slot: Option<&str>) -> bool {
 }
 
 impl Timetable {
+    /// With what is stored under any of the lab's ids.
+    pub fn load(db: &Db, lab: &Lab) -> store::Result<Self> {
+        Ok(Self::new(Arc::new(lab.clone()), stored_schedule(db, lab)?))
+    }
+
     fn decisions(&self, exercise: &Exercise) -> impl Iterator<Item = &Decision> + use<'_> {
         self.schedule.decisions.get(&exercise.name).into_iter().flatten()
     }
@@ -90,20 +106,33 @@ impl Timetable {
         decided.or_else(|| self.file_window(exercise, slot)).unwrap_or(exercise.window)
     }
 
-    pub fn extension(&self, exercise: &Exercise, who: &Identity) -> Extension {
-        let key = who.owner.player().map(|player| (exercise.name.clone(), player));
+    /// The window as it holds at `now`. What staff have closed stays closed, even if the clock has
+    /// since been set back to before their command.
+    pub fn window_at(&self, exercise: &Exercise, slot: Option<&str>, now: Timestamp) -> Window {
+        let window = self.window(exercise, slot);
+        let is_closed_by_staff = self.decision(exercise, slot).is_some_and(|it| {
+            it.closes_from.starts_with(Change::Close.command())
+                && it.file.is_none_or(|file| file.closes != it.window.closes)
+        });
+        let closes = is_closed_by_staff.then_some(now);
+        window.within(Window { opens: None, closes })
+    }
+
+    pub fn extension(&self, exercise: &Exercise, who: Owner) -> Extension {
+        let key = who.player().map(|player| (exercise.name.clone(), player));
         key.and_then(|key| self.schedule.extensions.get(&key)).copied().unwrap_or_default()
     }
 
-    pub fn attempts_allowed(&self, exercise: &Exercise, who: &Identity) -> u32 {
+    pub fn attempts_allowed(&self, exercise: &Exercise, who: Owner) -> u32 {
         exercise.attempts.saturating_add(self.extension(exercise, who).attempts)
     }
 
     pub fn access(&self, exercise: &Exercise, audience: Audience, now: Timestamp) -> Access {
         let slots = self.slots_of(exercise, audience);
-        let mut windows: Vec<_> = slots.iter().map(|slot| self.window(exercise, *slot)).collect();
+        let mut windows: Vec<_> =
+            slots.iter().map(|slot| self.window_at(exercise, *slot, now)).collect();
         if let Audience::Student(who) = audience {
-            let Extension { minutes, until, .. } = self.extension(exercise, who);
+            let Extension { minutes, until, .. } = self.extension(exercise, who.owner);
             for window in &mut windows {
                 window.closes =
                     self.stretched_closing(*window, who).map(|it| later_by(it, minutes));

@@ -145,7 +145,8 @@ fn words(event: &ServerEvent) -> String {
             format!("Race {race}: {} has joined, making {racers}.", shown(player, staff))
         }
         RaceRejoined { race } => format!("You still have your place in race {race}."),
-        RaceLeft { race } => format!("You have left race {race}."),
+        RaceLeft { race, why: None } => format!("You have left race {race}."),
+        RaceLeft { race, why: Some(why) } => format!("Race {race} goes on without you. {why}"),
         RaceHost { race, player, staff } => format!(
             "Race {race}: the host has left. {} is the host now, and starts it with /go.",
             shown(player, staff)

@@ -32,9 +32,14 @@ fn about_lab(LabNotice { title, games: for_guests }: &LabNotice) -> String {
 
 pub fn remark(remark: &Remark) -> String {
     match remark {
-        Remark::Greeting { player, lab } => format!(
-            "Welcome to wumpd. You are {player}.\n{}/help lists the commands, and /quit leaves.",
-            lab.as_ref().map_or_else(|| games(Game::all()), about_lab)
+        Remark::Greeting { player, lab, is_exposed } => format!(
+            "Welcome to wumpd. You are {player}.\n{}{}/help lists the commands, and /quit leaves.",
+            lab.as_ref().map_or_else(|| games(Game::all()), about_lab),
+            if *is_exposed {
+                "Staff: this connection is not encrypted, so do not type your code here.\n"
+            } else {
+                ""
+            }
         ),
         Remark::HowToLeave => "To leave, type /quit".into(),
         Remark::StillHere => "wumpd is here.".into(),

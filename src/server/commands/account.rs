@@ -1,6 +1,7 @@
 //! Names and codes. There are no passwords: telnet is clear text, and students reuse them.
 
 use super::stored;
+use crate::lab::handles;
 use crate::lab::timetable::{Access, Audience};
 use crate::model::{
     ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, RefusalCode, Role,
@@ -16,6 +17,7 @@ use crate::world::Classroom;
 pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
     player.world(|world, me, _| world.classroom.check_may_rename(&world.identity(me)))?;
     player.server.check_room_for_free_play()?;
+    check_is_no_staff_name(player, &name).await?;
     let claimed = match player.me().owner {
         Owner::Guest(guest) => claim(player, guest, name.clone()).await?,
         Owner::Player(id) => rename(player, id, name.clone()).await?,
@@ -25,6 +27,18 @@ pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
             "The name {name} is taken. Choose another or, if it is yours, type /login and your code."
         ))
     })
+}
+
+async fn check_is_no_staff_name(player: &Player, handle: &str) -> Result<(), Refusal> {
+    let me = player.me();
+    let mut others = player.server.load_for(&me, |db| db.roster()).await?;
+    others.retain(|it| it.role == Role::Staff && Owner::Player(it.id) != me.owner);
+    if others.iter().any(|staff| handles::reads_as(handle, &staff.person.name)) {
+        return Err(RefusalCode::NameTaken.because(format!(
+            "The name {handle} could be taken for that of a member of staff. Choose another."
+        )));
+    }
+    Ok(())
 }
 
 /// Returns `None` if the name is taken.
@@ -68,7 +82,7 @@ pub async fn log_in(
     code: Option<LoginCode>,
     after: Option<ConnectionId>,
 ) -> Result<Reply, Refusal> {
-    let (who, is_muted) = identify(&player.server, code).await?;
+    let (who, is_muted) = identify(&player.server, code, player.peer).await?;
     let me = player.me();
     let left = match (me.owner, who.owner) {
         (Owner::Guest(guest), Owner::Player(id)) => {

@@ -6,11 +6,12 @@ use crate::server::player::{Mode, Player};
 use crate::server::queries::people::{find, find_leading, not_on};
 
 pub fn who(player: &Player) -> Reply {
-    player.world(|world, me, now| world.who(&world.identity(me), now)).into()
+    let (players, total) = player.world(|world, me, now| world.who(&world.identity(me), now));
+    ServerEvent::Who { players, total }.into()
 }
 
 pub async fn watch(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
-    player.world(|world, me, _| world.check_watching_allowed(me))?;
+    player.world(|world, me, _| world.check_watching_allowed(&world.identity(me)))?;
     let them = find(&player.server, &player.me(), name).await?;
     let events = player.world(|world, me, now| world.watch(me, them.owner, now))?;
     player.mode = Mode::Watching;
@@ -31,7 +32,7 @@ pub fn say(player: &Player, message: String) -> Result<Reply, Refusal> {
 }
 
 pub async fn tell(player: &Player, name_and_words: &str) -> Result<Reply, Refusal> {
-    player.world(|world, me, _| world.check_may_chat(me))?;
+    player.world(|world, me, _| world.check_may_chat(&world.identity(me)))?;
     let (them, message) = find_leading(&player.server, &player.me(), name_and_words).await?;
     if message.is_empty() {
         return Err(

@@ -24,7 +24,7 @@ pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Ref
         ("", _) if !table::has_slash(line) => Ok(Reply::default()),
         ("" | "?", _) => help(player, ""),
         (_, Ok(game)) => play(player, game, words.rest()).await,
-        (_, Err(_)) => Err(unknown(player, &word)),
+        (_, Err(_)) => Err(unknown(player, line, &word)),
     }
 }
 
@@ -48,7 +48,15 @@ async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, R
     sessions::start(player, setup, Terms::default(), reminder).await
 }
 
-fn unknown(player: &Player, word: &str) -> Refusal {
+fn unknown(player: &Player, line: &str, word: &str) -> Refusal {
+    if let Some(Refusal { code, message }) = &player.lost_session
+        && !table::has_slash(line)
+    {
+        return code.because(format!(
+            "{message} So {} was not played.\nThis is the lobby. Type /help for what you can do.",
+            quoted(line)
+        ));
+    }
     let games: Vec<_> = playable_games(player).into_iter().map(<&str>::from).collect();
     let commands = allowed_commands(player);
     let known = games.iter().copied().chain(commands.iter().map(|command| command.name));

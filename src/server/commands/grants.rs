@@ -8,10 +8,9 @@ use crate::lab::timetable::{Audience, Change};
 use crate::model::{Extension, Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
 use crate::protocol::details::{OpenTimes, TimesOf};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::{Extent, Remark, Reply, Scope, ServerEvent};
+use crate::protocol::{Extent, Remark, Reply, Scope, SectionChoice, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::people;
-use crate::server::queries::students::Students;
 use crate::text::listed;
 
 async fn find_student(player: &Player, name: &str) -> Result<(Arc<Identity>, PlayerId), Refusal> {
@@ -54,7 +53,7 @@ pub async fn extend(player: &Player, scope: &Scope, extent: Extent) -> Result<Re
         let is_one_word = !scope.what.contains(char::is_whitespace);
         let is_lab =
             course.select(&scope.what).is_ok() || (is_one_word && course.knows(&scope.what));
-        Ok::<_, Refusal>(is_lab || scope.section.is_some())
+        Ok::<_, Refusal>(is_lab || scope.what.is_empty() || scope.section != SectionChoice::Unsaid)
     })?;
     let (change, action) = match extent {
         Extent::Minutes(minutes) => (Change::Extend { minutes }, format!("extend {minutes}")),
@@ -134,7 +133,7 @@ pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
         let label = changed.label(exercise);
         let news = ServerEvent::AttemptGranted { exercise: label.clone() };
         player.world(|world, _, _| world.inform(them.owner, news));
-        let attempts = changed.after.attempts_allowed(exercise, &them);
+        let attempts = changed.after.attempts_allowed(exercise, them.owner);
         reply = reply.then(Remark::AttemptGiven { who: them.in_full(), exercise: label, attempts });
     }
     Ok(reply.then(times_for(&them, &changed)).about(subject(&them, what)))
@@ -142,17 +141,19 @@ pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
 
 /// Takes back every extension and extra attempt in a scope.
 pub async fn reset_all(player: &Player, scope: &Scope) -> Result<Reply, Refusal> {
-    let Students { members, .. } = Students::read(&player.server, scope.section.as_deref()).await?;
+    let line = format!("/timetable reset extensions {}", scope.what_or_all());
+    let students = timetable::students_meant(player, scope, &line).await?;
+    let members = &students.members;
     let changed = change::apply(&player.server, &scope.what, None, |timetable, exercise, _| {
         members.iter().for_each(|it| timetable.set_extension(exercise, it, Extension::default()));
         Ok(())
     });
     let Changed { before, exercises, .. } = changed.await?;
     let had_one = |student: &&Identity| {
-        exercises.iter().any(|it| before.extension(it, student) != Extension::default())
+        exercises.iter().any(|it| before.extension(it, student.owner) != Extension::default())
     };
     let names = members.iter().filter(had_one).map(Identity::in_full).collect();
-    Ok(Reply::from(Remark::ExtensionsReset(names)).about(scope.describe()))
+    Ok(Reply::from(Remark::ExtensionsReset(names)).about(students.subject(scope)))
 }
 
 /// Only for students, so that a stolen staff code cannot lock the other staff out.

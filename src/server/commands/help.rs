@@ -20,7 +20,8 @@ pub fn greeting(player: &Player) -> Reply {
         Some(nearest.lab.title.clone())
     });
     let lab = lab.map(|title| LabNotice { title, games: playable_games(player) });
-    Remark::Greeting { player: player.me().handle.clone(), lab }.into()
+    let is_exposed = !player.server.takes_staff_codes_from(player.peer);
+    Remark::Greeting { player: player.me().handle.clone(), lab, is_exposed }.into()
 }
 
 pub fn playable_games(player: &Player) -> Vec<Game> {
@@ -33,8 +34,8 @@ pub fn allowed_commands(player: &Player) -> Vec<&'static CommandSpec> {
         let me = world.identity(id);
         let classroom = &world.classroom;
         let is_met = |need| match need {
-            Need::Chatting => world.check_may_chat(id).is_ok(),
-            Need::Watching => world.check_watching_allowed(id).is_ok(),
+            Need::Chatting => world.check_may_chat(&me).is_ok(),
+            Need::Watching => world.check_watching_allowed(&me).is_ok(),
             Need::Renaming => classroom.check_may_rename(&me).is_ok(),
             Need::Racing => can_race,
             Need::BeingGuest => me.role == Role::Guest,

@@ -28,7 +28,7 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
         let course = world.classroom.course();
         course.find_to_start(name, Audience::of(&me), now.time).map(|(timetable, exercise)| {
             let label = course.label(&timetable.lab, exercise);
-            let allowed = timetable.attempts_allowed(exercise, &me);
+            let allowed = timetable.attempts_allowed(exercise, me.owner);
             (Arc::clone(&timetable.lab), exercise.clone(), label, allowed)
         })
     })?;
@@ -47,7 +47,8 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
         let mut attempts = db.sessions(&mine)?;
         attempts.retain(|row| wanted.counts(row));
         let used = attempts.len();
-        Ok(match attempts.into_iter().find(|row| row.standing.outcome.is_none()) {
+        // One past the cap, as after the cap was lowered, would earn nothing.
+        Ok(match attempts.into_iter().take(limit).find(|row| row.standing.outcome.is_none()) {
             Some(unfinished) => Start::Unfinished(Box::new(unfinished)),
             None if used >= limit => Start::NoneLeft,
             None => Start::New { id: db.add_session(&row)?, number: used + 1 },

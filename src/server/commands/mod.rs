@@ -37,6 +37,9 @@ pub async fn run(player: &mut Player, line: &str) {
         player.change_stamp();
         player.world(|world, me, now| world.note_input(me, now));
     }
+    if answer.is_ok() && !kind.is_automatic() && !line.trim().is_empty() {
+        player.lost_session = None;
+    }
     if !kind.is_automatic() {
         player.world(|world, me, now| world.note_effort(me, answer.is_err(), now));
     }
@@ -94,9 +97,9 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
 
         Command::Race { minutes } => racing::open(player, minutes),
         Command::RaceClass { minutes, section } => {
-            racing::open_for_class(player, minutes, section.as_deref()).await
+            racing::open_for_class(player, minutes, &section).await
         }
-        Command::RaceStop { section } => racing::stop_for_class(player, section.as_deref()).await,
+        Command::RaceStop(section) => racing::stop_for_class(player, &section).await,
         Command::Join(which) => racing::join(player, &which),
         Command::Go => racing::go(player).await,
         Command::Leave => racing::leave(player).await,
@@ -106,19 +109,20 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         Command::RaiseHand(question) => Ok(lab::raise_hand(player, question).await),
         Command::HandDown => Ok(lab::hand_down(player).await),
         Command::Lower(name) => lab::lower(player, &name).await,
-        Command::Board(scope) => {
-            Ok(ServerEvent::ClassBoard(queries::class::board(&player.server, &scope).await?).into())
-        }
+        Command::Board(scope) => Ok(ServerEvent::ClassBoard(
+            queries::class::board(&player.server, &player.me(), &scope).await?,
+        )
+        .into()),
         Command::Report(scope) => {
-            let report = queries::class::report(&player.server, &scope).await?;
+            let report = queries::class::report(&player.server, &player.me(), &scope).await?;
             Ok(ServerEvent::Report(Box::new(report)).into())
         }
 
         Command::Timetable(scope) => {
-            let timetable = queries::timetable::full(&player.server, &scope).await?;
+            let timetable = queries::timetable::full(&player.server, &player.me(), &scope).await?;
             Ok(ServerEvent::FullTimetable(timetable).into())
         }
-        Command::Open(scope) => timetable::change(player, &scope, Change::Open).await,
+        Command::Open(scope) => timetable::open(player, &scope).await,
         Command::Close(scope) => timetable::change(player, &scope, Change::Close).await,
         Command::ResetTimes(scope) => timetable::change(player, &scope, Change::Reset).await,
         Command::ResetExtensions(scope) => grants::reset_all(player, &scope).await,

@@ -1,8 +1,9 @@
 //! Opening, joining, starting and leaving races. The rules are in `world`.
 
 use crate::game::{Outcome, race_setup};
+use crate::lab::sections;
 use crate::model::Refusal;
-use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::protocol::{Remark, Reply, SectionChoice, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::students::Students;
 use crate::server::{notices, playing};
@@ -17,17 +18,22 @@ pub fn open(player: &Player, minutes: u32) -> Result<Reply, Refusal> {
 pub async fn open_for_class(
     player: &Player,
     minutes: u32,
-    section: Option<&str>,
+    choice: &SectionChoice,
 ) -> Result<Reply, Refusal> {
-    let section = Students::read(&player.server, section).await?.section;
+    let students = Students::read(&player.server, Some(&player.me()), choice).await?;
+    let listed = player.world(|world, _, _| {
+        sections::names(world.classroom.course().labs().flat_map(|lab| lab.section_names()), &[])
+    });
+    students.check_section_is_said(choice, &listed, &format!("/race class {minutes}"))?;
+    let section = students.section;
     let setup = race_setup(rand::random());
     let (race, opened) =
         player.world(|world, me, now| world.open_class_race(me, section, minutes, setup, now))?;
     Ok(Reply::from(opened).about(race))
 }
 
-pub async fn stop_for_class(player: &Player, section: Option<&str>) -> Result<Reply, Refusal> {
-    let section = Students::read(&player.server, section).await?.section;
+pub async fn stop_for_class(player: &Player, choice: &SectionChoice) -> Result<Reply, Refusal> {
+    let section = Students::read(&player.server, Some(&player.me()), choice).await?.section;
     let race = player.world(|world, me, now| world.stop_class_race(me, section.as_deref(), now))?;
     Ok(Reply::from(Remark::RaceStopped(race)).about(race))
 }
@@ -40,7 +46,7 @@ pub async fn go(player: &mut Player) -> Result<Reply, Refusal> {
     let (race, racers) = player.world(|world, me, now| world.start_race(me, now))?;
     tracing::info!(race = race.0, player = player.me().handle, racers, "race started");
     Ok(match player.world(|world, me, _| world.due_race(me)) {
-        Some(start) => notices::enter_race(player, start).await,
+        Some(start) => notices::enter_race(player, start).await?,
         None => Remark::RaceIsOn { race, racers }.into(),
     })
 }
@@ -50,5 +56,5 @@ pub async fn leave(player: &mut Player) -> Result<Reply, Refusal> {
         return Ok(playing::stop(player, Outcome::Stopped).await);
     }
     let race = player.world(|world, me, now| world.quit_race(me, now))?;
-    Ok(ServerEvent::RaceLeft { race }.into())
+    Ok(ServerEvent::RaceLeft { race, why: None }.into())
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::model::{ConnectionId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::{Reply, ServerEvent, SessionsOf};
 use crate::server::player::Player;
-use crate::server::queries::sessions::{newest, one, owned_by};
+use crate::server::queries::sessions::{may_resume, newest, one, owned_by};
 use crate::server::queries::{self, people};
 use crate::server::sessions;
 use crate::store::{Filter, SessionRow};
@@ -36,13 +36,7 @@ async fn resumable(player: &Player) -> Result<Vec<SessionRow>, Refusal> {
     let me = player.me();
     let unfinished = Filter { is_finished: Some(false), ..owned_by(&me) };
     let mut rows = newest(&player.server, UNFINISHED_SEARCHED, unfinished).await?;
-    player.world(|world, _, now| {
-        rows.retain(|row| {
-            let terms = sessions::terms_of(row);
-            world.check_terms(&me, &terms, now).is_ok()
-                && world.check_game(&me, row.setup.game, &terms, now).is_ok()
-        });
-    });
+    rows.retain(|row| may_resume(&player.server, &me, row));
     rows.sort_by_key(|row| Reverse(row.touched));
     Ok(rows)
 }

@@ -5,13 +5,46 @@ use crate::lab::Exercise;
 use crate::lab::timetable::{Access, Audience, Change};
 use crate::model::{Identity, Refusal, RefusalCode};
 use crate::protocol::details::{OpenTimes, TimesOf};
-use crate::protocol::{Remark, Reply, Scope, ServerEvent};
+use crate::protocol::{Extent, Remark, Reply, Scope, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::students::Students;
 use crate::text::listed;
 
+/// `/open`. A last word is a span only if it is not the name of a lab or an exercise.
+pub async fn open(player: &Player, scope: &Scope) -> Result<Reply, Refusal> {
+    let is_all_name =
+        player.world(|world, _, _| world.classroom.course().select(&scope.what).is_ok());
+    match scope.split_off_span() {
+        Some((scope, Extent::Minutes(minutes))) if !is_all_name => {
+            change(player, &scope, Change::Open { minutes: Some(minutes) }).await
+        }
+        Some(_) | None => change(player, scope, Change::Open { minutes: None }).await,
+    }
+}
+
+/// The students whom a command for a lab is meant for. `line` is the command without a section.
+pub async fn students_meant(
+    player: &Player,
+    scope: &Scope,
+    line: &str,
+) -> Result<Students, Refusal> {
+    let students = Students::read(&player.server, Some(&player.me()), &scope.section).await?;
+    let lab = player.world(|world, _, _| world.classroom.course().select(&scope.what))?.lab;
+    let sections: Vec<_> = lab.section_names().cloned().collect();
+    students.check_section_is_said(&scope.section, &sections, line)?;
+    Ok(students)
+}
+
 pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Reply, Refusal> {
-    let students = Students::read(&player.server, scope.section.as_deref()).await?;
+    let span = match change {
+        Change::Open { minutes: Some(minutes) } | Change::Extend { minutes } => {
+            format!(" {minutes}")
+        }
+        Change::Unextend => " off".to_owned(),
+        Change::Open { minutes: None } | Change::Close | Change::Reset => String::new(),
+    };
+    let line = format!("{} {}{span}", change.command(), scope.what_or_all());
+    let students = students_meant(player, scope, &line).await?;
     let section = students.section.as_ref();
     let changed = change::apply(&player.server, &scope.what, None, |timetable, exercise, now| {
         if timetable.slots_of(exercise, Audience::of_section(section)).is_empty() {
@@ -21,7 +54,14 @@ pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Re
             return Err(RefusalCode::NotFound.because(message));
         }
         timetable.change(exercise, section.map(String::as_str), change, now);
-        Ok(())
+        match timetable.endless_section(exercise, section.map(String::as_str)) {
+            Some(name) if change == (Change::Open { minutes: None }) => Err(RefusalCode::NeedsEnd
+                .because(format!(
+                    "Nothing was changed: the time of section {name} has passed, so it would \
+                     never close. Say for how many minutes, like this:\n  {line} 30 section {name}"
+                ))),
+            Some(_) | None => Ok(()),
+        }
     });
     let changed = changed.await?;
     let is_unchanged = changed.before.schedule == changed.after.schedule;
@@ -34,7 +74,7 @@ pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Re
                 RefusalCode::WrongState.because("No closing time is later than the file's.")
             );
         }
-        Change::Open => Reply::default(),
+        Change::Open { .. } => Reply::default(),
         Change::Extend { .. } => reopened(&changed, section),
         Change::Close | Change::Unextend => still_playing(&changed, section, &students.members),
         Change::Reset => {
@@ -43,7 +83,7 @@ pub async fn change(player: &Player, scope: &Scope, change: Change) -> Result<Re
     };
     let statuses = statuses(&changed, section);
     let times = ServerEvent::Timetable { statuses, extended_by_minutes: None };
-    Ok(Reply::from(times).then(afterword).about(scope.describe()))
+    Ok(Reply::from(times).then(afterword).about(students.subject(scope)))
 }
 
 /// Each window that the command was for.
@@ -65,7 +105,7 @@ fn slots<'a>(
 fn statuses(changed: &Changed, section: Option<&String>) -> Vec<OpenTimes> {
     let lab = &changed.after.lab;
     let status = |(slot, exercise): &(Option<&str>, &Exercise)| {
-        Access::to(changed.after.window(exercise, *slot), changed.now).describe(lab)
+        Access::to(changed.after.window_at(exercise, *slot, changed.now), changed.now).describe(lab)
     };
     let mut lines = Vec::new();
     for group in slots(changed, section).chunk_by(|a, b| a.0 == b.0) {
@@ -95,8 +135,9 @@ fn statuses(changed: &Changed, section: Option<&String>) -> Vec<OpenTimes> {
 fn reopened(changed: &Changed, section: Option<&String>) -> Reply {
     let mut windows = slots(changed, section);
     windows.retain(|(slot, exercise)| {
-        let [before, after] = [&changed.before, &changed.after]
-            .map(|timetable| Access::to(timetable.window(exercise, *slot), changed.now));
+        let [before, after] = [&changed.before, &changed.after].map(|timetable| {
+            Access::to(timetable.window_at(exercise, *slot, changed.now), changed.now)
+        });
         before.is_over() && !after.is_over()
     });
     let names = windows.chunk_by(|a, b| a.0 == b.0).map(|group| {

@@ -1,62 +1,51 @@
 //! The class at a glance: the staff's board and report, the projector, and a race.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::students::Students;
+use crate::lab::Exercise;
+use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::report::{ClassWork, Report};
-use crate::lab::timetable::{Audience, Timetable};
-use crate::lab::{Exercise, round_points};
-use crate::model::{Identity, Now, Owner, Refusal, RefusalCode};
+use crate::lab::timetable::{Access, Audience, Timetable};
+use crate::model::{Identity, Now, Refusal, RefusalCode};
 use crate::protocol::Scope;
-use crate::protocol::lab_records::{Choices, ClassBoard, ExerciseCounts, Projection};
+use crate::protocol::lab_records::{
+    Choices, ClassBoard, ExerciseCounts, Projection, SectionStatus,
+};
 use crate::protocol::records::RaceTable;
 use crate::server::shared::Server;
-use crate::store::Progress;
 
 /// Some students, and how far they have come with one lab.
 struct Class {
     members: Vec<Identity>,
     timetable: Option<Timetable>,
     choices: Choices,
-    /// By student and exercise's present name.
-    progress: HashMap<(Owner, String), Progress>,
+    marks: Option<Marks>,
 }
 
 impl Class {
-    async fn read(server: &Server, scope: &Scope) -> Result<Self, Refusal> {
-        let students = Students::read(server, scope.section.as_deref()).await?;
+    async fn read(server: &Server, me: Option<&Identity>, scope: &Scope) -> Result<Self, Refusal> {
+        let students = Students::read(server, me, &scope.section).await?;
         let (timetable, choices) = students.lab(server, scope)?;
-        let mut progress = HashMap::new();
-        if let Some(Timetable { lab, .. }) = &timetable {
-            let ids = lab.filter().labs;
-            for row in server.store.report(move |db| db.progress(&ids)).await? {
-                let Some(exercise) = lab.exercise(&row.exercise) else { continue };
-                if row.game != exercise.game.to_string() {
-                    continue;
-                }
-                let key = (Owner::Player(row.player), exercise.name.clone());
-                // A renamed exercise has a row for each name.
-                let sum = progress.entry(key).or_insert_with(|| row.clone());
-                sum.has_finished |= row.has_finished;
-                sum.best_share = sum.best_share.max(row.best_share);
-            }
+        let mut marks = None;
+        if let Some(timetable) = timetable.clone() {
+            let read = server.store.report(move |db| {
+                let rows = db.sessions(&timetable.lab.filter())?;
+                Ok(Marks::new(&timetable, rows.iter().filter_map(AttemptResult::of)))
+            });
+            marks = Some(read.await?);
         }
-        Ok(Self { members: students.members, timetable, choices, progress })
+        Ok(Self { members: students.members, timetable, choices, marks })
     }
 
     fn exercises(&self) -> &[Exercise] {
         self.timetable.as_ref().map_or(&[], |timetable| &timetable.lab.exercises)
     }
 
-    fn progress(&self, student: &Identity, exercise: &Exercise) -> Option<&Progress> {
-        self.progress.get(&(student.owner, exercise.name.clone()))
-    }
-
-    fn score(&self, student: &Identity) -> Option<f64> {
-        let score = |it: &Exercise| Some(it.score(self.progress(student, it)?.best_share));
-        self.exercises().iter().filter_map(score).reduce(|a, b| a + b).map(round_points)
+    fn attempts(&self, student: &Identity, exercise: usize) -> &[AttemptResult] {
+        self.marks.as_ref().map_or(&[], |marks| marks.attempts(student.owner, exercise))
     }
 
     /// Where sections have times of their own, only those are due for whom the lab is open.
@@ -70,15 +59,15 @@ impl Class {
     }
 }
 
-pub async fn board(server: &Server, scope: &Scope) -> Result<ClassBoard, Refusal> {
-    let class = Class::read(server, scope).await?;
+pub async fn board(server: &Server, me: &Identity, scope: &Scope) -> Result<ClassBoard, Refusal> {
+    let class = Class::read(server, Some(me), scope).await?;
     Ok(server.world.with(|world, now| {
         let mut students = Vec::new();
         let mut absent = 0;
         for member in &class.members {
             match member.owner.player().and_then(|player| world.student_row(player, now)) {
                 Some(mut row) => {
-                    row.score = class.score(member);
+                    row.score = class.marks.as_ref().and_then(|marks| marks.total(member.owner));
                     students.push(row);
                 }
                 None => absent += usize::from(class.is_due(Audience::Student(member), now)),
@@ -98,8 +87,8 @@ pub async fn board(server: &Server, scope: &Scope) -> Result<ClassBoard, Refusal
     }))
 }
 
-pub async fn report(server: &Server, scope: &Scope) -> Result<Report, Refusal> {
-    let students = Students::read(server, scope.section.as_deref()).await?;
+pub async fn report(server: &Server, me: &Identity, scope: &Scope) -> Result<Report, Refusal> {
+    let students = Students::read(server, Some(me), &scope.section).await?;
     let (timetable, _) = students.lab(server, scope)?;
     let Some(Timetable { lab, .. }) = timetable else {
         return Err(RefusalCode::NotFound.because("This server is not running a lab."));
@@ -118,7 +107,7 @@ pub async fn projection(server: &Server, scope: &Scope) -> Result<Projection, Re
 
 /// Anyone may see it, so it goes by each section's times and never by one student's.
 async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projection, Refusal> {
-    let class = Class::read(server, scope).await?;
+    let class = Class::read(server, None, scope).await?;
     let now = server.world.now();
     let is_due = |member: &&Identity| class.is_due(Audience::Sections(&member.sections), now);
     let mut shown: Vec<_> = class.members.iter().filter(is_due).collect();
@@ -127,21 +116,33 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
     }
     let section = class.choices.section.as_ref();
     Ok(server.world.with(|world, now| {
-        let counts = |timetable: &Timetable, exercise: &Exercise| {
-            let begun = || shown.iter().filter_map(|member| class.progress(member, exercise));
+        let counts = |timetable: &Timetable, (index, exercise): (usize, &Exercise)| {
+            let with_attempt = |is_meant: fn(&AttemptResult) -> bool| {
+                shown.iter().filter(|it| class.attempts(it, index).iter().any(is_meant)).count()
+            };
+            let open_sections =
+                timetable.slots(exercise).into_iter().flatten().filter_map(|name| {
+                    let access =
+                        Access::to(timetable.window_at(exercise, Some(name), now.time), now.time);
+                    (section.is_none() && access.is_open()).then(|| SectionStatus {
+                        section: name.to_owned(),
+                        status: access.describe(&timetable.lab),
+                    })
+                });
             let working = world.students_at(&timetable.lab, exercise, now);
             let access = timetable.access(exercise, Audience::of_section(section), now.time);
             ExerciseCounts {
                 name: exercise.name.clone(),
                 status: access.describe(&timetable.lab),
-                started: begun().count(),
+                open_sections: open_sections.collect(),
+                started: with_attempt(|_| true),
                 working: shown.iter().filter(|member| working.contains(&member.owner)).count(),
-                finished: begun().filter(|it| it.has_finished).count(),
-                full_marks: begun().filter(|it| it.best_share >= 1.0).count(),
+                finished: with_attempt(|it| it.is_finished),
+                full_marks: with_attempt(|it| it.share >= Some(1.0)),
             }
         };
         let exercises = class.timetable.iter().flat_map(|timetable| {
-            timetable.lab.exercises.iter().map(|exercise| counts(timetable, exercise))
+            timetable.lab.exercises.iter().enumerate().map(|exercise| counts(timetable, exercise))
         });
         let online: HashSet<_> = world.identities().map(|who| who.owner).collect();
         let (race, seconds_left) = world.featured_race(section.map(String::as_str), now).unzip();

@@ -1,8 +1,9 @@
 //! A student's exercises and scores.
 
 use super::sessions::owned_by;
+use crate::lab::Exercise;
+use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::timetable::{Audience, Timetable};
-use crate::lab::{Exercise, round_points};
 use crate::model::{Identity, Now, Refusal, RefusalCode};
 use crate::protocol::lab_records::{ExerciseRow, LabOverview, LabScores};
 use crate::server::shared::Server;
@@ -31,21 +32,24 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
 
 fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: Now) -> LabScores {
     let lab = &timetable.lab;
-    let row = |exercise: &Exercise| {
-        let is_in_lab = |row: &SessionRow| row.attempt.as_ref().is_some_and(|it| lab.has(it));
+    let results: Vec<_> = attempts.iter().filter_map(AttemptResult::of).collect();
+    // Staff may try an exercise as often as they like, and are shown their latest tries.
+    let order: Vec<_> =
+        if me.is_staff() { results.iter().rev().collect() } else { results.iter().collect() };
+    let marks = Marks::new(timetable, order.into_iter().cloned());
+    let row = |(index, exercise): (usize, &Exercise)| {
         let own: Vec<_> =
-            attempts.iter().filter(|it| is_in_lab(it) && exercise.counts(it)).collect();
-        let best_share = own.iter().filter_map(|row| row.standing.share).reduce(f64::max);
-        let session = own.iter().find(|row| row.standing.outcome.is_none()).map(|row| row.id);
+            results.iter().filter(|it| lab.index_of(&it.attempt) == Some(index)).collect();
+        let session = own.iter().find(|it| !it.is_finished).map(|it| it.session);
         let access = timetable.access(exercise, Audience::of(me), now.time);
         ExerciseRow {
             name: exercise.name.clone(),
             start: format!("{}/{}", lab.id, exercise.name),
             game: exercise.game,
             points: exercise.points,
-            score: best_share.map(|share| exercise.score(share)),
-            attempts: timetable.attempts_allowed(exercise, me),
-            attempts_used: own.len(),
+            score: marks.score(me.owner, index),
+            attempts: timetable.attempts_allowed(exercise, me.owner),
+            attempts_used: marks.attempts(me.owner, index).len(),
             unfinished: session.is_some(),
             session,
             open: access.is_open(),
@@ -53,12 +57,12 @@ fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: No
             changes_in_seconds: access.next_change().map(|time| now.seconds_until(time)),
         }
     };
-    let exercises: Vec<_> = lab.exercises.iter().map(row).collect();
+    let exercises: Vec<_> = lab.exercises.iter().enumerate().map(row).collect();
     let access = timetable.lab_access(Audience::of(me), now.time);
     LabScores {
         lab: lab.id.clone(),
         title: lab.title.clone(),
-        total: round_points(exercises.iter().filter_map(|row| row.score).sum()),
+        total: marks.total(me.owner).unwrap_or(0.0),
         points: lab.total_points(),
         open: access.is_open(),
         status: access.describe(lab),

@@ -7,19 +7,30 @@ use crate::game::words::is_separator;
 use crate::lab::roster;
 use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role};
 use crate::protocol::table::Permission;
+use crate::server::listener::Peer;
 use crate::server::shared::Server;
 use crate::text::quoted;
 
 /// Only the connection that guessed waits: a whole class shares one address.
 const WRONG_CODE_DELAY: Duration = Duration::from_secs(1);
 
+pub const STAFF_CODE_RULE: &str = "Staff can log in only over TLS, on the server's own machine or \
+                                   through its proxy, unless the server has --plain-staff.";
+
 /// Whose code this is, and whether staff have muted them.
 pub async fn identify(
     server: &Server,
     code: Option<LoginCode>,
+    peer: Peer,
 ) -> Result<(Identity, bool), Refusal> {
     if let Some(hash) = code.map(|code| code.hash()) {
         if let Some(account) = server.store.look_up(move |db| db.account_with_code(&hash)).await? {
+            if account.role == Role::Staff && !server.takes_staff_codes_from(peer) {
+                return Err(RefusalCode::Forbidden.because(format!(
+                    "That is a staff code, and it has just crossed the network in clear text, so \
+                     it was not accepted. Replace it with `wumpd roster reset`. {STAFF_CODE_RULE}"
+                )));
+            }
             let is_muted = account.is_muted;
             return Ok((account.into(), is_muted));
         }

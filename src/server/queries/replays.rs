@@ -103,7 +103,7 @@ impl Replay {
 }
 
 /// Whether `me` may see a session at all and, if so, whether with what was hidden from its player.
-fn secrets_for(server: &Server, me: &Identity, row: &SessionRow) -> Result<Secrets, Refusal> {
+pub fn secrets_for(server: &Server, me: &Identity, row: &SessionRow) -> Result<Secrets, Refusal> {
     let id = row.id;
     let is_finished = row.standing.outcome.is_some();
     if me.is_staff() {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::replays::secrets_for;
 use crate::lab::{Course, Exercise};
 use crate::model::{Identity, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::ServerEvent;
@@ -9,6 +10,7 @@ use crate::protocol::records::{LeaderRow, SessionSummary};
 use crate::server::shared::Server;
 use crate::session::elapsed_ms;
 use crate::store::{Db, Filter, Leader, SessionRow};
+use crate::world::Terms;
 
 /// A list fits a terminal's 24 lines.
 const PAGE: u32 = 20;
@@ -110,6 +112,8 @@ pub async fn summary(
     let worth =
         served.as_ref().zip(row.standing.share).map(|(it, share)| (it.score(share), it.points));
     let (score, points) = worth.unzip();
+    let (may_resume, may_replay) =
+        (may_resume(server, me, &row), secrets_for(server, me, &row).is_ok());
     let (lab, stored_name) = row.attempt.map(|attempt| (attempt.lab, attempt.exercise)).unzip();
     let exercise = served.map(|exercise| exercise.name).or(stored_name);
     Ok(SessionSummary {
@@ -126,8 +130,20 @@ pub async fn summary(
         score,
         points,
         race: row.race,
+        may_resume,
+        may_replay,
         age_seconds: elapsed_ms(row.started, server.world.now().time) / 1000,
     })
+}
+
+pub fn may_resume(server: &Server, me: &Identity, row: &SessionRow) -> bool {
+    let terms = Terms { attempt: row.attempt.clone(), race: row.race };
+    let is_allowed = server.world.with(|world, now| {
+        world
+            .check_terms(me, &terms, now)
+            .and_then(|()| world.check_game(me, row.setup.game, &terms, now))
+    });
+    row.owner == me.owner && row.standing.outcome.is_none() && is_allowed.is_ok()
 }
 
 /// The best, and wherever `me` stands.

@@ -3,8 +3,8 @@
 use crate::lab::sections;
 use crate::lab::timetable::{Audience, Timetable};
 use crate::model::{Identity, Refusal, RefusalCode, Role};
-use crate::protocol::Scope;
 use crate::protocol::lab_records::Choices;
+use crate::protocol::{Scope, SectionChoice};
 use crate::server::shared::Server;
 
 /// The class list, or one section of it, as it was a moment ago.
@@ -16,8 +16,17 @@ pub struct Students {
 }
 
 impl Students {
-    /// `section` is as it was typed.
-    pub async fn read(server: &Server, section: Option<&str>) -> Result<Self, Refusal> {
+    /// Those whom `me` means by `choice`.
+    pub async fn read(
+        server: &Server,
+        me: Option<&Identity>,
+        choice: &SectionChoice,
+    ) -> Result<Self, Refusal> {
+        let section = match choice {
+            SectionChoice::Named(typed) => Some(typed.as_str()),
+            SectionChoice::Unsaid => me.and_then(Identity::only_section),
+            SectionChoice::Every => None,
+        };
         let mut roster = server.store.report(|db| db.roster()).await?;
         roster.retain(|account| account.role == Role::Student);
         let all_sections = server.world.with(|world, _| {
@@ -32,6 +41,31 @@ impl Students {
             section,
             all_sections,
         })
+    }
+
+    /// Refuses a command that would reach several sections, unless it asks for that. `sections`
+    /// are those that its lab lists, and `line` is the command without any.
+    pub fn check_section_is_said(
+        &self,
+        choice: &SectionChoice,
+        sections: &[String],
+        line: &str,
+    ) -> Result<(), Refusal> {
+        if self.section.is_some() || *choice == SectionChoice::Every || sections.len() < 2 {
+            return Ok(());
+        }
+        let lines = sections.iter().map(|name| format!("  {line} section {name}\n"));
+        Err(RefusalCode::NeedsSection.because(format!(
+            "Nothing was changed, because there are several sections. Type one of these:\n\
+             {}  {line} every section",
+            lines.collect::<String>()
+        )))
+    }
+
+    /// For the staff log: what a command was for.
+    pub fn subject(&self, scope: &Scope) -> String {
+        let what = scope.what_or_all();
+        self.section.as_ref().map_or(what.to_owned(), |name| format!("{what} section {name}"))
     }
 
     /// The lab that `scope` names or else, if there is any, the one that matters to them most.

@@ -1,15 +1,15 @@
 //! The times in force, where each comes from, and every exception to them.
 
 use super::students::Students;
-use crate::model::Refusal;
+use crate::model::{Identity, Refusal};
 use crate::protocol::Scope;
 use crate::protocol::timetable_records::{ExtraTimeRow, FullTimetable, LabTimes};
 use crate::server::shared::Server;
 
 /// It names students with extra time, so it is for staff alone.
-pub async fn full(server: &Server, scope: &Scope) -> Result<FullTimetable, Refusal> {
+pub async fn full(server: &Server, me: &Identity, scope: &Scope) -> Result<FullTimetable, Refusal> {
     let Students { members, section, all_sections } =
-        Students::read(server, scope.section.as_deref()).await?;
+        Students::read(server, Some(me), &scope.section).await?;
     let (course, warnings) = server
         .world
         .with(|world, _| (world.classroom.course().clone(), world.classroom.problems()));

@@ -8,13 +8,17 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::lab::{LabFiles, TEMPLATE, roster};
+use crate::lab::{LabFiles, roster, test_lab_file};
 use crate::model::{LoginCode, Now, Role};
 use crate::protocol::Outgoing;
+use crate::server::listener::Peer;
 use crate::server::{self, Clock, Link, Server};
 use crate::store::Folder;
 use crate::wire::Input;
 use crate::world::Limits;
+
+/// Only a test that fails waits this long.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
 struct MemoryLink {
     lines: mpsc::Receiver<String>,
@@ -53,7 +57,8 @@ impl Client {
     /// The next message of this type. Those before it are dropped.
     pub async fn hear(&mut self, kind: &str) -> Value {
         loop {
-            let text = self.output.recv().await.unwrap();
+            let text = tokio::time::timeout(PATIENCE, self.output.recv()).await;
+            let text = text.unwrap_or_else(|_| panic!("no {kind} came")).unwrap();
             let object: Value = serde_json::from_str(&text).unwrap_or_default();
             if object["type"] == kind {
                 return object;
@@ -130,7 +135,7 @@ pub struct Fixture {
 
 impl Fixture {
     pub async fn new(limits: Limits) -> Self {
-        let text = TEMPLATE.replace("# opens", "opens").replace("# closes", "closes");
+        let text = test_lab_file().replace("# opens", "opens").replace("# closes", "closes");
         Self::start(limits, &[("lab", &text)]).await
     }
 
@@ -177,14 +182,22 @@ impl Fixture {
         *now = now.after_seconds(60 * minutes);
     }
 
+    pub fn set_clock_back(&self, minutes: i64) {
+        self.now.lock().time -= jiff::SignedDuration::from_mins(minutes);
+    }
+
     pub fn tick(&self) {
         self.server.world.with(|world, now| world.tick(now));
     }
 
     pub async fn guest(&self) -> Client {
+        self.guest_from(Peer { address: ([127, 0, 0, 1], 1).into(), is_private: true }).await
+    }
+
+    pub async fn guest_from(&self, peer: Peer) -> Client {
         let (to_server, lines) = mpsc::channel(8);
         let (output, from_server) = mpsc::channel(8);
-        server::serve(&self.server, MemoryLink { lines, output }, ([127, 0, 0, 1], 1).into());
+        server::serve(&self.server, MemoryLink { lines, output }, peer);
         let mut client = Client { lines: to_server, output: from_server };
         client.ask("/json").await;
         client
@@ -195,8 +208,18 @@ impl Fixture {
     }
 
     pub fn enrol_in(&self, name: &str, sections: &[&str], time_factor: f64) -> LoginCode {
+        self.enrol_as(Role::Student, name, sections, time_factor)
+    }
+
+    pub fn enrol_as(
+        &self,
+        role: Role,
+        name: &str,
+        sections: &[&str],
+        time_factor: f64,
+    ) -> LoginCode {
         let db = self.folder.open().unwrap();
-        let (mut account, code) = roster::add(&db, name, "", Role::Student).unwrap();
+        let (mut account, code) = roster::add(&db, name, "", role).unwrap();
         let sections: Vec<_> = sections.iter().map(ToString::to_string).collect();
         roster::move_to(&db, &mut account, &sections).unwrap();
         db.set_time_factor(account.id, time_factor).unwrap();
@@ -230,7 +253,7 @@ impl Fixture {
     pub async fn until(&self, has_happened: impl Fn(&mut crate::world::World) -> bool) {
         let started = std::time::Instant::now();
         while !self.server.world.with(|world, _| has_happened(world)) {
-            assert!(started.elapsed().as_secs() < 60, "it never happened");
+            assert!(started.elapsed() < PATIENCE, "it never happened");
             tokio::task::yield_now().await;
         }
     }

@@ -5,6 +5,7 @@ mod connections;
 mod fixture;
 mod lab;
 mod playground;
+mod safety;
 mod sessions;
 mod term;
 mod timetable;

@@ -2,7 +2,7 @@
 
 use super::fixture::{Client, Fixture};
 use super::timetable::assert_has;
-use crate::lab::TEMPLATE;
+use crate::lab::test_lab_file;
 use crate::model::Role;
 use crate::world::Limits;
 
@@ -31,7 +31,7 @@ async fn no_way_leads_to_free_play_while_an_attempt_at_the_game_is_open() {
     fixture.restart(|_| {}).await;
     let mut ada = fixture.with_code(code).await;
     ada.refused("navigate", "disabled").await;
-    for line in ["/start navigate", "x", "navigate", "/start navigate", "/lobby"] {
+    for line in ["/start navigate", "1", "x", "navigate", "/start navigate", "/lobby"] {
         ada.ok(line).await;
     }
     fixture.pass_minutes(50);
@@ -47,7 +47,7 @@ async fn only_the_classs_race_is_open_to_a_student_in_mid_hunt() {
     ada.ok("/join").await;
     ada.ok("/start wumpus").await;
     host.ok("/go").await;
-    assert_eq!(ada.hear("race_started").await["state"]["exercise"], "wumpus");
+    assert_eq!(ada.hear("race_left").await["state"]["exercise"], "wumpus");
     ada.refused("/race", "disabled").await;
     let mut staff = fixture.member("Staff", Role::Staff).await;
     staff.ok("/race").await;
@@ -64,7 +64,7 @@ async fn only_the_classs_race_is_open_to_a_student_in_mid_hunt() {
 #[tokio::test]
 async fn the_template_forbids_what_a_file_of_the_first_format_allows() {
     let old = include_str!("../../../tests/data/format-1/lab.toml");
-    for (text, is_allowed) in [(old, true), (TEMPLATE, false)] {
+    for (text, is_allowed) in [(old, true), (&test_lab_file(), false)] {
         let fixture = Fixture::with_labs(&[("lab", text)]).await;
         let mut ada = fixture.member("Ada", Role::Student).await;
         ada.ok("/start walk").await;
@@ -107,7 +107,8 @@ async fn assert_fits(client: &mut Client, first_command: &str) {
 
 #[tokio::test]
 async fn a_labs_help_is_short_and_offers_nothing_that_is_off() {
-    let fixture = Fixture::with_labs(&[("lab", &TEMPLATE.replace("= true", "= false"))]).await;
+    let fixture =
+        Fixture::with_labs(&[("lab", &test_lab_file().replace("= true", "= false"))]).await;
     let mut guest = fixture.guest().await;
     let mut ada = fixture.member("Ada", Role::Student).await;
     let mut staff = fixture.member("Staff", Role::Staff).await;

@@ -75,11 +75,7 @@ async fn a_slow_rebuild_holds_up_no_login_and_no_new_attempt() {
     fixture.member("Ada", Role::Student).await.ok("/start walk").await;
     // The resume is still waiting for that reader, and so has used no other.
     fixture.server.world.with(|world, now| {
-        assert!(
-            !world
-                .who(&crate::model::Identity::guest(crate::model::GuestId(1)), now)
-                .to_string()
-                .contains("wumpus")
-        );
+        let (players, _) = world.who(&crate::model::Identity::guest(crate::model::GuestId(1)), now);
+        assert!(players.iter().all(|row| row.game != Some(crate::game::Game::Wumpus)));
     });
 }

@@ -18,7 +18,7 @@ pub fn section(name: &str, opens: &str, closes: &str) -> String {
     )
 }
 
-fn morning_and_afternoon() -> String {
+pub fn morning_and_afternoon() -> String {
     lab(
         "one",
         &(section("Lab A", "14 10:00", "14 10:50") + &section("Lab B", "14 14:00", "14 14:50")),
@@ -59,9 +59,12 @@ async fn each_section_is_due_in_its_own_time_and_commands_can_be_held_to_one() {
     staff.ok("/close walk section a").await;
     ada.hear("exercise_closed").await;
     wei.ok("0 0 origin").await;
-    assert_has(staff.text("/extend all 5").await, "This reopens walk, for section Lab A.\nlobby");
+    assert_has(
+        staff.text("/extend all 5 every section").await,
+        "This reopens walk, for section Lab A.\nlobby",
+    );
     assert_eq!(ada.ok("/start walk").await["state"]["seconds_left"], 300);
-    staff.ok("/timetable reset").await;
+    staff.ok("/timetable reset every section").await;
     assert_eq!(ada.ok("").await["state"]["seconds_left"], 3000);
     wei.hear("exercise_closed").await;
 }
@@ -122,7 +125,7 @@ async fn the_later_decision_wins_across_edits_and_restarts() {
         };
         rows.iter().map(closing).collect::<Vec<_>>()
     };
-    fixture.with_code(code).await.ok("/extend all 10").await;
+    fixture.with_code(code).await.ok("/extend all 10 every section").await;
     fixture.restart(|_| {}).await;
     assert_eq!(closings(&fixture).await, ["11:00 /extend", "15:00 /extend"]);
     fixture.restart(|it| it.write_lab("one", &text.replace("10:50", "10:40"))).await;
@@ -195,7 +198,7 @@ async fn two_sections_race_apart_and_the_projector_shows_no_chosen_name() {
     let mut wei = fixture.with_code(fixture.enrol_in("Wei", &["Lab B"], 1.0)).await;
     rude.ok("/name rude-word-69").await;
     first.ok("/race class 5 section a").await;
-    second.refused("/race class", "wrong_state").await;
+    second.refused("/race class every section", "wrong_state").await;
     wei.refused("/join", "forbidden").await;
     second.ok("/race class section b").await;
     assert_eq!(wei.hear("race_opened").await["section"], "Lab B");

@@ -40,7 +40,7 @@ type ClassBoard = {
   /** The id of the lab that is shown. */ lab: string | null, labs: Array<string>,
   /** Null for the whole class. */ section: string | null, sections: Array<string> };
 /** The kinds of refusal. Their names are part of the protocol, so they never change. */
-type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" | "nothing_to_undo" | "cancelled" | "disabled" | "line_too_long" | "not_utf8" | "holds_secret" | "login_failed" | "name_taken" | "login_required" | "forbidden" | "not_found" | "wrong_state" | "in_use" | "closed" | "no_attempts_left" | "rate_limited" | "store_failed" | "stale";
+type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" | "nothing_to_undo" | "cancelled" | "disabled" | "line_too_long" | "not_utf8" | "holds_secret" | "login_failed" | "name_taken" | "login_required" | "forbidden" | "not_found" | "wrong_state" | "in_use" | "closed" | "no_attempts_left" | "rate_limited" | "store_failed" | "stale" | "needs_section" | "needs_end" | "confirm";
 type ConceptRow = {
   /** It never changes. */ key: string, title: string,
   /** How many first attempts tested it, and how many of those missed it. */ tested: number, missed: number, percent_missed: number,
@@ -52,7 +52,8 @@ type Direction = "straight" | "left" | "back" | "right";
 /** For each hazard, a room next to the safe one in which nothing of it was sensed. Without such a room, the hazard is ruled out by everything sensed taken together. */
 type Evidence = { no_stench_in: Room | null, no_draft_in: Room | null, no_bats_in: Room | null };
 /** Each count is of students. */
-type ExerciseCounts = { name: string, status: string, started: number,
+type ExerciseCounts = { name: string, status: string,
+  /** If no section was asked for, those for which it is open just now. */ open_sections: Array<SectionStatus>, started: number,
   /** In the exercise just now. */ working: number, finished: number, full_marks: number };
 /** The kind of a graded exercise, with the numbers that its lab file sets. */
 type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
@@ -156,6 +157,12 @@ type NavigateView = {
   /** The number of the next turn, from 1. */ move: number,
   /** Whether the opening list of blocked squares still lacks its closing 0. */ listing: boolean, blocked: Grid,
   /** Null before the first query. */ marker: Marker | null };
+/** What the lobby can offer you, so that a page needs no button that would be refused. */
+type Offers = {
+  /** Those that you may play freely just now. */ games: Array<Game>,
+  /** Whether you may use `/name`, and `/say`. */ naming: boolean, chat: boolean,
+  /** As `/who` lists them. */ players: Array<WhoRow>, total: number,
+  /** The class's first, then the newest. */ races: Array<RaceRow> };
 /** A point of the compass. North is towards square 1. */
 type Orientation = "north" | "west" | "south" | "east";
 /** How a session ended. */
@@ -164,7 +171,8 @@ type Outcome = "won" | "pit" | "eaten" | "own-arrow" | "origin" | "boundary" | "
 type Placing = { player: string,
   /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number,
   /** Null until they have finished, since it would be a hint. */ needless_risks: number | null,
-  /** From the start of the race to their finish. */ ms: number | null };
+  /** From the start of the race to their finish. */ ms: number | null,
+  /** Whether they left the race before their game had ended. */ left: boolean };
 /** The rooms that could hold each hazard, going by all that the player has lived to see. */
 type PossibleRooms = { wumpus: Rooms, pits: Rooms, bats: Rooms };
 /** The answer to `GET /api/projector`. */
@@ -189,6 +197,9 @@ type QuizView = {
   /** Null once all are answered, and in a replay that must not give it away. */ question: Question | null };
 type RaceId = number;
 type RacePhase = "open" | "running" | "over";
+/** A race that is not over, and that is open to people like you. */
+type RaceRow = { race: RaceId, phase: RacePhase,
+  /** Null for the class's. */ host: string | null, for_class: boolean, section: string | null, minutes: number, racers: number, may_join: boolean };
 type Racing = { race: RaceId, phase: RacePhase,
   /** Whether `/go` is yours to type. */ is_host: boolean,
   /** Until its time limit or, before the start, until it is called off. */ seconds_left: number };
@@ -198,6 +209,7 @@ type Role = "guest" | "named" | "student" | "staff";
 type Room = number;
 /** A set of rooms, lowest first. */
 type Rooms = Array<number>;
+type SectionStatus = { section: string, status: string };
 /** What lies in an adjacent room: the Wumpus, a pit, bats. */
 type Senses = { stench: boolean, draft: boolean, bats: boolean };
 type ServerEvent =
@@ -245,10 +257,10 @@ type ServerEvent =
   | { type: "race_left", race: RaceId }
   | { type: "race_host", race: RaceId, player: string, staff: string | null }
   | { type: "race_started", events: Array<AnyEvent> }
-  | { type: "race_progress", race: RaceId, hunting: number, player: string, /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number, /** Null until they have finished, since it would be a hint. */ needless_risks: number | null, /** From the start of the race to their finish. */ ms: number | null }
-  | { type: "race_finish", race: RaceId, hunting: number, player: string, /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number, /** Null until they have finished, since it would be a hint. */ needless_risks: number | null, /** From the start of the race to their finish. */ ms: number | null }
+  | { type: "race_progress", race: RaceId, hunting: number, player: string, /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number, /** Null until they have finished, since it would be a hint. */ needless_risks: number | null, /** From the start of the race to their finish. */ ms: number | null, /** Whether they left the race before their game had ended. */ left: boolean }
+  | { type: "race_finish", race: RaceId, hunting: number, player: string, /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number, /** Null until they have finished, since it would be a hint. */ needless_risks: number | null, /** From the start of the race to their finish. */ ms: number | null, /** Whether they left the race before their game had ended. */ left: boolean }
   | { type: "race_dropout", race: RaceId, player: string, staff: string | null, hunting: number }
-  | { type: "race_over", race: RaceId, phase: RacePhase, /** Null until the race is over. */ seed: number | null, /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> }
+  | { type: "race_over", race: RaceId, phase: RacePhase, /** Null until the race is over. */ seed: number | null, /** Winners from the best, then those still hunting, then the rest, each from the furthest on. */ standings: Array<Placing> }
   | { type: "race_cancelled", race: RaceId }
   | { type: "lab" } & LabOverview
   | { type: "attempt", exercise: string, /** Its number, from 1. */ attempt: number, task: ExerciseParameters }
@@ -273,7 +285,8 @@ type SessionSummary = { session: SessionId, game: Game,
   /** The player's real name. Only staff get it. */ name: string | null, lab: string | null, exercise: string | null,
   /** Which of the player's attempts at the exercise it is, from 1. */ attempt: number | null,
   /** The share of the exercise's points earned, from 0 to 1. */ share: number | null,
-  /** That share in points, and what the exercise is worth, if its lab is being served. */ score: number | null, points: number | null, race: RaceId | null };
+  /** That share in points, and what the exercise is worth, if its lab is being served. */ score: number | null, points: number | null, race: RaceId | null,
+  /** Whether you could `/resume` it, and `/replay` it, just now. */ may_resume: boolean, may_replay: boolean };
 /** The best scores of the students who have started. Each figure is null if there are none. */
 type Spread = {
   /** The exercise, or `total`. */ name: string, points: number, started: number, lowest: number | null, median: number | null, mean: number | null, highest: number | null,
@@ -282,7 +295,7 @@ type Spread = {
 type Square = number;
 type Standings = { race: RaceId, phase: RacePhase,
   /** Null until the race is over. */ seed: number | null,
-  /** Winners from the best, then those still hunting from the furthest on, then the rest. */ standings: Array<Placing> };
+  /** Winners from the best, then those still hunting, then the rest, each from the furthest on. */ standings: Array<Placing> };
 /** One step. Right adds 1 to x, and Up adds 1 to y. */
 type Step = "down" | "right" | "up" | "left";
 type StudentName = { name: string, player: string };
@@ -331,7 +344,8 @@ type WalkView = {
   /** The number of the next step, from 1. */ move: number, trail: Trail, x: number, y: number };
 /** One connection. */
 type WhoRow = { player: string, role: Role,
-  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number };
+  /** Their real name. Only staff get a student's. */ name?: string, game: Game | null, move: number | null, idle_seconds: number,
+  /** Whether you could `/watch` them just now. */ may_watch: boolean };
 /** When one exercise is open for one section. */
 type WindowRow = { exercise: string,
   /** Null for everyone whose section has no row. */ section: string | null,

@@ -185,6 +185,7 @@ impl Race {
         if let Some(racer) = self.racers.iter_mut().find(is_them) {
             racer.attendance = Attendance::At(connection);
             racer.session = Some(session);
+            racer.placing.left = false;
         }
     }
 
@@ -199,6 +200,7 @@ impl Race {
         racer.placing.turns = standing.turns;
         if standing.outcome.is_some() {
             racer.placing.outcome = standing.outcome;
+            racer.placing.left = standing.outcome == Some(Outcome::Stopped);
             racer.placing.needless_risks = Some(standing.needless_risks);
             racer.placing.ms = now.saturating_duration_since(since).as_millis().try_into().ok();
         }
@@ -230,6 +232,7 @@ impl Race {
         }
         let racer = &mut self.racers[index];
         let is_news = racer.is_hunting() && !racer.has_dropped_out;
+        racer.placing.left |= racer.placing.outcome.is_none();
         racer.attendance = Attendance::Gone;
         racer.has_dropped_out |= is_news;
         let Placing { player, staff, .. } = racer.placing.clone();

@@ -18,9 +18,7 @@ pub enum Rank {
         turns: Reverse<u32>,
     },
     Lost {
-        risks: u32,
-        turns: u32,
-        ms: Option<u64>,
+        turns: Reverse<u32>,
     },
 }
 
@@ -29,7 +27,7 @@ pub fn rank(placing: &Placing) -> Rank {
     let risks = placing.needless_risks.unwrap_or(u32::MAX);
     match placing.outcome {
         Some(Outcome::Won) => Rank::Won { risks, turns, ms },
-        Some(_) => Rank::Lost { risks, turns, ms },
+        Some(_) => Rank::Lost { turns: Reverse(turns) },
         None => Rank::Hunting { turns: Reverse(turns) },
     }
 }

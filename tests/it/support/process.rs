@@ -90,9 +90,16 @@ impl Place {
         Server::start(command.args(["--log-file", "server.log"]).args(args))
     }
 
+    /// What `lab init` prints, with the id `lab-1` and open to guests.
+    pub fn example_lab(&self) -> String {
+        let file = self.run(&["lab", "init"]);
+        let id = file.lines().find(|line| line.starts_with("id = ")).unwrap();
+        file.replace(id, "id = \"lab-1\"").replace("guests = false", "guests = true")
+    }
+
     /// Starts a server with the example lab, after making these replacements in its file.
     pub fn serve_lab(&self, edits: &[(&str, &str)]) -> Server {
-        let template = self.run(&["lab", "init"]);
+        let template = self.example_lab();
         self.write(
             "lab.toml",
             edits.iter().fold(template, |text, (from, to)| text.replace(from, to)),

@@ -6,6 +6,7 @@ use tokio::net::TcpListener;
 use super::Network;
 use super::addresses::reachable_addresses;
 use crate::protocol::lab_records::JoinAddresses;
+use crate::server::queries::people::STAFF_CODE_RULE;
 use crate::text::listed;
 
 fn port_of(listener: &Option<TcpListener>) -> Option<u16> {
@@ -76,6 +77,10 @@ impl Network {
             text += "Only this machine can connect. For a class, add --host 0.0.0.0\n";
         } else if !others.is_empty() {
             text += &format!("This machine is also {}.\n", listed(others, "and"));
+        }
+        let is_in_clear = port.is_some() || (self.web.is_some() && self.certificate.is_none());
+        if is_in_clear && !self.host.is_loopback() && !self.plain_staff {
+            text += &format!("{STAFF_CODE_RULE}\n");
         }
         text
     }

@@ -31,6 +31,9 @@ pub struct Args {
     /// Close that port, so that no code crosses the network in clear text
     #[arg(long)]
     no_plain: bool,
+    /// Accept staff codes in clear text from other machines; whoever overhears one is then staff
+    #[arg(long)]
+    pub plain_staff: bool,
     /// The port for browsers; 0 picks a free one [default: 8023]
     #[arg(long, value_name = "PORT")]
     web_port: Option<u16>,
@@ -59,6 +62,7 @@ fn web_host(text: &str) -> Result<Uri, &'static str> {
 /// Sockets that are bound, and on which nobody is accepted yet.
 pub struct Network {
     host: IpAddr,
+    plain_staff: bool,
     web_hosts: Vec<Uri>,
     certificate: Option<Arc<Certificate>>,
     plain: Option<TcpListener>,
@@ -88,6 +92,7 @@ impl Args {
             (!self.no_web).then(|| self.bind_usual(host, self.web_port, USUAL_WEB_PORT, web_flags));
         Ok(Network {
             host,
+            plain_staff: self.plain_staff,
             web_hosts: self.web_host.clone(),
             certificate,
             plain: plain.transpose()?,
