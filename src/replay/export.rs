@@ -1,12 +1,13 @@
-//! The exported file, in JSON Lines. It is written and read here, so that the two cannot drift.
+//! The exported files. JSON Lines are written and read here, so that the two cannot drift.
 
 use std::io::{self, Write};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::fact::{Fact, Time, blank_recording};
+use super::assembly::{Fact, Time, blank_recording};
+use super::timeline::{LONGEST_PAUSE, frames};
 use crate::game::options::Options;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
@@ -47,7 +48,7 @@ enum Record {
     },
 }
 
-pub(super) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }
@@ -124,4 +125,27 @@ pub(super) fn fact(
         }
     };
     Ok((current.ok_or("no session header precedes it")?, fact))
+}
+
+/// Writes a session for asciinema to play: an asciicast of version 2.
+pub fn write_cast(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
+    let title =
+        format!("Session {}: {} by {}", recording.id, recording.setup.game, recording.player);
+    let header = json!({
+        "version": 2,
+        "width": 80,
+        "height": 24,
+        "timestamp": recording.started.as_second(),
+        "idle_time_limit": LONGEST_PAUSE.as_secs_f64(),
+        "title": title,
+    });
+    write_line(out, &header)?;
+    let mut latest_ms = 0;
+    for frame in frames(recording) {
+        // A server's clock can be set back, and a recording's cannot.
+        latest_ms = frame.elapsed_ms.max(latest_ms);
+        let text = frame.transcript(false).replace('\n', "\r\n");
+        write_line(out, &json!([latest_ms as f64 / 1000.0, "o", text]))?;
+    }
+    Ok(())
 }

@@ -1,31 +1,27 @@
 //! Runs recorded sessions again: to resume, show, check or export them.
 
-mod cast;
-mod concepts;
+mod assembly;
 mod export;
-mod fact;
 mod frame;
-mod frame_data;
-#[cfg(test)]
-mod frame_tests;
 pub mod import;
 mod log_events;
+#[cfg(test)]
+mod log_tests;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
 
 use std::fmt;
 
+use crate::exercise::always_tested;
 use crate::game::Outcome;
+use crate::game::rules::ConceptResult;
 use crate::model::SessionId;
 use crate::session::{Action, Recording, Session};
 use crate::text::quoted;
-pub use cast::write_cast;
-pub use concepts::concepts;
-pub use export::write_json_lines;
-pub use frame::Frame;
-pub use frame_data::{FrameData, TranscriptLine};
-pub use log_events::SessionLog;
+pub use export::{write_cast, write_json_lines};
+pub use frame::{Frame, FrameData, TranscriptLine};
+pub use log_events::{SECRET_SEEDS, SessionLog};
 pub use timeline::{Cursor, Timeline, frames, pause};
 
 /// The first place where running a session again gives another result than was recorded.
@@ -63,6 +59,28 @@ pub fn rebuild(recording: &Recording) -> Result<Session, Mismatch> {
         }
         _ => Ok(session),
     }
+}
+
+/// Each concept that the attempt tested, once, in the order of their keys.
+///
+/// A concept is missed if any turn or answer missed it. A question that was never answered tests
+/// nothing, and neither does a hunt without a turn. Digests are not checked: `rebuild` does that.
+pub fn concepts(recording: &Recording) -> Vec<ConceptResult> {
+    let Some(parameters) = recording.setup.options.exercise else { return Vec::new() };
+    let (mut session, _) = Session::start(recording.setup);
+    let mut findings: Vec<ConceptResult> = Vec::new();
+    for entry in &recording.entries {
+        session.perform(&entry.action);
+        findings.extend(&session.notes().findings);
+    }
+    if session.standing().turns > 0 {
+        let tested = always_tested(parameters).iter();
+        findings.extend(tested.map(|&concept| ConceptResult { concept, missed: false }));
+    }
+    // A miss sorts first, and so is the one that is kept.
+    findings.sort_by_key(|finding| (finding.concept.key, !finding.missed));
+    findings.dedup_by_key(|finding| finding.concept.key);
+    findings
 }
 
 /// An outcome, or the word for having none yet.

@@ -1,7 +1,7 @@
 //! Finds the session that an argument names: a stored one's id, an exported file or a log.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -14,6 +14,22 @@ use crate::replay::{outcome_name, rebuild};
 use crate::session::Recording;
 use crate::store::{Folder, SessionRow};
 use crate::text::counted;
+
+/// How the files start that are easily taken for a log or an export, and what to do with each.
+const WRAPPINGS: [(&[u8], &str); 9] = [
+    (b"\x1f\x8b", "compressed with gzip; unpack it first, with `gunzip`"),
+    (b"\xfd7zXZ\0", "compressed with xz; unpack it first, with `unxz`"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first, with `unzstd`"),
+    (b"BZh", "compressed with bzip2; unpack it first, with `bunzip2`"),
+    (b"PK\x03\x04", "a zip archive; unpack it first, with `unzip`"),
+    (b"7z\xbc\xaf\x27\x1c", "a 7z archive; unpack it first, with `7z x`"),
+    (b"LPKSHHRH", "a systemd journal; turn it into text first, with `journalctl --file`"),
+    (b"<!doctype html", "a web page; open it in a browser, or export the session without --format"),
+    (
+        b"{\"version\":2,",
+        "an asciicast; use `asciinema play`, or export the session without --format",
+    ),
+];
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -57,8 +73,21 @@ pub fn each_in_file(
     if is_any_found { Ok(faults) } else { Err(nothing_found(path, only, faults)) }
 }
 
-fn read_file<T>(path: &Path, read: impl FnOnce(File) -> io::Result<T>) -> Result<T> {
-    File::open(path).and_then(read).with_context(|| format!("cannot read {}", path.display()))
+/// Opens a file for `read`, unless its first bytes show that it is no log and no export.
+fn read_file<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+    let name = path.display();
+    let cannot_read = || format!("cannot read {name}");
+    let mut file = File::open(path).with_context(cannot_read)?;
+    // A pipe cannot be rewound, so these bytes are put back in front of the rest.
+    let mut start = Vec::new();
+    Read::take(&mut file, 16).read_to_end(&mut start).with_context(cannot_read)?;
+    if start.starts_with(b"SQLite format 3\0") {
+        bail!("{name} is a database; give it as --data {name}, with a session's id");
+    }
+    if let Some((_, what)) = WRAPPINGS.iter().find(|(magic, _)| start.starts_with(magic)) {
+        bail!("{name} is {what}");
+    }
+    read(&mut start.as_slice().chain(file)).with_context(cannot_read)
 }
 
 fn with_name(path: &Path, faults: Vec<String>) -> Vec<String> {
@@ -67,9 +96,6 @@ fn with_name(path: &Path, faults: Vec<String>) -> Vec<String> {
 
 fn nothing_found(path: &Path, only: Option<SessionId>, faults: Vec<String>) -> anyhow::Error {
     let name = path.display();
-    if path.extension().is_some_and(|extension| extension == "db") {
-        return anyhow!("{name} is a database; give it as --data {name}, with a session's id");
-    }
     match (faults.first(), only) {
         (Some(fault), None) => anyhow!("{fault}"),
         (Some(fault), Some(id)) => anyhow!("found no usable session {id}: {fault}"),

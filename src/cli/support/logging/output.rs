@@ -1,144 +1,266 @@
 //! Writes the log out, and accounts for every line that it could not write.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::buffer::Buffer;
+use jiff::Timestamp;
+use serde_json::json;
+use tracing::Level;
+use tracing_appender::non_blocking::ErrorCounter;
+
+use super::LogFormat;
 use crate::cli::support::console::note;
+use crate::private::append_to;
 use crate::store::is_disk_low;
+
+/// Lines are written when the queue is empty, or when this much of them has been gathered.
+const BATCH_BYTES: usize = 64 * 1024;
 
 /// The log's file or stream. Only the log's thread uses it, so it may block.
 pub struct LogOutput {
+    pub format: LogFormat,
+    pub is_terminal: bool,
+    /// Counts the lines that found the queue full. The queue is made later, and owns this output.
+    pub overflow: Arc<OnceLock<ErrorCounter>>,
     sink: Box<dyn Write + Send>,
+    /// The name of a file that may be rotated.
+    path: Option<PathBuf>,
     is_disk_low: Box<dyn Fn() -> bool + Send>,
     /// If not, stderr is where trouble with the log can be told.
     is_stderr: bool,
-    state: FileState,
-    bytes: Vec<u8>,
-    dropped_lines: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum FileState {
-    Writing,
-    /// The last write failed, perhaps in the middle of a line.
-    Failing,
+    /// The trouble that has been told, so that it is told once.
+    trouble: Option<String>,
     /// What is left of the disk is kept for graded work.
-    Paused,
+    is_paused: bool,
+    /// A killed server or a failed write may have left half a line, which must not join the next.
+    is_mid_line: bool,
+    batch: Vec<u8>,
+    /// Lines that came through the queue and were not written.
+    unwritten: usize,
+    /// How many dropped lines, of either kind, the log has owned up to.
+    admitted: usize,
 }
 
 impl LogOutput {
-    pub fn stderr() -> Self {
+    pub fn stderr(format: LogFormat) -> Self {
         // Where this name exists, it leads to the file that stderr was sent to.
-        Self::new(Box::new(io::stderr()), Path::new("/dev/stderr"), true)
-    }
-
-    pub fn file(path: &Path) -> io::Result<Self> {
-        let mut file = crate::private::append_to(path)?;
-        // A killed server may have left half a line, which the next event must not be joined to.
-        if file.metadata()?.is_file() && file.metadata()?.len() > 0 {
-            let mut reader = File::open(path)?;
-            let mut last = [0];
-            reader.seek(SeekFrom::End(-1))?;
-            reader.read_exact(&mut last)?;
-            if last != *b"\n" {
-                file.write_all(b"\n")?;
-            }
+        let file = Path::new("/dev/stderr");
+        let is_on_disk = file.is_file();
+        Self {
+            format,
+            is_terminal: io::stderr().is_terminal(),
+            overflow: Arc::default(),
+            sink: Box::new(io::stderr()),
+            path: None,
+            is_disk_low: Box::new(move || is_on_disk && is_disk_low(file)),
+            is_stderr: true,
+            trouble: None,
+            is_paused: false,
+            is_mid_line: false,
+            batch: Vec::new(),
+            unwritten: 0,
+            admitted: 0,
         }
-        Ok(Self::new(Box::new(file), path, false))
     }
 
-    fn new(sink: Box<dyn Write + Send>, path: &Path, is_stderr: bool) -> Self {
-        let is_on_disk = path.is_file();
+    pub fn file(path: &Path, format: LogFormat) -> io::Result<Self> {
+        let file = append_to(path)?;
+        let is_on_disk = file.metadata()?.is_file();
         // The folder still says which disk it is when the file has been rotated away.
-        let place = if is_stderr { path.to_owned() } else { folder_of(path) };
-        let is_disk_low = Box::new(move || is_on_disk && is_disk_low(&place));
-        let state = FileState::Writing;
-        Self { sink, is_disk_low, is_stderr, state, bytes: Vec::new(), dropped_lines: 0 }
+        let mut folder = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        folder.pop();
+        Ok(Self {
+            is_terminal: file.is_terminal(),
+            is_mid_line: is_on_disk && file.metadata()?.len() > 0 && last_byte(path)? != b'\n',
+            sink: Box::new(file),
+            path: is_on_disk.then(|| path.to_owned()),
+            is_disk_low: Box::new(move || is_on_disk && is_disk_low(&folder)),
+            is_stderr: false,
+            ..Self::stderr(format)
+        })
     }
 
-    /// Writes what is waiting. The remarks that this logs wait in `buffer` like any other event.
-    pub fn drain(&mut self, buffer: &Buffer) {
-        let is_low = (self.is_disk_low)();
-        if is_low && self.state == FileState::Paused {
-            self.dropped_lines += buffer.take(&mut self.bytes) + count_lines(&self.bytes);
+    fn write_batch(&mut self) {
+        let mut batch = std::mem::take(&mut self.batch);
+        let lines = batch.split_inclusive(|byte| *byte == b'\n').count();
+        let was_paused = std::mem::replace(&mut self.is_paused, (self.is_disk_low)());
+        if was_paused && self.is_paused {
+            self.unwritten += lines;
             return;
         }
-        if is_low {
-            let remark = "the log stops here, until its disk has room again";
-            tracing::error!("{remark}");
-            self.tell(remark);
+        let dropped = self.unwritten + self.overflow.get().map_or(0, ErrorCounter::dropped_lines);
+        if dropped > self.admitted {
+            let message = "the log has dropped lines; the store has every move";
+            batch.extend(self.remark(Level::WARN, message, Some(dropped - self.admitted)).bytes());
         }
-        self.dropped_lines += buffer.take(&mut self.bytes);
-        if self.bytes.is_empty() && self.state != FileState::Paused && !is_low {
+        let mut trouble = None;
+        if self.is_paused {
+            let message = "the log stops here, until its disk has room again";
+            batch.extend(self.remark(Level::ERROR, message, None).bytes());
+            trouble = Some(message.to_owned());
+        }
+        if batch.is_empty() {
             return;
         }
-        let line_break: &[u8] = if self.state == FileState::Failing { b"\n" } else { b"" };
-        let written =
-            self.sink.write_all(line_break).and_then(|()| self.sink.write_all(&self.bytes));
-        if let Err(error) = &written {
-            self.dropped_lines += count_lines(&self.bytes);
-            if self.state != FileState::Failing {
-                self.tell(&format!("cannot write the log file: {error}"));
+        if self.is_mid_line {
+            batch.insert(0, b'\n');
+        }
+        if let Err(error) = self.follow_rotation() {
+            trouble =
+                Some(format!("cannot open the log file again, so the old one goes on: {error}"));
+        }
+        let written = self.sink.write_all(&batch);
+        self.is_mid_line = written.is_err();
+        match written {
+            Ok(()) => self.admitted = dropped,
+            Err(error) => {
+                self.unwritten += lines;
+                trouble = Some(format!("cannot write the log file: {error}"));
             }
         }
-        self.state = match written {
-            Ok(()) | Err(_) if is_low => FileState::Paused,
-            Ok(()) => FileState::Writing,
-            Err(_) => FileState::Failing,
-        };
-        if self.state == FileState::Writing && self.dropped_lines > 0 {
-            let lines = std::mem::take(&mut self.dropped_lines);
-            tracing::warn!(lines, "the log has dropped lines; the store has every move");
+        if !self.is_stderr && trouble != self.trouble {
+            trouble.iter().for_each(|trouble| note(format!("wumpd: {trouble}")));
         }
+        self.trouble = trouble;
     }
 
-    fn tell(&self, remark: &str) {
-        if !self.is_stderr {
-            note(format!("wumpd: {remark}"));
+    /// Opens the file by its name again, which makes a new one if the old was moved or deleted.
+    /// One that was only emptied needs nothing, since every write goes to the file's end.
+    fn follow_rotation(&mut self) -> io::Result<()> {
+        if let Some(path) = &self.path {
+            self.sink = Box::new(append_to(path)?);
+        }
+        Ok(())
+    }
+
+    /// A line about the log itself. As a `tracing` event it would join the queue, and be dropped
+    /// just when it is needed.
+    fn remark(&self, level: Level, message: &str, lines: Option<usize>) -> String {
+        let time = format!("{:.3}", Timestamp::now());
+        let mut object = json!({ "timestamp": time, "level": level.as_str(), "message": message });
+        let mut text = format!("{time} {level} {message}");
+        if let Some(lines) = lines {
+            object["lines"] = lines.into();
+            text += &format!(" lines={lines}");
+        }
+        match self.format {
+            LogFormat::Text => format!("{text}\n"),
+            LogFormat::Json => format!("{object}\n"),
         }
     }
 }
 
-fn folder_of(file: &Path) -> std::path::PathBuf {
-    let mut path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    path.pop();
-    path
+/// The log's thread writes each line whole, and flushes whenever the queue is empty. It would
+/// ignore an error, so these never return one.
+impl Write for LogOutput {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        self.batch.extend_from_slice(line);
+        if self.batch.len() >= BATCH_BYTES {
+            self.write_batch();
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.write_batch();
+        Ok(())
+    }
 }
 
-fn count_lines(bytes: &[u8]) -> usize {
-    bytes.split_inclusive(|byte| *byte == b'\n').count()
+fn last_byte(path: &Path) -> io::Result<u8> {
+    let mut file = File::open(path)?;
+    let mut last = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    Ok(last[0])
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
+    use std::fs;
 
     use super::*;
+
+    fn open(path: &Path) -> LogOutput {
+        let mut output = LogOutput::file(path, LogFormat::Text).unwrap();
+        output.is_disk_low = Box::new(|| false);
+        output
+    }
+
+    fn log(output: &mut LogOutput, text: &str) {
+        writeln!(output, "TIME {text}").and_then(|()| output.flush()).unwrap();
+    }
+
+    /// The file's lines, without their times.
+    fn lines(path: &Path) -> Vec<String> {
+        let text = fs::read_to_string(path).unwrap();
+        text.lines().map(|line| line.split_once(' ').unwrap().1.to_owned()).collect()
+    }
 
     #[test]
     fn the_log_stops_while_its_disk_is_low_and_says_so() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut output = LogOutput::file(file.path()).unwrap();
-        let buffer = Arc::new(Buffer::default());
-        let log = tracing_subscriber::fmt().with_writer(Arc::clone(&buffer)).with_ansi(false);
-        let log = log.without_time().with_level(false).with_target(false).finish();
-        tracing::subscriber::with_default(log, || {
-            for (number, is_low) in (1..).zip([false, true, true, true, false, false]) {
-                output.is_disk_low = Box::new(move || is_low);
-                tracing::info!("event {number}");
-                output.drain(&buffer);
-            }
-        });
+        let mut output = open(file.path());
+        for (number, is_low) in (1..).zip([false, true, true, true, false, false]) {
+            output.is_disk_low = Box::new(move || is_low);
+            log(&mut output, &format!("event {number}"));
+        }
         let expected = [
             "event 1",
             "event 2",
-            "the log stops here, until its disk has room again",
+            "ERROR the log stops here, until its disk has room again",
             "event 5",
-            "the log has dropped lines; the store has every move lines=2",
+            "WARN the log has dropped lines; the store has every move lines=2",
             "event 6",
         ];
-        assert_eq!(std::fs::read_to_string(file).unwrap().lines().collect::<Vec<_>>(), expected);
+        assert_eq!(lines(file.path()), expected);
+    }
+
+    #[test]
+    fn the_log_follows_every_kind_of_rotation() {
+        let rotations: [fn(&Path) -> io::Result<()>; 4] = [
+            |path| fs::rename(path, path.with_extension("1")),
+            |path| fs::rename(path, path.with_extension("1")).and_then(|()| fs::write(path, "")),
+            |path| fs::remove_file(path),
+            |path| fs::write(path, ""),
+        ];
+        for rotate in rotations {
+            let folder = tempfile::tempdir().unwrap();
+            let path = &folder.path().join("lab.log");
+            let mut output = open(path);
+            log(&mut output, "before");
+            rotate(path).unwrap();
+            log(&mut output, "after");
+            assert_eq!(fs::read_to_string(path).unwrap(), "TIME after\n");
+        }
+    }
+
+    #[test]
+    fn nothing_is_lost_while_the_new_file_cannot_be_made() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, old) = (&folder.path().join("lab.log"), &folder.path().join("lab.1"));
+        let mut output = open(path);
+        fs::rename(path, old).and_then(|()| fs::create_dir(path)).unwrap();
+        log(&mut output, "meanwhile");
+        assert!(output.trouble.as_ref().unwrap().contains("the old one goes on"));
+        fs::remove_dir(path).unwrap();
+        log(&mut output, "after");
+        assert_eq!([lines(old), lines(path)], [["meanwhile"], ["after"]]);
+    }
+
+    #[test]
+    fn half_a_line_is_ended_and_a_failed_write_is_counted() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "TIME ha").unwrap();
+        let mut output = open(file.path());
+        let path = output.path.take();
+        output.sink = Box::new(File::open(&file).unwrap());
+        log(&mut output, "lost");
+        output.path = path;
+        log(&mut output, "after");
+        let remark = "WARN the log has dropped lines; the store has every move lines=1";
+        assert_eq!(lines(file.path()), ["ha", "after", remark]);
     }
 }

@@ -1,12 +1,58 @@
-//! Puts sessions together from the facts of a file, in which they may be interleaved.
+//! Puts sessions together from the *facts* of a file, in which they may be interleaved. An export
+//! and a log give the same facts, so one reader serves both.
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
+use super::timeline::frames;
+use crate::game::Outcome;
+use crate::game::digest::Digest;
+use crate::game::setup::Setup;
 use crate::model::SessionId;
-use crate::replay::fact::{Fact, Time, parse_digest};
-use crate::replay::timeline::frames;
 use crate::session::{Action, Entry, Recording, elapsed_ms};
 use crate::text::printable;
+
+/// What one line of a file says about a session.
+pub enum Fact {
+    /// An error says why this one session cannot be used. `entries` is how many will follow.
+    Start {
+        recording: Result<Recording, String>,
+        entries: Option<usize>,
+    },
+    Entry {
+        seq: usize,
+        at: Time,
+        action: Action,
+        digest: String,
+    },
+    End {
+        entries: usize,
+        outcome: Outcome,
+    },
+}
+
+pub enum Time {
+    ElapsedMs(u64),
+    Clock(Timestamp),
+}
+
+pub fn blank_recording(
+    id: SessionId,
+    player: &str,
+    setup: Setup,
+    started: Timestamp,
+    digest: &str,
+) -> Result<Recording, String> {
+    setup.check().map_err(|why| format!("session {id} cannot be read: {why}"))?;
+    let player = printable(player);
+    let start_digest = parse_digest(digest)?;
+    Ok(Recording { id, player, setup, started, start_digest, entries: Vec::new(), outcome: None })
+}
+
+fn parse_digest(hex: &str) -> Result<Digest, String> {
+    hex.parse().map_err(|_| "its digest is not eight hexadecimal digits".to_owned())
+}
 
 /// A session as far as the file has told it.
 pub struct Partial {
@@ -22,7 +68,7 @@ pub struct Partial {
 
 /// What is known of an id. Each kind of fault is reported once for it.
 enum Slot {
-    Open(Box<Partial>),
+    Open(Partial),
     /// Its start has not been seen.
     Headless,
     /// It has ended, and was handed out.
@@ -56,7 +102,7 @@ impl Assembly {
                     promised: entries,
                     is_broken: false,
                 };
-                self.slots.insert(id, Slot::Open(Box::new(partial)));
+                self.slots.insert(id, Slot::Open(partial));
                 self.started += 1;
                 Ok(())
             }
@@ -100,7 +146,7 @@ impl Assembly {
     pub fn close(&mut self, id: SessionId) -> Option<Partial> {
         let slot = self.slots.get_mut(&id)?;
         match std::mem::replace(slot, Slot::Closed) {
-            Slot::Open(partial) => Some(*partial),
+            Slot::Open(partial) => Some(partial),
             other @ (Slot::Headless | Slot::Closed | Slot::Ignored) => {
                 *slot = other;
                 None
@@ -114,7 +160,7 @@ impl Assembly {
             let (id, slot) = self.slots.pop_first()?;
             self.forgotten = self.forgotten.max(Some(id));
             if let Slot::Open(partial) = slot {
-                return Some(*partial);
+                return Some(partial);
             }
         }
         None
@@ -162,7 +208,7 @@ impl Partial {
     }
 
     /// Whether the file has said how the session ends.
-    pub fn is_whole(&self) -> bool {
+    fn is_whole(&self) -> bool {
         self.promised == Some(self.length)
     }
 

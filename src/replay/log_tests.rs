@@ -1,9 +1,11 @@
+//! Logs of every form, whole, damaged and among other output.
+
 use std::io::{Read, Seek};
 
 use proptest::prelude::*;
 use tracing_subscriber::fmt;
 
-use super::{Imported, LISTING_WINDOW};
+use super::import::{Imported, LISTING_WINDOW};
 use crate::model::SessionId;
 use crate::replay::tests::play;
 use crate::replay::{SessionLog, frames, import, rebuild};
@@ -17,9 +19,13 @@ enum Form {
     Text,
     Coloured,
     Json,
+    /// As `RUST_LOG=debug` writes it.
+    TextWithSpans,
+    JsonWithSpans,
 }
 
-const FORMS: [Form; 3] = [Form::Text, Form::Coloured, Form::Json];
+const FORMS: [Form; 5] =
+    [Form::Text, Form::Coloured, Form::Json, Form::TextWithSpans, Form::JsonWithSpans];
 
 /// Whole events of both forms, and pieces that would end or add a field.
 const AWKWARD: &[&str] = &[
@@ -53,6 +59,11 @@ fn awkward_line() -> impl Strategy<Value = String> {
 /// What a server logs of a session.
 fn logged(recording: &Recording, form: Form) -> String {
     let write = || {
+        let _spans = matches!(form, Form::TextWithSpans | Form::JsonWithSpans).then(|| {
+            let note = "}: session ended \"";
+            let connection = tracing::info_span!("connection", peer = %"[::1]:80", note).entered();
+            (connection, tracing::info_span!("session").entered())
+        });
         let game = recording.setup.game;
         let log = SessionLog { session: recording.id, player: &recording.player, game };
         log.started(&recording.setup, recording.start_digest);
@@ -67,9 +78,11 @@ fn logged(recording: &Recording, form: Form) -> String {
     let mut file = tempfile::tempfile().unwrap();
     let log = fmt().with_writer(file.try_clone().unwrap()).with_target(false);
     match form {
-        Form::Text => tracing::subscriber::with_default(log.with_ansi(false).finish(), write),
+        Form::Text | Form::TextWithSpans => {
+            tracing::subscriber::with_default(log.with_ansi(false).finish(), write)
+        }
         Form::Coloured => tracing::subscriber::with_default(log.with_ansi(true).finish(), write),
-        Form::Json => {
+        Form::Json | Form::JsonWithSpans => {
             tracing::subscriber::with_default(log.json().flatten_event(true).finish(), write);
         }
     }
@@ -161,7 +174,7 @@ fn prefixes_and_other_output_make_no_difference() {
         &"long ".repeat(20_000),
     ]
     .join("\n");
-    let dressings: [&dyn Fn(&str) -> String; 8] = [
+    let dressings: [&dyn Fn(&str) -> String; 9] = [
         &|line| format!("Sep 14 10:00:00 host wumpd[812]: {line}"),
         &|line| format!("2030-09-14T10:00:00.123456+02:00 host wumpd[812]: {line}"),
         &|line| format!("2030-09-14T10:00:00.123456789Z {line}"),
@@ -169,6 +182,7 @@ fn prefixes_and_other_output_make_no_difference() {
         &|line| format!("\0\0^C{line}"),
         &|line| serde_json::json!({"_PID": "812", "MESSAGE": line}).to_string(),
         &|line| serde_json::json!({"MESSAGE": line.as_bytes()}).to_string(),
+        &|line| serde_json::json!({"log": format!("{line}\r\n"), "stream": "stderr"}).to_string(),
         &|line| format!("{other_output}\n{line}"),
     ];
     for form in FORMS {
