@@ -1,13 +1,15 @@
 //! `wumpd grades`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::support::console::{note, print};
 use super::support::inputs::{self, ListArgs};
 use super::support::labs;
-use super::support::output::{DetailArgs, Staged};
+use super::support::output::{DetailArgs, Staged, check_destination, is_same_file};
+use crate::encoding;
+use crate::lab::class_list::Hints;
 use crate::lab::gradebook::{self, Request, Scaling, WhenFilled};
 use crate::lab::grades::Grades;
 use crate::store::Folder;
@@ -18,7 +20,7 @@ pub struct Args {
     /// The lab file
     #[arg(long, value_name = "FILE")]
     lab: PathBuf,
-    /// Print this gradebook export instead, with one column filled with the totals
+    /// Put the totals into a column of this gradebook export or sheet, and print the result
     #[arg(long, value_name = "EXPORT", requires = "column", conflicts_with = "details")]
     into: Option<PathBuf>,
     /// The title of that column; it is added if the export has nothing like it
@@ -27,22 +29,16 @@ pub struct Args {
     /// Add the column even though another has a similar title
     #[arg(long, requires = "into")]
     add_column: bool,
-    /// Convert the totals to the column's maximum
-    #[arg(long, requires = "into", conflicts_with = "no_scale")]
-    scale: bool,
+    /// Convert the totals to the column's maximum; give that if the export does not say it
+    #[arg(long, value_name = "MAXIMUM", requires = "into", conflicts_with = "no_scale")]
+    scale: Option<Option<f64>>,
     /// Write the totals as they are, whatever the column's maximum
     #[arg(long, requires = "into")]
     no_scale: bool,
-    /// What happens to a cell that holds a grade; text such as EX always stays
-    #[arg(
-        long,
-        value_name = "HOW",
-        requires = "into",
-        ignore_case = true,
-        default_value = "raise"
-    )]
-    filled: WhenFilled,
-    /// Write to this file, whole or not at all, instead of stdout
+    /// What happens to a cell that holds another number; text such as EX always stays
+    #[arg(long, value_name = "HOW", requires = "into", ignore_case = true)]
+    filled: Option<WhenFilled>,
+    /// Write to this file instead of stdout; only an earlier result is replaced
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Only report what would be written
@@ -58,23 +54,27 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let lab = labs::one(&args.lab)?;
     let db = folder.read()?;
     db.check_integrity()?;
-    if let Some(output) = &args.output {
-        refuse_to_replace(output, &args.lab, folder)?;
-    }
-    if args.into.is_none() && args.list != ListArgs::default() {
-        note("Warning: flags on how to read a gradebook do nothing without --into.");
-    }
+    ensure!(
+        args.into.is_some() || args.list == ListArgs::default(),
+        "flags on how to read a gradebook need --into"
+    );
     labs::check_id(&db, &args.lab, &lab)?;
     let grades = Grades::work_out(&db, &lab)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
-        None => (grades.to_csv(&lab, args.details.wanted()).into_bytes(), Vec::new()),
+        None => {
+            let csv = grades.to_csv(&lab, args.details.wanted());
+            args.check_output(folder, |earlier| is_earlier_table(earlier, &csv))?;
+            (csv.into_bytes(), Vec::new())
+        }
         Some((path, title)) => {
-            let export = inputs::class_list(path, &args.list)?;
+            let hints = Hints { takes_any_role: true, ..args.list.hints() };
+            let export = inputs::class_list(path, &hints)?;
             let request = args.request(title, lab.total_points());
             let roster = db.roster_with_dropped()?;
             let filled = gradebook::fill(&export, &request, &roster, |id| grades.total(id))
                 .map_err(|why| anyhow!("nothing was written: {}: {why}", path.display()))?;
+            args.check_output(folder, |earlier| filled.is_like(earlier))?;
             filled.report.iter().for_each(note);
             (filled.bytes, vec![filled.result])
         }
@@ -100,11 +100,21 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 }
 
 impl Args {
+    fn check_output(&self, folder: &Folder, is_earlier: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        for (input, what) in [(Some(&self.lab), "the lab file"), (self.into.as_ref(), "the export")]
+        {
+            let is_input = input.is_some_and(|input| is_same_file(output, input));
+            ensure!(!is_input, "nothing was written: --output names {what}; give another name");
+        }
+        check_destination(output, folder, is_earlier).context("nothing was written")
+    }
+
     fn request(&self, title: &str, lab_points: f64) -> Request {
         let scaling = match (self.scale, self.no_scale) {
-            (true, _) => Some(Scaling::ToTheColumn),
-            (false, true) => Some(Scaling::AsTheyAre),
-            (false, false) => None,
+            (Some(maximum), _) => Some(maximum.map_or(Scaling::ToTheColumn, Scaling::To)),
+            (None, true) => Some(Scaling::AsTheyAre),
+            (None, false) => None,
         };
         Request {
             title: title.to_owned(),
@@ -117,12 +127,13 @@ impl Args {
     }
 }
 
-/// An earlier result may be replaced, but not what the grades come from.
-fn refuse_to_replace(output: &Path, lab: &Path, folder: &Folder) -> Result<()> {
-    let is_same = |one: &Path, other: &Path| same_file::is_same_file(one, other).unwrap_or(false);
-    ensure!(!is_same(output, lab), "--output names the lab file; choose another");
-    let is_database = output.to_string_lossy().contains(".db")
-        && std::path::absolute(output)?.parent().is_some_and(|it| is_same(it, folder.path()));
-    ensure!(!is_database, "--output names a file of the database; choose another");
-    Ok(())
+/// Whether a file is a table of grades like `csv`, to which nobody has added a column.
+fn is_earlier_table(earlier: &[u8], csv: &str) -> bool {
+    let Ok((earlier, _)) = encoding::decode(earlier, None) else { return false };
+    let [earlier, ours] = [&*earlier, csv].map(|text| {
+        let header = text.lines().next().unwrap_or_default();
+        header.trim_end_matches(",login,section").split(',').collect::<Vec<_>>()
+    });
+    // The lab may have gained an exercise since.
+    earlier.len() > 3 && earlier.ends_with(&["total"]) && earlier.iter().all(|it| ours.contains(it))
 }

@@ -8,6 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::printable;
 
+/// Ten times the widest gradebook.
+const MAX_COLUMNS: usize = 5_000;
+const MAX_ROW_BYTES: usize = 250_000;
+/// Twice a gradebook of 2,000 students with 500 columns.
+const MAX_CELLS: usize = 2_000_000;
+
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// Unquoted, trimmed, and with single spaces.
@@ -33,6 +39,11 @@ impl Row {
         self.cells.iter().map(|cell| cell.text.as_str()).filter(|text| !text.is_empty())
     }
 
+    /// The text of the one cell that is filled, if no other is.
+    pub fn lone_cell(&self) -> Option<&str> {
+        self.filled().next().filter(|_| self.filled().count() == 1)
+    }
+
     /// The number of cells up to the last that is filled.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
@@ -42,6 +53,7 @@ impl Row {
 /// The separator of a file that has one column. Text never holds this byte.
 pub const NO_SEPARATOR: u8 = 0;
 
+/// The rows in which a cell is filled. Call [`check_size`] first, which bounds their memory.
 pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
     let mut unquoted = vec![0; text.len() + 1];
@@ -79,6 +91,38 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             }
         }
     })
+    .filter(|row| row.width() > 0)
+}
+
+/// Refuses a sheet that is past a limit, without keeping any of it.
+pub fn check_size(text: &str, separator: u8) -> Result<(), String> {
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let mut scratch = [0; 1024];
+    let (mut position, mut cells) = (0, 0);
+    let (mut row_start, mut row_bytes, mut columns) = (0, 0, 0);
+    let fault = loop {
+        let (result, read, written) = reader.read_field(&text.as_bytes()[position..], &mut scratch);
+        position += read;
+        row_bytes += written;
+        columns += usize::from(matches!(result, ReadFieldResult::Field { .. }));
+        if columns > MAX_COLUMNS {
+            break format!("has more than {MAX_COLUMNS} columns; delete those that are not needed");
+        } else if row_bytes > MAX_ROW_BYTES {
+            break format!(
+                "is longer than {MAX_ROW_BYTES} bytes, or has a quote that never closes"
+            );
+        } else if cells > MAX_CELLS {
+            break format!("is past the limit of {MAX_CELLS} cells; export fewer columns");
+        } else if result == ReadFieldResult::End {
+            return Ok(());
+        } else if result == (ReadFieldResult::Field { record_end: true }) {
+            // A spreadsheet may save a million empty rows, and those are not kept.
+            cells += if row_bytes > 0 { columns } else { 0 };
+            (row_start, row_bytes, columns) = (position, 0, 0);
+        }
+    };
+    let row = text[row_start..].trim_start_matches(['\r', '\n']);
+    Err(format!("row {} {fault}", 1 + line_ends(&text[..text.len() - row.len()])))
 }
 
 fn line_ends(text: &str) -> usize {
@@ -88,6 +132,10 @@ fn line_ends(text: &str) -> usize {
 /// Without control characters or the invisible ones that come with pasted text, and with each
 /// accented letter in one form.
 pub fn tidy(text: &str) -> String {
+    // Most cells of a gradebook are empty or a number.
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_owned();
+    }
     let visible = printable(text).replace(['\u{feff}', '\u{200b}', '\u{2060}', '\u{ad}'], "");
     visible.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }

@@ -82,6 +82,9 @@ pub const STATUS: Vocabulary = Vocabulary(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
      enrollment enrolment anmeldestatus teilnahmestatus status statut estado",
 );
+/// Words that may stand beside one of those two, as in `Member status`.
+pub const AROUND_A_ROLE: Vocabulary =
+    Vocabulary("user course class member membership participant student current");
 
 // What marks a row that is no student.
 
@@ -98,7 +101,12 @@ pub const ADMITTED: Vocabulary =
     Vocabulary("enrolledfromwaitlist registeredfromwaitlist addedfromwaitlist");
 /// Under a title from [`WITHDRAWN`], such as Moodle's `Suspended`.
 pub const YES: Vocabulary = Vocabulary("yes y true x ja oui si");
-pub const STUDENT_ROLE: Vocabulary = Vocabulary("student learner teilnehmer etudiant estudiante");
+/// A role or a status that puts someone in the class.
+pub const ENROLLED: Vocabulary = Vocabulary(
+    "student studentenrollment learner teilnehmer etudiant estudiante enrolled registered active",
+);
+/// Words that may stand beside one of those, as in `Web Registered`, and change nothing.
+pub const AROUND_ENROLLED: Vocabulary = Vocabulary("web currently with w consent");
 pub const STAFF_ROLE: Vocabulary = Vocabulary(
     "instructor teacher editingteacher professor lecturer faculty staff ta assistant tutor grader \
      marker designer builder observer manager admin administrator coordinator teacherenrollment \
@@ -125,7 +133,7 @@ pub const SUMMARY_WORD: Vocabulary = Vocabulary(
 );
 /// Labels that are names too. They count as labels where a list has ids, and their row has none.
 pub const SUMMARY_OR_NAME: Vocabulary = Vocabulary("max min avg");
-/// In a line above a typed list.
+/// In a line above a list.
 pub const HEADING: Vocabulary = Vocabulary(
     "list class roster lab course section export exported report name names student students \
      participants liste klasse kurs namen teilnehmer teilnehmende studierende classe cours nom \

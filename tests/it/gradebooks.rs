@@ -22,7 +22,7 @@ impl Course {
     /// Imports a list, whose first students then earn 7.5, 5 and 2.5.
     fn scored(list: &str) -> Self {
         let course = Self::new();
-        let codes = course.0.run(&["roster", "import", list]);
+        let codes = course.0.run(&words(&format!("roster import {list}")));
         let server = course.0.serve(&["--lab", "lab.toml"]);
         for (row, right_answers) in codes.lines().skip(1).zip([3, 2, 1]) {
             let mut student = server.bot_with_code(row.rsplit(',').next().unwrap());
@@ -62,6 +62,15 @@ impl Course {
             .skip(1)
             .map(|row| row.split(',').take(2).collect::<Vec<_>>().join(","))
             .collect()
+    }
+
+    /// Checks that the result has just these cells in its last column. Returns the report.
+    #[track_caller]
+    fn assert_uploads(&self, args: &str, last_column: &[&str]) -> String {
+        let (result, report) = self.grades_into(args).unwrap();
+        let cells: Vec<_> = result.lines().filter_map(|row| row.rsplit(',').next()).collect();
+        assert_eq!(cells, last_column, "{result}");
+        report
     }
 
     /// Checks that the result is the export with just these replacements. Returns the report.
@@ -206,12 +215,67 @@ fn a_list_that_was_numbered_again_gets_no_grades_by_id() {
 
 #[test]
 fn excused_and_higher_marks_stay_and_are_listed() {
-    let report = Course::scored("canvas-excused.csv").assert_fills("canvas-excused.csv", &[]);
-    assert_has_all(
-        &report,
-        &["'EX', and the lab gives 7.5", "'9.00', and the lab gives 5", "'N/A'"],
-    );
+    let course = Course::scored("canvas-excused.csv");
+    let cells = ["'EX', and the lab gives 7.5", "'9.00', and the lab gives 5", "'N/A'"];
+    let error = course.grades_into("canvas-excused.csv").unwrap_err();
+    assert_has_all(&error, &[&cells[..], &["another number in 1 row", "--filled keep"]].concat());
+    let nobody = ["Lab 1 (88101)", "10.00"];
+    let report = course.assert_uploads("canvas-excused.csv --filled raise", &nobody);
+    assert_has_all(&report, &cells);
     assert!(report.ends_with("with 0 grades. Kept as they were: 3.\n"), "{report}");
+    course.assert_uploads("canvas-excused.csv --filled replace", &["Lab 1 (88101)", "10.00", "5"]);
+}
+
+#[test]
+fn canvas_gets_a_new_column_right_after_the_section_and_no_custom_one() {
+    let course = Course::scored("canvas-custom-column.csv");
+    let args =
+        [&words("grades --lab lab.toml --into canvas-custom-column.csv --column")[..], &["Lab 2"]];
+    assert_eq!(
+        course.run(&args.concat()).unwrap().0,
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab 2\n    Points Possible,,,,,10\n\
+         \"Quill, Ada\",5001,00417,aquill2,CS 101 A,7.5\n\"Tan, Wei\",5004,11502,wtan,CS 101 A,5\n"
+    );
+}
+
+#[test]
+fn tutors_and_waiting_lists_are_enrolled_by_no_default() {
+    for (list, parts, only, expected) in [
+        (
+            "ilias-roles.csv",
+            ["'Mitglied' (2)", "'Aufnahmeantrag gestellt' (1)", "--only 'Mitglied'"],
+            "Mitglied",
+            ["4100231,Jörg Brandt", "4100877,Mia Eckert"],
+        ),
+        (
+            "second-block.csv",
+            ["2 tables", "from row 5 ('Waiting list'", "--only table1"],
+            "table1",
+            [",Ada Quill", ",Wei Marsh"],
+        ),
+    ] {
+        let course = Course::new();
+        assert_has_all(&course.import(list).unwrap_err(), &parts);
+        assert_has(course.import(&format!("{list} --only {only}")).unwrap(), "Skipped row 7");
+        assert_eq!(course.roster(), expected);
+    }
+}
+
+#[test]
+fn grades_go_to_the_roster_whatever_the_roles_but_into_one_table() {
+    let course = Course::scored("ilias-roles.csv --only Mitglied");
+    let (sheet, report) = course.grades_into("ilias-roles.csv").unwrap();
+    assert_has_all(&sheet, &["\"Übung 1\",\"7.5\"", "\"Übung 2\",\"5\""]);
+    assert_has(report, "'Uwe Groth', is not on the roster");
+
+    let course = Course::scored("second-block.csv --only table1");
+    assert_has(course.grades_into("second-block.csv").unwrap_err(), "--only table1");
+    let grades = [
+        ("Email", "Email,Lab 1"),
+        ("l@example.edu", "l@example.edu,7.5"),
+        ("h@example.edu", "h@example.edu,5"),
+    ];
+    course.assert_fills("second-block.csv --only table1", &grades);
 }
 
 #[test]
@@ -219,13 +283,7 @@ fn near_titles_are_refused_by_name() {
     let course = Course::scored("canvas-other-column.csv");
     let error = course.grades_into("canvas-other-column.csv").unwrap_err();
     assert_has(error, "'Prep quiz: Lab 1 (88100)' and 'Lab 1: Wumpus (88101)'");
-    let added = [
-        ("101)", "101),Lab 1"),
-        ("10.00", "10.00,10"),
-        ("01,5.00,", "01,5.00,,7.5"),
-        ("4.00,", "4.00,,5"),
-    ];
-    course.assert_fills("canvas-other-column.csv --add-column", &added);
+    course.assert_uploads("canvas-other-column.csv --add-column", &["Lab 1", "10", "7.5", "5"]);
 }
 
 #[test]
@@ -245,7 +303,9 @@ fn brightspaces_own_column_is_filled_but_not_for_a_dropped_student() {
     let grades = [(",,#", ",7.5,#"), (",,#", ",5,#"), (",,#", ",2.5,#")];
     course.assert_fills("d2l-grades.csv", &grades);
     course.0.run(&["roster", "drop", "ohaddad"]);
-    assert_has(course.assert_fills("d2l-grades.csv", &grades[..2]), "has been dropped");
+    let (upload, report) = course.grades_into("d2l-grades.csv").unwrap();
+    assert!(upload.contains("Tan") && !upload.contains("Haddad"), "{upload}");
+    assert_has(report, "has been dropped");
     assert!(!course.0.run(&["grades", "--lab", "lab.toml"]).contains("Omar"));
 }
 
@@ -257,41 +317,38 @@ fn the_same_names_under_other_ids_are_matched_only_on_request() {
         &["Ada Quill", "Wei Tan", "--match name"],
     );
     assert_has(course.grades_into("sakai.csv --match id").unwrap_err(), "none of its students");
-    course.assert_fills(
-        "sakai.csv --match name",
-        &[("Ada\",\"", "Ada\",\"7.5"), ("Wei\",\"", "Wei\",\"5")],
-    );
+    course.assert_uploads("sakai.csv --match name", &["\"Lab 1 [10]\"", "\"7.5\"", "\"5\""]);
 }
 
 #[test]
 fn the_decimal_mark_comes_from_the_maximum_or_from_grades() {
     let course = Course::scored("sakai-i18n.csv");
-    course
-        .assert_fills("sakai-i18n.csv", &[("Ada\";\"", "Ada\";\"7,5"), ("Wei\";\"", "Wei\";\"5")]);
+    let (upload, _) = course.grades_into("sakai-i18n.csv").unwrap();
+    assert_has_all(&upload, &["Ada\";\"7,5\"\n", "Wei\";\"5\"\n"]);
     course.0.write("groups.csv", "Name,Groups,Quiz,Lab 1\nAda Quill,\"1,2\",7.50,\n");
     course.assert_fills("groups.csv", &[("7.50,", "7.50,7.5")]);
 }
 
 #[test]
 fn a_german_moodle_needs_no_flags() {
-    let grades = [("Abgabe\",,", "Abgabe\",\"7,5\","), ("Abgabe\",,", "Abgabe\",5,")];
     let course = Course::scored("moodle-de.csv");
-    course.assert_fills("moodle-de-worksheet.csv --column Bewertung", &grades);
+    assert_eq!(
+        course.grades_into("moodle-de-worksheet.csv --column Bewertung").unwrap().0,
+        "\u{feff}ID,\"Vollständiger Name\",E-Mail-Adresse,Bewertung\n\
+         Teilnehmer/in8801,\"Ada Quill\",aquill@example.edu,\"7,5\"\n\
+         Teilnehmer/in8802,\"Jörg Weiß\",jweiss@example.edu,5\n"
+    );
+    assert_has(course.grades_into("moodle-de.csv").unwrap_err(), "--scale 100");
+    assert_has(course.grades_into("moodle-de.csv --scale 100").unwrap().0, "example.edu,75,");
     assert_has(course.grades_into("moodle-de-worksheet.csv").unwrap_err(), "it has 'Bewertung'");
 }
 
 #[test]
 fn the_output_file_is_whole_or_untouched_and_the_result_comes_last() {
     let course = Course::scored("registrar.csv");
-    course.0.write("upload.csv", "earlier");
     course.grades_into("sakai.csv --output upload.csv").unwrap_err();
     course.grades_into("d2l-grades.csv --output upload.csv --dry-run").unwrap();
-    assert_eq!(course.0.read("upload.csv"), "earlier");
-    assert_has(course.grades_into("d2l-grades.csv --output lab.toml").unwrap_err(), "the lab file");
-    assert_has(
-        course.grades_into("d2l-grades.csv --output wumpd-data/wumpd.db").unwrap_err(),
-        "database",
-    );
+    assert!(!course.0.path("upload.csv").exists());
     let (printed, report) = course.grades_into("d2l-grades.csv --output upload.csv").unwrap();
     assert!(
         printed.is_empty() && report.ends_with("with 3 grades. Wrote upload.csv.\n"),
@@ -301,4 +358,43 @@ fn the_output_file_is_whole_or_untouched_and_the_result_comes_last() {
 
     course.0.write("lab.toml", LAB.replace("name = 'walk'", "name = 'robot'"));
     assert_has(course.grades_into("d2l-grades.csv").unwrap_err(), "the exercise 'walk' is gone");
+}
+
+#[test]
+fn output_replaces_an_earlier_result_and_nothing_else() {
+    let course = Course::scored("registrar.csv");
+    let run = |command: &str, file: &str| course.run(&words(&format!("{command} {file}")));
+    let table = "grades --lab lab.toml --output";
+    let upload = "grades --lab lab.toml --into d2l-grades.csv --column Quiz --output";
+    let sheet = "grades --lab lab.toml --into registrar.csv --column Quiz --output";
+    let [codes, slips] = ["roster reset --all --output", "roster reset --all --slips"];
+    let results = [
+        (table, "table.csv"),
+        (upload, "upload.csv"),
+        (sheet, "sheet.csv"),
+        (codes, "codes.csv"),
+        (slips, "slips.html"),
+    ];
+    for (command, file) in results {
+        run(command, file).unwrap();
+    }
+    course.0.run(&["backup", "backup.bin"]);
+    course.0.write("marked.csv", course.0.read("table.csv").replace("total", "bonus,total"));
+    std::fs::hard_link(course.0.path("registrar.csv"), course.0.path("link.csv")).unwrap();
+    let others = "lab.toml ./registrar.csv link.csv d2l-grades.csv marked.csv backup.bin wumpd-data/wumpd.db";
+
+    for (command, own) in results {
+        for file in words(others).into_iter().chain(results.map(|(_, file)| file)) {
+            let before = course.0.read(file);
+            let is_replaced = file == own && command.starts_with("grades");
+            assert_eq!(run(command, file).is_ok(), is_replaced, "{command} {file}");
+            assert!(course.0.read(file) == before, "{command} {file}");
+        }
+        assert_has(run(command, "wumpd-data/wumpd.db-journal").unwrap_err(), "the database");
+    }
+    run("grades --lab lab.toml --details --output", "table.csv").unwrap();
+    run(&upload.replace("Quiz", "Test"), "upload.csv").unwrap();
+    let twice = "roster reset --all --output new --slips";
+    assert_has(run(twice, "wumpd-data/../new").unwrap_err(), "name one file");
+    assert_has(run("grades --lab lab.toml --match", "name").unwrap_err(), "need --into");
 }

@@ -1,13 +1,13 @@
 //! Hands out new codes, which can be shown only once.
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::support::console::{note, print};
-use crate::cli::support::output::{DetailArgs, Staged};
+use crate::cli::support::output::{DetailArgs, Staged, check_destination};
 use crate::lab::roster::{self, Issued};
-use crate::store::Db;
+use crate::store::{Db, Folder};
 
 #[derive(clap::Args)]
 pub struct CodeArgs {
@@ -23,10 +23,15 @@ pub struct CodeArgs {
 
 impl CodeArgs {
     /// Runs `make_codes` in a transaction, which is undone if their files cannot be written.
-    pub fn issue(&self, db: &Db, make_codes: impl FnOnce() -> Result<Vec<Issued>>) -> Result<()> {
+    pub fn issue(
+        &self,
+        folder: &Folder,
+        db: &Db,
+        make_codes: impl FnOnce() -> Result<Vec<Issued>>,
+    ) -> Result<()> {
         let (issued, files) = db.transaction(|| -> Result<_> {
             let issued = make_codes()?;
-            let files = self.stage(&issued).context("nothing was changed")?;
+            let files = self.stage(&issued, folder).context("nothing was changed")?;
             Ok((issued, files))
         })?;
         let lost = "the codes were not written; `wumpd roster reset` makes new ones";
@@ -49,28 +54,22 @@ impl CodeArgs {
         roster::codes_csv(issued, self.details.wanted())
     }
 
-    fn stage(&self, issued: &[Issued]) -> Result<Vec<Staged>> {
-        if let (Some(output), Some(slips)) = (&self.output, &self.slips) {
-            ensure!(absolute(output)? != absolute(slips)?, "--output and --slips name one file");
-        }
+    fn stage(&self, issued: &[Issued], folder: &Folder) -> Result<Vec<Staged>> {
+        let stage = |path: &Path, text: String| {
+            // Not even earlier codes are replaced, since that file may be their only copy.
+            check_destination(path, folder, |_| false)?;
+            Staged::write(path, text.as_bytes())
+        };
         let mut files = Vec::new();
-        if let Some(path) = &self.output
-            && !(issued.is_empty() && path.exists())
-        {
-            files.push(stage_new(path, &self.csv(issued))?);
+        if let Some(path) = self.output.as_ref().filter(|it| !(issued.is_empty() && it.exists())) {
+            files.push(stage(path, self.csv(issued))?);
         }
-        if let Some(path) = &self.slips
-            && !issued.is_empty()
-        {
-            files.push(stage_new(path, &roster::slips_html(issued))?);
+        if let Some(path) = self.slips.as_ref().filter(|_| !issued.is_empty()) {
+            files.push(stage(path, roster::slips_html(issued))?);
+        }
+        if let [csv, slips] = &files[..] {
+            ensure!(csv.path != slips.path, "--output and --slips name one file");
         }
         Ok(files)
     }
-}
-
-/// A file that is there already may hold the only copy of earlier codes.
-fn stage_new(path: &Path, text: &str) -> Result<Staged> {
-    let is_taken = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    ensure!(!is_taken, "{} exists, and codes replace no file; give another name", path.display());
-    Staged::write(path, text.as_bytes())
 }

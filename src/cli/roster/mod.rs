@@ -57,7 +57,7 @@ pub fn run(command: Command, folder: &Folder) -> Result<()> {
         Command::Add(args) => add(&args, folder),
         Command::Reset { who, all, codes } => {
             let db = folder.open()?;
-            codes.issue(&db, || {
+            codes.issue(folder, &db, || {
                 let accounts = match all {
                     true => {
                         db.roster()?.into_iter().filter(|it| it.role == Role::Student).collect()
@@ -98,7 +98,7 @@ fn domain(text: &str) -> Result<String, &'static str> {
 
 fn import(args: ImportArgs, folder: &Folder) -> Result<()> {
     let nothing = "nothing was imported";
-    let list = inputs::class_list(&args.file, &args.list).context(nothing)?;
+    let list = inputs::class_list(&args.file, &args.list.hints()).context(nothing)?;
     note(format!("Data folder: {}", folder.path().display()));
     let options = ImportOptions { match_by: args.list.match_by, email_domain: args.email_domain };
     let plan = |roster: &[Account]| {
@@ -114,7 +114,7 @@ fn import(args: ImportArgs, folder: &Folder) -> Result<()> {
         };
     } else {
         let db = folder.create()?;
-        args.codes.issue(&db, || {
+        args.codes.issue(folder, &db, || {
             import = plan(&db.roster_with_dropped()?)?;
             Ok(import.apply(&db)?)
         })?;
@@ -153,7 +153,7 @@ fn add(args: &AddArgs, folder: &Folder) -> Result<()> {
     let role = if args.staff { Role::Staff } else { Role::Student };
     let db = folder.create()?;
     let mut remarks = Vec::new();
-    args.codes.issue(&db, || {
+    args.codes.issue(folder, &db, || {
         let before = db.roster_with_dropped()?;
         let id = args.id.as_deref().unwrap_or_default();
         let (mut account, code) = roster::add(&db, &args.name.join(" "), id, role)?;

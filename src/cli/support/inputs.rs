@@ -31,6 +31,9 @@ pub struct ListArgs {
     /// The row that holds the titles, counted from 1, or 0 if there is none
     #[arg(long, value_name = "N")]
     header_row: Option<usize>,
+    /// Take only the rows with this role or status, or in this table, like table1; may be repeated
+    #[arg(long, value_name = "VALUE")]
+    only: Vec<String>,
     /// What decides who is who, where the file and the roster disagree
     #[arg(long = "match", value_name = "BY", ignore_case = true)]
     pub match_by: Option<MatchBy>,
@@ -44,7 +47,7 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("try windows-1250, macintosh or shift_jis")
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
@@ -57,17 +60,24 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+impl ListArgs {
+    pub fn hints(&self) -> Hints {
+        Hints {
+            id_column: self.id_column.clone(),
+            name_columns: self.name_column.clone(),
+            email_column: self.email_column.clone(),
+            section_column: self.section_column.clone(),
+            header_row: self.header_row,
+            encoding: self.encoding,
+            only: self.only.clone(),
+            takes_any_role: false,
+        }
+    }
+}
+
 /// Also says how the file was read, which explains a refusal that may follow.
-pub fn class_list(path: &Path, args: &ListArgs) -> Result<ClassList> {
-    let hints = Hints {
-        id_column: args.id_column.clone(),
-        name_columns: args.name_column.clone(),
-        email_column: args.email_column.clone(),
-        section_column: args.section_column.clone(),
-        header_row: args.header_row,
-        encoding: args.encoding,
-    };
-    let list = ClassList::parse(&read(path)?, &hints)
+pub fn class_list(path: &Path, hints: &Hints) -> Result<ClassList> {
+    let list = ClassList::parse(&read(path)?, hints)
         .map_err(|mistake| anyhow!("{}: {mistake}", path.display()))?;
     note(format!("Read {} as {}.", path.display(), list.reading()));
     list.report().iter().for_each(note);

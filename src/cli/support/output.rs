@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use super::inputs;
 use crate::lab::roster::Details;
+use crate::store::Folder;
 
 #[derive(clap::Args)]
 pub struct DetailArgs {
@@ -21,27 +23,59 @@ impl DetailArgs {
     }
 }
 
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// Refuses to write a result where it would destroy anything. `is_earlier_result` judges the bytes
+/// of a file that is there already.
+pub fn check_destination(
+    path: &Path,
+    folder: &Folder,
+    is_earlier_result: impl FnOnce(&[u8]) -> bool,
+) -> Result<()> {
+    let file = resolved(path)?;
+    // Some of the database's files are empty, and some are not there yet.
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_database = [".db", "-wal", "-shm", "-journal"].iter().any(|it| name.contains(it))
+        && file.parent().is_some_and(|parent| is_same_file(parent, folder.path()));
+    ensure!(
+        !is_database,
+        "{} is named like a file of the database; choose another",
+        path.display()
+    );
+    let is_free = || inputs::read(&file).is_ok_and(|it| it.is_empty() || is_earlier_result(&it));
+    ensure!(
+        !file.exists() || is_free(),
+        "{} exists, and may hold what cannot be made again; give another name, or delete it first",
+        path.display()
+    );
+    Ok(())
+}
+
+/// The file that a path leads to. Renaming would replace a link or a device, not write to it.
+fn resolved(path: &Path) -> Result<PathBuf> {
+    let cannot = || format!("cannot write {}", path.display());
+    let file = path.canonicalize().or_else(|_| std::path::absolute(path)).with_context(cannot)?;
+    let is_folder_name = file.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(file.is_file() || !(file.exists() || is_folder_name), "{}: it is not a file", cannot());
+    let folder = file.parent().and_then(|it| it.canonicalize().ok()).filter(|it| it.is_dir());
+    let folder = folder.with_context(|| format!("{}: its folder does not exist", cannot()))?;
+    Ok(folder.join(file.file_name().with_context(cannot)?))
+}
+
 /// Bytes that are on disk beside their file, readable by their owner alone. Dropping this removes
 /// them, and [`Self::put_in_place`] makes them the file.
 pub struct Staged {
     temporary: NamedTempFile,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Staged {
     pub fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
         let cannot = || format!("cannot write {}", path.display());
-        // Renaming would replace a link or a device, rather than write to it.
-        let path =
-            path.canonicalize().or_else(|_| std::path::absolute(path)).with_context(cannot)?;
-        let is_folder_name = path.to_string_lossy().ends_with(std::path::is_separator);
-        ensure!(
-            path.is_file() || !(path.exists() || is_folder_name),
-            "{}: it is not a file",
-            cannot()
-        );
+        let path = resolved(path)?;
         let folder = path.parent().with_context(cannot)?;
-        ensure!(folder.is_dir(), "{}: its folder does not exist", cannot());
         let mut temporary = NamedTempFile::new_in(folder).with_context(cannot)?;
         temporary
             .write_all(bytes)

@@ -1,11 +1,15 @@
-//! Decides which columns of a class list say who a row is.
+//! Decides which columns of a class list say who a row is, by their titles and by what they hold.
 
-use super::contents::{Content, columns_holding, is_personal, mostly};
-use super::hints::{Hints, column_number};
-use crate::lab::names::{Name, squeezed};
+use std::collections::{HashMap, HashSet};
+
+use super::{Hints, MAX_FIELD_CHARS, column_number};
+use crate::lab::names::{Name, squeezed, words};
 use crate::lab::sheet::Row;
 use crate::lab::vocabulary::{self as terms, Vocabulary};
-use crate::text::{counted, quoted};
+use crate::text::{counted, quoted, shortened};
+
+/// A column with more values than this holds something other than a role or a status.
+pub const MAX_STANDINGS: usize = 20;
 
 /// Columns are counted from 0.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +21,8 @@ pub struct Columns {
     pub login: Option<usize>,
     pub email: Option<usize>,
     pub section: Option<usize>,
-    pub roles: Vec<usize>,
-    pub statuses: Vec<usize>,
+    /// Those with a role or a status, which say whether someone is in the class.
+    pub standings: Vec<usize>,
     /// Those with a title like `Dropped`, over a yes or a no.
     pub withdrawn_flags: Vec<usize>,
     /// Empty if the file has no header.
@@ -69,31 +73,62 @@ impl Columns {
                 Some(hint) => Some(titles.hinted(hint)?),
                 None => titles.all(terms::SECTION).first().copied(),
             },
-            roles: titles.all(terms::ROLE),
-            statuses: titles.all(terms::STATUS),
+            standings: Vec::new(),
             withdrawn_flags: titles.all(terms::WITHDRAWN),
             titles: header.cells.iter().map(|cell| cell.text.clone()).collect(),
         };
         if columns.email.is_none() {
             columns.email = columns.only_personal(body, Content::Email);
         }
+        columns.find_standings(body);
         Ok(columns)
+    }
+
+    /// A role or a status is known by its title, or else by a value such as `Tutor` among a few.
+    pub fn find_standings(&mut self, body: &[Row]) {
+        let has_outsiders = |column: usize| {
+            let people = body.iter().filter(|row| row.lone_cell().is_none());
+            let values: HashSet<_> = people.map(|row| row.text(column)).collect();
+            values.len() <= MAX_STANDINGS
+                && values.iter().any(|it| terms::STAFF_ROLE.has(it) || terms::WITHDRAWN.has(it))
+        };
+        // Beside the maximum of one assignment, a status says who has handed it in.
+        let is_one_assignment =
+            self.titles.iter().any(|it| terms::WORKSHEET_MAXIMUM.has(it) || it == "Max Points");
+        let is_standing = |column: &usize| match self.title(*column) {
+            _ if self.is_name_or_key(*column) || self.withdrawn_flags.contains(column) => false,
+            title if is_one_assignment && terms::STATUS.has(title) => false,
+            title => is_standing_title(title) || has_outsiders(*column),
+        };
+        let width = body.iter().map(Row::width).fold(self.titles.len(), usize::max);
+        self.standings = (0..width).filter(is_standing).collect();
+    }
+
+    /// Empty if the file has no header.
+    pub fn title(&self, column: usize) -> &str {
+        self.titles.get(column).map_or("", String::as_str)
     }
 
     /// The one column, if there is just one, in which each student has their own such value.
     pub fn only_personal(&self, body: &[Row], kind: Content) -> Option<usize> {
-        let is_someone_elses = |column| {
-            self.titles.get(column).is_some_and(|it: &String| terms::SOMEONE_ELSE.has_a_word_of(it))
-        };
+        let is_someone_elses = |column| terms::SOMEONE_ELSE.has_a_word_of(self.title(column));
         let mut found = columns_holding(body, kind);
         found.retain(|&column| Some(column) != self.section);
         found.retain(|&column| !is_someone_elses(column) && is_personal(body, column, &self.name));
         if let [only] = found[..] { Some(only) } else { None }
     }
 
+    pub fn is_name_or_key(&self, column: usize) -> bool {
+        [self.id, self.login, self.email].contains(&Some(column))
+            || self.name.contains(&column)
+            || self.extra_ids.contains(&column)
+    }
+
+    /// Whether the column describes the person rather than their work.
     pub fn is_identity(&self, column: usize) -> bool {
-        [self.id, self.login, self.email, self.section].contains(&Some(column))
-            || [&self.name, &self.extra_ids, &self.roles].iter().any(|it| it.contains(&column))
+        self.is_name_or_key(column)
+            || self.section == Some(column)
+            || (self.standings.contains(&column) && is_standing_title(self.title(column)))
     }
 
     /// Lists that were pasted together repeat their header.
@@ -108,9 +143,9 @@ impl Columns {
 
     /// Like `'Student'`, or `column 2` where there are no titles.
     pub fn label(&self, column: usize) -> String {
-        match self.titles.get(column) {
-            Some(title) if !title.is_empty() => quoted(title),
-            Some(_) | None => format!("column {}", column + 1),
+        match self.title(column) {
+            "" => format!("column {}", column + 1),
+            title => quoted(title),
         }
     }
 
@@ -135,6 +170,14 @@ impl Columns {
         }
         parts.join(", ")
     }
+}
+
+/// Like `Role`, `Member status` or `Role/Status`, but not `Visa status`.
+pub fn is_standing_title(title: &str) -> bool {
+    let is_known = |text: &str| terms::ROLE.has(text) || terms::STATUS.has(text);
+    let mut words = words(title);
+    words.retain(|word| !terms::AROUND_A_ROLE.has(word));
+    is_known(title) || (!words.is_empty() && words.iter().all(|word| is_known(word)))
 }
 
 /// A header, ready for looking up titles.
@@ -214,7 +257,8 @@ impl<'a> Titles<'a> {
 /// Whether one column's names hold the other's and more, as `Name` may beside `First name`.
 fn includes(body: &[Row], whole: usize, half: usize) -> bool {
     mostly(body, |row| {
-        let names = Name::new(row.text(half)).zip(Name::new(row.text(whole)));
+        let name = |column| Name::new(&shortened(row.text(column), MAX_FIELD_CHARS));
+        let names = name(half).zip(name(whole));
         names.is_some_and(|(half, whole)| half != whole && half.is_part_of(&whole))
     })
 }
@@ -233,4 +277,47 @@ pub fn numbered(hint: &str, width: usize) -> Result<usize, String> {
 pub fn choices(header: &Row) -> String {
     let titles: Vec<_> = header.filled().take(12).map(quoted).collect();
     format!("Row {} has {}", header.number, titles.join(", "))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Words,
+    /// One word with a digit in it.
+    Number,
+    Email,
+}
+
+pub fn content(text: &str) -> Option<Content> {
+    match text {
+        "" => None,
+        _ if is_email(text) => Some(Content::Email),
+        _ if text.contains(|it: char| it.is_ascii_digit()) && !text.contains(' ') => {
+            Some(Content::Number)
+        }
+        _ => Some(Content::Words),
+    }
+}
+
+fn is_email(text: &str) -> bool {
+    let has_both_parts = |(user, host): (&str, &str)| !user.is_empty() && !host.is_empty();
+    !text.contains(' ') && text.split_once('@').is_some_and(has_both_parts)
+}
+
+pub fn mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
+    2 * rows.iter().filter(|row| test(row)).count() > rows.len()
+}
+
+/// The columns in which most rows hold this.
+pub fn columns_holding(rows: &[Row], kind: Content) -> Vec<usize> {
+    let width = rows.iter().map(Row::width).max().unwrap_or(0);
+    (0..width).filter(|it| mostly(rows, |row| content(row.text(*it)) == Some(kind))).collect()
+}
+
+/// Whether no two people share a value in this column, as they would a year or an advisor.
+fn is_personal(rows: &[Row], column: usize, name_columns: &[usize]) -> bool {
+    let mut owners = HashMap::new();
+    rows.iter().filter(|row| !row.text(column).is_empty()).all(|row| {
+        let name: Vec<_> = name_columns.iter().map(|it| row.text(*it)).collect();
+        *owners.entry(row.text(column)).or_insert_with(|| name.clone()) == name
+    })
 }

@@ -1,16 +1,16 @@
-//! Reads one row: a student, or the reason why it is none.
+//! Reads one row: a person with their sections, or the reason why it is none.
 
+use super::MAX_FIELD_CHARS;
 use super::columns::Columns;
-use super::sections::{MAX_SECTIONS, sections_in};
 use crate::lab::keys::{Keys, key, name_and_address, without_hash};
-use crate::lab::names::squeezed;
+use crate::lab::names::{squeezed, words};
 use crate::lab::sheet::{self, Row, unguarded};
 use crate::lab::vocabulary::{self as terms, SUMMARY_OR_NAME};
 use crate::store::Person;
 use crate::text::quoted;
 
-/// The most characters in a name or an id. Anything longer is a sign of the wrong column.
-const MAX_FIELD_CHARS: usize = 200;
+/// How many sections one row can give a student.
+const MAX_SECTIONS: usize = 50;
 
 /// Why a row is not a student.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -25,10 +25,16 @@ pub enum Reason {
     Summary,
     #[error("the platform's test student")]
     TestStudent,
+    #[error("a heading")]
+    Heading,
+    #[error("in table {0}")]
+    OtherTable(usize),
     #[error("the status is {0}")]
     Withdrawn(String),
     #[error("the role is {0}")]
     Staff(String),
+    #[error("--only leaves out {0}")]
+    NotChosen(String),
     #[error("no name")]
     NoName,
 }
@@ -101,16 +107,13 @@ fn person(row: &Row, columns: &Columns) -> Person {
         [whole] => in_reading_order(whole),
         _ => sheet::tidy(&parts.join(" ")),
     };
-    let sections = columns.section.map_or(Vec::new(), |column| {
-        sections_in(value(column), columns.titles.get(column).map_or("", String::as_str))
-    });
+    let sections =
+        columns.section.map_or(Vec::new(), |it| sections_in(value(it), columns.title(it)));
     Person { name, student_id, login, email, keys: keys.to_stored(), sections }
 }
 
 fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reason> {
-    let is_staff = |role: &&str| {
-        terms::STAFF_ROLE.has_a_word_of(role) && !terms::STUDENT_ROLE.has_a_word_of(role)
-    };
+    let is_set = |flag: &&usize| terms::YES.has(row.text(**flag));
     if columns.is_header(row) {
         Some(Reason::RepeatedHeader)
     } else if let Some(reason) = label_of(row, person) {
@@ -119,24 +122,11 @@ fn reason_to_skip(row: &Row, person: &Person, columns: &Columns) -> Option<Reaso
         Some(Reason::Summary)
     } else if is_test_student(person, columns) {
         Some(Reason::TestStudent)
-    } else if let Some(status) = withdrawal(row, columns) {
-        Some(Reason::Withdrawn(status))
-    } else if let Some(role) = columns.roles.iter().map(|it| row.text(*it)).find(is_staff) {
-        Some(Reason::Staff(quoted(role)))
+    } else if let Some(flag) = columns.withdrawn_flags.iter().find(is_set) {
+        Some(Reason::Withdrawn(columns.label(*flag)))
     } else {
         is_nobody(person).then_some(Reason::NoName)
     }
-}
-
-/// The status, in quotes, by which a student is not in the class.
-fn withdrawal(row: &Row, columns: &Columns) -> Option<String> {
-    let is_withdrawn = |status: &&str| {
-        let has_such_a_word = terms::WITHDRAWN.has_a_word_of(status);
-        (has_such_a_word && !terms::ADMITTED.has(status)) || terms::WITHDRAWN_CODE.has(status)
-    };
-    let status = columns.statuses.iter().map(|it| row.text(*it)).find(is_withdrawn);
-    let flag = columns.withdrawn_flags.iter().find(|it| terms::YES.has(row.text(**it)));
-    status.map(quoted).or(flag.map(|column| columns.label(*column)))
 }
 
 /// A label stands in place of the name, or else at the start of a row that has no name.
@@ -193,6 +183,54 @@ fn in_reading_order(name: &str) -> String {
     }
 }
 
+/// Canvas writes `A and B`, or `A, B, and C`. A column titled `Groups` or the like has `A, B`,
+/// and our own CSV has `A; B`.
+fn sections_in(cell: &str, title: &str) -> Vec<String> {
+    let parts: Vec<&str> = if let Some((firsts, last)) = cell.rsplit_once(", and ") {
+        firsts.split(", ").chain([last]).collect()
+    } else if let Some(pair) = split_pair(cell) {
+        pair.to_vec()
+    } else if terms::SEVERAL_SECTIONS.has(title) {
+        cell.split([',', ';']).collect()
+    } else {
+        cell.split("; ").collect()
+    };
+    let mut sections = Vec::new();
+    // One too many is enough for the row to be refused.
+    let parts = parts.into_iter().take(MAX_SECTIONS + 1);
+    add_sections(&mut sections, parts.map(|part| part.trim().to_owned()));
+    sections
+}
+
+/// The `and` of `Data Structures and Algorithms 01` joins nothing. One that does follows the end
+/// of a section's name, or starts the same name again.
+fn split_pair(cell: &str) -> Option<[&str; 2]> {
+    let mut pairs = cell
+        .match_indices(" and ")
+        .take(MAX_SECTIONS)
+        .map(|(at, and)| [&cell[..at], &cell[at + and.len()..]]);
+    let starts_again = |[left, right]: &[&str; 2]| words(left).first() == words(right).first();
+    let ends_a_name = |[left, _]: &[&str; 2]| {
+        words(left).last().is_some_and(|word| {
+            word.len() == 1 || word.contains(char::is_numeric) || terms::KIND_OF_SECTION.has(word)
+        })
+    };
+    pairs.clone().find(starts_again).or_else(|| pairs.find(ends_a_name))
+}
+
+pub fn is_same_section(one: &str, other: &str) -> bool {
+    one.to_lowercase() == other.to_lowercase()
+}
+
+/// Adds those that are not there yet.
+pub fn add_sections(sections: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for section in more {
+        if !section.is_empty() && !sections.iter().any(|it| is_same_section(it, &section)) {
+            sections.push(section);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,5 +240,26 @@ mod tests {
         let names = ["Quill, Ada", "Wei Tan, Jr.", "Tan, Jr., Wei", "Tan, Wei, Jr.", "a, b, c"];
         let expected = ["Ada Quill", "Wei Tan, Jr.", "Wei Tan Jr.", "Wei Tan Jr.", "a, b, c"];
         assert_eq!(names.map(in_reading_order), expected);
+    }
+
+    #[test]
+    fn a_cell_is_split_only_between_sections() {
+        for (cell, title, expected) in [
+            ("CS 101 Lecture and CS 101 Lab A", "Section", "CS 101 Lecture|CS 101 Lab A"),
+            ("Lecture and Lab A", "Section", "Lecture|Lab A"),
+            ("01, 02, and 03", "Section", "01|02|03"),
+            ("Data Structures and Algorithms 01", "Section", "Data Structures and Algorithms 01"),
+            (
+                "Logic and Sets 1 and Logic and Sets 2",
+                "Section",
+                "Logic and Sets 1|Logic and Sets 2",
+            ),
+            ("Monday, 10am", "Section", "Monday, 10am"),
+            ("1,2, 1", "Groups", "1|2"),
+            ("Lecture; Lab A", "section", "Lecture|Lab A"),
+            ("", "Groups", ""),
+        ] {
+            assert_eq!(sections_in(cell, title).join("|"), expected);
+        }
     }
 }

@@ -83,7 +83,7 @@ fn typed_lists_and_other_platforms_are_understood() {
         "Name,Status\nAda Quill,Enrolled from wait list\nWei Tan,\nOmar Haddad,Waitlist\n",
         "Students\nName\nQuill, Ada\nTan, Wei\n",
         "1;Ada Quill;a@example.edu\n2;Wei Tan;w@example.edu\n",
-        "Surname,Name\nQuill,Ada\nSurname,Name\nTan,Wei\nTotal: 2,\n",
+        "Surname,Name\nQuill,Ada\nTan,Wei\nSurname,Name\nTotal: 2,\n",
         "Last Name,First Name,Email Address,Quiz\nDate,,,1 \
          Sep\nPoints,,,10\nQuill,Ada,a@x,\nTan,Wei,w@x,\n",
     ] {
@@ -104,7 +104,7 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         ("Wer;Kennung\nAda Quill;1\nWei Tan;2\n", "--name-column"),
         ("Wer\nAda Quill\nWei Tan\n", "--name-column"),
         ("Ada,Quill\nWei,Tan\n", "add a first row"),
-        ("name\nA\0da\n", "line 2 holds a NUL"),
+        ("name\nA\0da\n", "holds a NUL"),
         ("PK\x03\x04", ".xlsx"),
         ("Ada Quill,1,Student\nWei Tan,2,Student\n", "--header-row 0"),
         ("name,id,email\nWei Tan,1,w@x\nWei Tan,2,w@x\n", "same login or e-mail"),
@@ -187,4 +187,128 @@ fn every_row_is_the_header_a_student_or_skipped_for_a_reason() {
             "Taken as students, though they have no id: row 12, End of report.",
         ]
     );
+}
+
+/// The names that a file gives with these values of `--only`, or its refusal.
+fn chosen(text: &str, only: &[&str]) -> Result<String, String> {
+    let hints = Hints { only: only.iter().map(ToString::to_string).collect(), ..Hints::default() };
+    ClassList::parse(text.as_bytes(), &hints).map(|list| names(&list).join(" + "))
+}
+
+#[test]
+fn a_role_or_status_that_is_not_known_is_refused_until_one_is_chosen() {
+    for (title, [ada, wei, other], only) in [
+        ("Rolle/Status", ["Mitglied", "Mitglied", "Aufnahmeantrag gestellt"], &["mitglied"][..]),
+        ("Role", ["Student", "Student", "Auditor"], &["Student"]),
+        ("Role", ["Student", "Student", "Student assistant"], &["Student"]),
+        ("Role", ["Learner", "Guest student", "Tutor"], &["Learner", "Guest student"]),
+        ("Member status", ["Active", "Active", "Not active"], &["Active"]),
+        ("Status", ["Registered", "Registered", "Instructor approval"], &["Registered"]),
+        ("Status", ["", "", "Nachrücker"], &["empty"]),
+        ("Status", ["", "Late", "Pending"], &["empty", "Late"]),
+        ("Ruolo", ["Studente", "Studente", "Tutor"], &["Studente"]),
+        ("Section", ["A", "B", "Waiting list"], &["A", "B"]),
+        ("Notes", ["", "", "dropped"], &["empty"]),
+    ] {
+        let text = format!("Name,{title}\nAda Quill,{ada}\nWei Tan,{wei}\nTove Lund,{other}\n");
+        let error = chosen(&text, &[]).unwrap_err();
+        let parts = [title, ada, wei, other, "--only"];
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+        assert_eq!(chosen(&text, only).as_deref(), Ok("Ada Quill + Wei Tan"), "{text}");
+        assert_eq!(chosen(&text, &[other]).as_deref(), Ok("Tove Lund"), "{text}");
+        assert!(chosen(&text, &["Studnet"]).unwrap_err().contains("nobody has that role"));
+    }
+}
+
+#[test]
+fn choosing_a_role_settles_nothing_about_the_status() {
+    let text = "Name,Role,Status\nAda,Lid,Ja\nWei,Lid,Nee\nOmar,Lid,Dropped\nPetra,Docent,Ja\n";
+    assert!(chosen(text, &["Lid"]).unwrap_err().contains("'Status' holds"));
+    assert_eq!(chosen(text, &["Lid", "Ja"]).unwrap(), "Ada");
+}
+
+#[test]
+fn a_column_that_sets_nobody_apart_raises_no_doubt() {
+    for text in [
+        "Name,Role\nAda,Mitglied\nWei,Mitglied\n",
+        "Name,Visa status,Role play\nAda,F-1,3\nWei,None,4\n",
+        "Name,Total Score,Max Points,Status\nAda,,10,Missing\nWei,3,10,Graded\n",
+        "Name,Role,Type\nAda,Student,Student\n\n\nWei,Student,Student\n",
+    ] {
+        assert_eq!(chosen(text, &[]).as_deref(), Ok("Ada + Wei"), "{text}");
+    }
+}
+
+#[test]
+fn a_second_table_is_refused_until_one_is_chosen() {
+    let with_addresses = ["Name,Email\nAda Quill,a@x\nWei Tan,w@x\n", "Tove Lund,t@x\n"];
+    let with_logins = ["Login,Name\naq,Ada Quill\nwt,Wei Tan\n", "tl,Tove Lund\n"];
+    let only_names = ["Ada Quill\nWei Tan\n", "Tove Lund\n"];
+    for ([first, second], between) in [
+        (with_addresses, "\nWaiting list,\nName,Email\n"),
+        (with_addresses, "Name,Email\n"),
+        (with_addresses, "Tutors\n"),
+        (with_addresses, ",\nVäntelista,\n"),
+        (with_addresses, "Väntelista\nNAME,E-mail\n"),
+        (with_addresses, ",Väntelista\n"),
+        (with_logins, "Warteliste,\n"),
+        (only_names, "\nWaiting list\n"),
+        (only_names, "Väntelista:\n"),
+        (only_names, "Dropped students\n"),
+        (only_names, "Section B\n"),
+    ] {
+        let text = [first, between, second].concat();
+        let error = chosen(&text, &[]).unwrap_err();
+        assert!(error.contains("2 tables") && error.contains("--only table1"), "{error}");
+        assert_eq!(chosen(&text, &["table1"]).unwrap(), "Ada Quill + Wei Tan", "{text}");
+        assert_eq!(chosen(&text, &["Table 2"]).unwrap(), "Tove Lund", "{text}");
+        assert_eq!(chosen(&text, &["table1", "table2"]).unwrap().matches('+').count(), 2);
+        assert!(chosen(&text, &["table1", "table3"]).unwrap_err().contains("no table 3"));
+    }
+}
+
+#[test]
+fn a_student_of_whom_only_the_name_is_known_is_no_heading() {
+    for text in [
+        "Ada Quill\nAnna List\n\nMinh Ta\n",
+        "Name,ID\nAda Quill,1\nAnna List,\n\nMinh Ta,\n",
+        "Name,Lab\nAda Quill,1\nAnna List,\n\nMinh Ta,\nTotal,1\n",
+    ] {
+        assert_eq!(chosen(text, &[]).as_deref(), Ok("Ada Quill + Anna List + Minh Ta"), "{text}");
+    }
+}
+
+#[test]
+fn a_table_with_other_titles_is_read_only_by_its_own_header() {
+    let below = "Name,ID,Email\nAda Quill,1,a@x\n\nSurname,First name\nLund,Tove\n";
+    assert_eq!(chosen(below, &["table1"]).unwrap(), "Ada Quill");
+    assert!(chosen(below, &["table2"]).unwrap_err().contains("--header-row 4"));
+
+    let above = "Name,Lab\nAda Quill,3\n\nName,ID,Email\nTove Lund,1,t@x\n";
+    assert!(chosen(above, &[]).unwrap_err().contains("--header-row 1 or --header-row 4"));
+    for (header_row, only, name) in
+        [(1, vec!["table1".into()], "Ada Quill"), (4, vec![], "Tove Lund")]
+    {
+        let hints = Hints { header_row: Some(header_row), only, ..Hints::default() };
+        assert_eq!(names(&ClassList::parse(above.as_bytes(), &hints).unwrap()), [name]);
+    }
+    let typed = "Ada Quill\nWei Tan\n\nWaiting list\nName\nTove Lund\n";
+    assert!(chosen(typed, &[]).unwrap_err().contains("--header-row 0"));
+}
+
+#[test]
+fn a_sheet_past_a_limit_is_refused_by_its_row() {
+    let wide_row = format!("Ada{}\n", ",".repeat(4_000));
+    for (text, expected) in [
+        (format!("Name,ID{}\nAda,1\n", ",".repeat(6_000)), "row 1 has more than 5000 columns"),
+        (format!("Name;ID\r\n\r\n{}", ";".repeat(6_000)), "row 3 has more than 5000 columns"),
+        (format!("Name\tID\n{}", "\"\n\"\t".repeat(6_000)), "row 2 has more than 5000 columns"),
+        (format!("Name\n{}", "a ".repeat(200_000)), "row 2 is longer than 250000 bytes"),
+        (format!("Name,ID\n{}", wide_row.repeat(600)), "past the limit of 2000000 cells"),
+    ] {
+        let error = parse(text).err().unwrap_or_default();
+        assert!(error.contains(expected), "{error}");
+    }
+    let empty_rows = format!("{}\n", ",".repeat(3_000)).repeat(700);
+    assert_eq!(names(&parse(format!("Name,ID\nAda,1\n{empty_rows}")).unwrap()), ["Ada"]);
 }

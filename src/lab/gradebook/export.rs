@@ -1,8 +1,8 @@
 //! What a gradebook export says about its columns: which is meant, its maximum, its decimal mark.
 
-use super::numbers::{DecimalMark, is_blank, number};
 use super::platform::{
-    BRIGHTSPACE_LAST_COLUMN, Holds, MOODLE_MAXIMUM, Platform, Title, comparable,
+    BRIGHTSPACE_LAST_COLUMN, DecimalMark, Holds, MOODLE_MAXIMUM, Platform, Title, comparable,
+    is_blank, number,
 };
 use crate::lab::class_list::{ClassList, Listed, Reason, Skipped};
 use crate::lab::names::{squeezed, words};
@@ -14,9 +14,15 @@ use crate::text::{listed, shortened};
 pub struct Export<'a> {
     pub list: &'a ClassList,
     pub header: &'a Row,
-    /// Every row of the file, in order.
+    /// Every filled row of the file, in order.
     pub rows: Vec<Row>,
     pub platform: Platform,
+    /// Whether it puts quotes round cells that need none.
+    pub quotes_all: bool,
+    /// The line of Canvas's `Points Possible`, or its like.
+    pub maximum_row: Option<usize>,
+    /// A sheet made by hand often has its maxima over the titles.
+    maximum_row_above: Option<usize>,
     titles: Vec<Title>,
 }
 
@@ -25,10 +31,28 @@ impl<'a> Export<'a> {
         let header =
             list.layout.header.as_ref().ok_or("it has no header row; add one, like: name,id")?;
         let rows = sheet::rows(&list.text, list.layout.separator).collect();
-        let titles: Vec<_> = header.cells.iter().map(|cell| Title::read(&cell.text)).collect();
-        let platform = Platform::of(header, &titles);
+        let platform = Platform::of(header, list.layout.columns.id == Some(0));
         let titles = header.cells.iter().map(|cell| Title::read_in(&cell.text, platform)).collect();
-        Ok(Self { list, header, rows, platform, titles })
+        let quotes_all = header.cells.iter().all(|it| list.text[it.span.clone()].starts_with('"'));
+        let labelled = list.skipped.iter().find(|it| it.reason == Reason::Maximum);
+        let on_top = below_titles(list).find(|it| terms::MAXIMUM_OR_BEST.has(&it.label));
+        let maximum_row = labelled.or(on_top).map(|it| it.row);
+        let mut above = list.skipped.iter().filter(|it| it.reason == Reason::AboveTheList);
+        let maximum_row_above = above.find(|it| terms::MAXIMUM_ROW.has(&it.label)).map(|it| it.row);
+        Ok(Self {
+            list,
+            header,
+            rows,
+            platform,
+            quotes_all,
+            maximum_row,
+            maximum_row_above,
+            titles,
+        })
+    }
+
+    fn is_identity(&self, column: usize) -> bool {
+        self.list.layout.columns.is_identity(column)
     }
 
     fn row(&self, number: usize) -> Option<&Row> {
@@ -72,7 +96,7 @@ impl<'a> Export<'a> {
                 listed(columns, "or")
             ));
         };
-        let fault = if self.list.layout.is_identity(column) {
+        let fault = if self.is_identity(column) {
             "says who the students are"
         } else if self.holds(column) == Holds::Text || self.is_own_column(column) {
             "is not for points"
@@ -87,7 +111,7 @@ impl<'a> Export<'a> {
         let wanted = tokens(&Title::read(title).name);
         self.columns_where(|column| {
             let found = tokens(&self.titles[column].name);
-            !self.list.layout.is_identity(column) && is_near(&wanted, &found)
+            !self.is_identity(column) && is_near(&wanted, &found)
         })
     }
 
@@ -96,49 +120,46 @@ impl<'a> Export<'a> {
         self.columns_where(|it| terms::WORKSHEET_MAXIMUM.has(self.header.text(it + 1))).pop()
     }
 
-    /// The line of Canvas's `Points Possible`, or its like.
-    pub fn maximum_row(&self) -> Option<usize> {
-        let labelled = self.list.skipped.iter().find(|it| it.reason == Reason::Maximum);
-        let mut on_top = self.rows_below_titles();
-        labelled.or(on_top.find(|it| terms::MAXIMUM_OR_BEST.has(&it.label))).map(|it| it.row)
-    }
-
-    /// Those between the header and the first student, which describe the columns.
-    fn rows_below_titles(&self) -> impl Iterator<Item = &Skipped> {
-        let between = self.header.number..self.list.students.first().map_or(0, Listed::row);
-        self.list.skipped.iter().filter(move |it| between.contains(&it.row))
-    }
-
-    /// A sheet made by hand often has its maxima over the titles.
-    fn maximum_row_above_header(&self) -> Option<usize> {
-        let mut above = self.list.skipped.iter().filter(|it| it.reason == Reason::AboveTheList);
-        above.find(|it| terms::MAXIMUM_ROW.has(&it.label)).map(|it| it.row)
-    }
-
     /// Whether the platform works this column out, or keeps it for itself.
     fn is_own_column(&self, column: usize) -> bool {
         let title = self.header.text(column);
         let is_canvas_total =
             ["currentscore", "currentpoints", "finalscore"].contains(&&*squeezed(title));
-        self.maximum_row().is_some_and(|row| self.cell(row, column).starts_with('('))
+        self.maximum_row.is_some_and(|row| self.cell(row, column).starts_with('('))
             || (self.platform == Platform::Canvas && is_canvas_total)
-            || squeezed(title) == BRIGHTSPACE_LAST_COLUMN
-            || terms::MOODLE_LAST_COLUMN.has(title)
+            || self.is_last_column(column)
             || terms::WORKSHEET_MAXIMUM.has(title)
     }
 
-    /// A new column goes after the teacher's and before the platform's own.
+    /// Brightspace ends each line with one column, and Moodle with the time of the export, by which
+    /// it notices grades that have changed since.
+    fn is_last_column(&self, column: usize) -> bool {
+        let title = self.header.text(column);
+        squeezed(title) == BRIGHTSPACE_LAST_COLUMN || terms::MOODLE_LAST_COLUMN.has(title)
+    }
+
     pub fn place_for_new_column(&self) -> usize {
-        let own =
-            self.columns_where(|it| self.is_own_column(it) && !self.list.layout.is_identity(it));
-        let last_identity = self.columns_where(|it| self.list.layout.is_identity(it)).pop();
-        own.into_iter().find(|it| Some(*it) > last_identity).unwrap_or(self.titles.len())
+        self.columns_where(|it| self.is_last_column(it)).pop().unwrap_or(self.titles.len())
+    }
+
+    /// For each column, whether the platform needs it to take an upload. A platform stores
+    /// whatever else it is sent, and so would undo the marking done since the export.
+    pub fn needed_columns(&self) -> Vec<bool> {
+        let section = self.columns_where(|it| squeezed(self.header.text(it)) == "section");
+        let is_needed = |column| match (self.platform, section.first()) {
+            (Platform::Canvas, Some(&section)) => column <= section,
+            // These are the participant's number, and times such as `Last modified (grade)`.
+            (Platform::MoodleWorksheet, _) if column == 0 => true,
+            (Platform::MoodleWorksheet, _) if self.header.text(column).ends_with(')') => true,
+            _ => self.list.layout.columns.is_name_or_key(column) || self.is_last_column(column),
+        };
+        (0..self.titles.len()).map(is_needed).collect()
     }
 
     /// Wherever the file says it, and as it is written there.
     fn written_maximum(&self, column: usize) -> Option<&str> {
-        let in_own_row = self.maximum_row().map(|row| self.cell(row, column));
-        let above_header = self.maximum_row_above_header().map(|row| self.cell(row, column));
+        let in_own_row = self.maximum_row.map(|row| self.cell(row, column));
+        let above_header = self.maximum_row_above.map(|row| self.cell(row, column));
         // Moodle's worksheet and Gradescope repeat it beside each grade.
         let next_title = self.header.text(column + 1);
         let is_beside = terms::WORKSHEET_MAXIMUM.has(next_title)
@@ -171,7 +192,7 @@ impl<'a> Export<'a> {
 
     /// This includes a maximum whose row has no label that we know.
     pub fn highest_grade(&self, column: usize) -> Option<f64> {
-        let on_top = self.rows_below_titles().map(|it| self.cell(it.row, column));
+        let on_top = below_titles(self.list).map(|it| self.cell(it.row, column));
         self.students_cells(column).chain(on_top).filter_map(number).reduce(f64::max)
     }
 
@@ -196,7 +217,7 @@ impl<'a> Export<'a> {
     /// A list of groups, `1,2`, looks like a grade, so the title or the maximum must say it is one.
     fn is_grade_column(&self, column: usize) -> bool {
         let Title { name, holds, platform, .. } = &self.titles[column];
-        if self.list.layout.is_identity(column) || *holds == Holds::Text {
+        if self.is_identity(column) || *holds == Holds::Text {
             return false;
         }
         if *platform != Platform::Plain || self.written_maximum(column).is_some() {
@@ -209,6 +230,12 @@ impl<'a> Export<'a> {
         let is_numbers = self.students_cells(column).all(|it| is_blank(it) || number(it).is_some());
         !terms::SECTION.has_a_word_of(name) && (has_grade_word || (is_comma_country && is_numbers))
     }
+}
+
+/// The rows between the header and the first student, which describe the columns.
+fn below_titles(list: &ClassList) -> impl Iterator<Item = &Skipped> {
+    let between = list.layout.first_row..list.students.first().map_or(0, Listed::row);
+    list.skipped.iter().filter(move |it| between.contains(&it.row))
 }
 
 /// Words and numbers apart, so that `Lab01` and `lab #1` are the same.

@@ -1,28 +1,61 @@
-//! Fills one column of the instructor's own export, and leaves every other byte as it was.
+//! Puts a lab's totals into one column of a gradebook.
+//!
+//! A platform's export becomes an upload that holds only what changes. A plain sheet stays whole.
 
 mod export;
-mod numbers;
 mod platform;
-mod request;
-mod rewrite;
 mod target;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
+use encoding_rs::Encoding;
+
 use super::class_list::{ClassList, Listed};
-use super::matching::match_students;
+use super::matching::{MatchBy, match_students};
 use super::names::Likeness;
 use super::profile::{Profile, describe};
 use super::round_points;
+use super::sheet::{self, Row};
+use crate::encoding;
 use crate::model::{PlayerId, Role};
 use crate::store::Account;
 use crate::text::{counted, quoted};
 use export::Export;
-use numbers::{is_blank, number};
-pub use request::{Request, Scaling, WhenFilled};
-use target::Target;
+use platform::{Platform, is_blank, number};
+use target::{Target, Written};
+
+/// What the instructor asks of `grades --into`.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub title: String,
+    /// What the lab is out of.
+    pub lab_points: f64,
+    /// Add the column even though another has a similar title.
+    pub adds_anyway: bool,
+    /// `None` refuses a column whose maximum is not the lab's.
+    pub scaling: Option<Scaling>,
+    /// `None` refuses if a cell holds another number, which a person may have given for a reason.
+    pub when_filled: Option<WhenFilled>,
+    pub match_by: Option<MatchBy>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scaling {
+    ToTheColumn,
+    /// To this maximum, for a file that does not say the column's.
+    To(f64),
+    AsTheyAre,
+}
+
+/// What happens to a cell that holds a grade. One that holds text, such as `EX`, always stays.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum WhenFilled {
+    Keep,
+    Raise,
+    Replace,
+}
 
 pub struct Filled {
     pub bytes: Vec<u8>,
@@ -30,6 +63,39 @@ pub struct Filled {
     pub report: Vec<String>,
     /// One line that sums it up.
     pub result: String,
+    written: Written,
+    encoding: &'static Encoding,
+    is_whole_sheet: bool,
+}
+
+impl Filled {
+    /// Whether these bytes are an earlier result like this one, so that replacing them loses
+    /// nothing: an upload for the same platform, or the same sheet with other grades in our column.
+    pub fn is_like(&self, earlier: &[u8]) -> bool {
+        let Written { text, separator, column } = &self.written;
+        let Ok((earlier, _)) = encoding::decode(earlier, Some(self.encoding)) else { return false };
+        if sheet::check_size(&earlier, *separator).is_err() {
+            return false;
+        }
+        let agree = |old: &Row, new: &Row| {
+            (0..old.width().max(new.width()))
+                .all(|it| it == *column || old.text(it) == new.text(it))
+        };
+        let has_grade = |row: &Row| number(row.text(*column)).is_some();
+        let (mut old, mut new) = (sheet::rows(&earlier, *separator), sheet::rows(text, *separator));
+        if !self.is_whole_sheet {
+            let headers = old.next().zip(new.next());
+            return headers.is_some_and(|(old, new)| agree(&old, &new))
+                && old.all(|it| has_grade(&it));
+        }
+        let is_earlier = |old: Row| {
+            let cell = old.text(*column);
+            let is_ours =
+                |new: &Row| is_blank(cell) || has_grade(&old) || cell == new.text(*column);
+            new.next().is_some_and(|new| agree(&old, &new) && is_ours(&new))
+        };
+        old.all(is_earlier)
+    }
 }
 
 /// `roster` includes dropped students, so that their rows are known for theirs.
@@ -41,6 +107,7 @@ pub fn fill(
 ) -> Result<Filled, String> {
     let export = Export::new(list)?;
     let target = Target::choose(&export, request)?;
+    let full_mark = target.full_mark(request.lab_points, request.scaling)?;
     let matches = match_students(&list.students, roster, request.match_by)?;
     let matched: HashSet<_> = matches.accounts.iter().flatten().map(|account| account.id).collect();
     if matched.is_empty() {
@@ -52,8 +119,7 @@ pub fn fill(
         ));
     }
 
-    let mut filling =
-        Filling { export: &export, target, report: matches.remarks, kept: 0, same: 0, written: 0 };
+    let mut filling = Filling::new(target, request, full_mark, matches.remarks);
     let mut unmatched = 0;
     for (student, account) in list.students.iter().zip(matches.accounts) {
         match account {
@@ -63,7 +129,7 @@ pub fn fill(
             Some(account) => {
                 filling.report.extend(other_name(student, account));
                 if let Some(total) = grade_of(account.id) {
-                    filling.enter(student, total, request.when_filled);
+                    filling.enter(student, total);
                 }
             }
             None => {
@@ -85,7 +151,7 @@ pub fn fill(
             .report
             .push(format!("No match: {} is not in the export ({grade}).", describe(student)));
     }
-    filling.finish(unmatched)
+    filling.finish(&export, unmatched)
 }
 
 /// The matcher found them believable, but only the instructor knows a new name from a relative's.
@@ -95,62 +161,95 @@ fn other_name(student: &Listed, account: &Account) -> Option<String> {
         .then(|| format!("Taken as one person: {}, and {}.", student.describe(), describe(account)))
 }
 
-/// The column as it is being filled, with a count of what happened to the grades.
+/// The column as it is being filled, with what happened to the grades.
 struct Filling<'a> {
-    export: &'a Export<'a>,
-    target: Target,
+    target: Target<'a>,
+    request: &'a Request,
+    /// What each total is multiplied by.
+    factor: f64,
     report: Vec<String>,
+    /// The cells that stay, though the lab gives something else.
+    kept: Vec<String>,
+    /// How many of those hold a number.
+    other_numbers: usize,
     written: usize,
     same: usize,
-    kept: usize,
 }
 
-impl Filling<'_> {
-    fn enter(&mut self, student: &Listed, total: f64, when_filled: WhenFilled) {
-        let Target { edit, mark, factor, .. } = &mut self.target;
-        let grade = round_points(total * *factor);
-        let new = mark.write(grade);
+impl<'a> Filling<'a> {
+    fn new(
+        target: Target<'a>,
+        request: &'a Request,
+        full_mark: f64,
+        mut report: Vec<String>,
+    ) -> Self {
+        let lab = request.lab_points;
+        let mut factor = 1.0;
+        if full_mark != lab {
+            factor = full_mark / lab;
+            report.push(format!("Scaled from the lab's {lab} points to the column's {full_mark}."));
+        }
+        let kept = Vec::new();
+        Self { target, request, factor, report, kept, other_numbers: 0, written: 0, same: 0 }
+    }
+
+    fn enter(&mut self, student: &Listed, total: f64) {
+        let grade = round_points(total * self.factor);
+        let new = self.target.mark.write(grade);
         for &row in &student.rows {
-            let old = if edit.is_new { "" } else { self.export.cell(row, edit.column) };
-            let is_replaced = match (number(old), when_filled) {
+            let old = self.target.cell(row);
+            let is_replaced = match (number(old), self.request.when_filled) {
                 (None, _) => is_blank(old),
                 (Some(old), _) if old == grade => {
                     self.same += 1;
                     continue;
                 }
-                (Some(_), WhenFilled::Keep) => false,
-                (Some(old), WhenFilled::Raise) => grade > old,
-                (Some(_), WhenFilled::Replace) => true,
+                (Some(_), None | Some(WhenFilled::Keep)) => false,
+                (Some(old), Some(WhenFilled::Raise)) => grade > old,
+                (Some(_), Some(WhenFilled::Replace)) => true,
             };
             let cell = format!("row {row}, {}, had {}", student.person.name, quoted(old));
             if !is_replaced {
-                self.kept += 1;
-                self.report.push(format!("Kept: {cell}, and the lab gives {new}."));
+                self.other_numbers += usize::from(number(old).is_some());
+                self.kept.push(format!("Kept: {cell}, and the lab gives {new}."));
                 continue;
             }
             if !is_blank(old) {
                 self.report.push(format!("Changed: {cell}, and now has {new}."));
             }
             self.written += 1;
-            edit.cells.insert(row, new.clone());
+            self.target.cells.insert(row, new.clone());
         }
     }
 
-    fn finish(self, unmatched: usize) -> Result<Filled, String> {
-        let Self { export, target, mut report, written, same, kept } = self;
-        let text = rewrite::rewrite(export, &target.edit);
-        let bytes = export.list.saved.encode(&text).map_err(|error| error.to_string())?;
-        report.extend(target.remarks);
-        let done = if target.edit.is_new { "Added" } else { "Filled" };
+    fn finish(self, export: &Export, unmatched: usize) -> Result<Filled, String> {
+        let Self { target, mut report, kept, same, other_numbers, .. } = self;
+        let label = &target.label;
+        if other_numbers > 0 && self.request.when_filled.is_none() {
+            return Err(format!(
+                "{label} holds another number in {}:\n  {}\nSay what happens to those: --filled \
+                 keep (they stay), --filled raise (the higher counts) or --filled replace (the \
+                 lab's counts). Text such as EX always stays.",
+                counted(other_numbers, "row"),
+                kept.join("\n  ")
+            ));
+        }
+        let done = if target.is_new { "Added" } else { "Filled" };
         let mut result =
-            format!("{done} the column {} with {}.", target.label, counted(written, "grade"));
-        for (what, count) in
-            [("Already there", same), ("Kept as they were", kept), ("Without a match", unmatched)]
-        {
+            format!("{done} the column {label} with {}.", counted(self.written, "grade"));
+        for (what, count) in [
+            ("Already there", same),
+            ("Kept as they were", kept.len()),
+            ("Without a match", unmatched),
+        ] {
             if count > 0 {
                 result += &format!(" {what}: {count}.");
             }
         }
-        Ok(Filled { bytes, report, result })
+        report.extend(kept);
+        let (written, saved) = (target.write(), export.list.saved);
+        let bytes = saved.encode(&written.text).map_err(|error| error.to_string())?;
+        let is_whole_sheet = export.platform == Platform::Plain;
+        Ok(Filled { bytes, report, result, written, encoding: saved.encoding, is_whole_sheet })
     }
 }

@@ -1,8 +1,7 @@
-//! What each platform adds to the title that a teacher gave a column.
+//! How each platform writes a gradebook: what it adds to a column's title, and its numbers.
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::numbers::{DecimalMark, number};
 use crate::lab::names::{squeezed, words};
 use crate::lab::sheet::{Row, unguarded};
 use crate::lab::vocabulary as terms;
@@ -155,7 +154,9 @@ fn typed_maximum(text: &str) -> Option<Title> {
 }
 
 impl Platform {
-    pub fn of(header: &Row, titles: &[Title]) -> Self {
+    /// `starts_with_id` tells Sakai's export from a sheet in which someone typed `Lab 1 [10]`.
+    pub fn of(header: &Row, starts_with_id: bool) -> Self {
+        let titles: Vec<_> = header.filled().map(Title::read).collect();
         let has = |wanted: &str| header.filled().any(|title| squeezed(title) == wanted);
         let has_any = |known: terms::Vocabulary| header.filled().any(|title| known.has(title));
         let decorates = |platform| titles.iter().any(|title| title.platform == platform);
@@ -176,7 +177,7 @@ impl Platform {
             Self::Moodle
         } else if decorates(Self::Blackboard) || (has("username") && has("availability")) {
             Self::Blackboard
-        } else if decorates(Self::Sakai) {
+        } else if decorates(Self::Sakai) && starts_with_id {
             Self::Sakai
         } else {
             Self::Plain
@@ -190,10 +191,65 @@ impl Platform {
         }
         let maximum = mark.write(maximum);
         match self {
-            Self::Blackboard => format!("{name} [Total Pts: {maximum} Score]"),
             Self::Brightspace => format!("{name} Points Grade <Numeric MaxPoints:{maximum}>"),
             Self::Sakai => format!("{name} [{maximum}]"),
-            Self::Canvas | Self::Moodle | Self::MoodleWorksheet | Self::Plain => name.to_owned(),
+            _ => name.to_owned(),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+impl DecimalMark {
+    /// The mark of a number that has decimals.
+    pub fn of(text: &str) -> Option<Self> {
+        number(text)?;
+        text.rfind(['.', ','])
+            .map(|at| if text[at..].starts_with(',') { Self::Comma } else { Self::Point })
+    }
+
+    pub fn write(self, number: f64) -> String {
+        match self {
+            Self::Point => number.to_string(),
+            Self::Comma => number.to_string().replace('.', ","),
+        }
+    }
+}
+
+/// Reads `7.5`, `7,50`, `75.00 %` and `1,000.00`, but not `1,000`, which could be either of two.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim_end_matches('%').trim();
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    if !digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte)) {
+        return None;
+    }
+    let Some(at) = text.rfind(['.', ',']) else { return text.parse().ok() };
+    let (whole, fraction) = text.split_at(at);
+    let (mark, fraction) = fraction.split_at(1);
+    let may_be_thousands = mark == "," && fraction.len() == 3 && !whole.contains('.');
+    if whole.contains(mark) || may_be_thousands {
+        return None;
+    }
+    format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok()
+}
+
+/// Moodle writes `-` where there is no grade.
+pub fn is_blank(cell: &str) -> bool {
+    matches!(cell, "" | "-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_number_is_a_grade() {
+        let numbers = ["7", "7.5", "7,50", "-1", "75.00 %", "1,000.50", "1.000,50"];
+        assert_eq!(numbers.map(number), [7.0, 7.5, 7.5, -1.0, 75.0, 1000.5, 1000.5].map(Some));
+        assert_eq!(["", "-", ".", "EX", "inf", "1e3", "1,000", "1,2,3"].map(number), [None; 8]);
     }
 }
