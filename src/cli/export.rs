@@ -7,7 +7,7 @@ use super::support::source::Source;
 use crate::game::rules::Secrets;
 use crate::replay::{write_cast, write_json_lines};
 use crate::store::Folder;
-use crate::web::replay_page;
+use crate::web::{Grading, graded_replay_page};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,12 +29,16 @@ enum ExportFormat {
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
     // Stdout is the export, and often a file.
-    args.source.listing_on_stderr().with_recording(folder, |recording| {
+    args.source.listing_on_stderr().with_recording(folder, |recording, attempt| {
         let mut bytes = Vec::new();
         match args.format {
             ExportFormat::Jsonl => write_json_lines(&recording, &mut bytes)?,
             ExportFormat::Cast => write_cast(&recording, &mut bytes)?,
-            ExportFormat::Html => bytes = replay_page(&recording, Secrets::Shown)?.into_bytes(),
+            ExportFormat::Html => {
+                let (lab, exercise) = attempt.map(|it| (it.lab, it.exercise)).unzip();
+                let grading = Grading { lab, exercise, points: None };
+                bytes = graded_replay_page(&recording, Secrets::Shown, &grading)?.into_bytes();
+            }
         }
         print(bytes)
     })

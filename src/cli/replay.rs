@@ -39,7 +39,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    args.source.with_recording(folder, |recording| match args.step {
+    args.source.with_recording(folder, |recording, _| match args.step {
         true => stepper::run(recording, args.speed.unwrap_or(1.0)),
         false => transcript(&recording, args.speed, args.explain),
     })

@@ -226,6 +226,14 @@ pub struct Concept {
 pub struct ConceptResult {
     pub concept: Concept,
     pub missed: bool,
+    /// The session's line that missed it, counted from 1. Only `replay::concepts` fills it in.
+    pub line: Option<u32>,
+}
+
+impl ConceptResult {
+    pub fn new(concept: Concept, missed: bool) -> Self {
+        Self { concept, missed, line: None }
+    }
 }
 
 /// What a game is lent while it plays one line, and where it reports what happened.

@@ -70,14 +70,16 @@ pub enum RulesVersion {
     V1 = 1,
     /// The walk quiz takes the handout's sentences as endings, and there is an undo quiz.
     V2 = 2,
+    /// A Wumpus turn is safe if it is so in every cave that fits, however long the proof.
+    V3 = 3,
 }
 
 impl RulesVersion {
     /// The version of every new session.
-    pub const LATEST: Self = Self::V2;
+    pub const LATEST: Self = Self::V3;
 
     pub fn from_number(number: u32) -> Option<Self> {
-        [Self::V1, Self::V2].into_iter().find(|version| version.number() == number)
+        [Self::V1, Self::V2, Self::V3].into_iter().find(|version| version.number() == number)
     }
 
     pub fn number(self) -> u32 {

@@ -69,15 +69,17 @@ pub fn concepts(recording: &Recording) -> Vec<ConceptResult> {
     let Some(parameters) = recording.setup.options.exercise else { return Vec::new() };
     let (mut session, _) = Session::start(recording.setup);
     let mut findings: Vec<ConceptResult> = Vec::new();
-    for entry in &recording.entries {
+    for (entry, line) in recording.entries.iter().zip(1..) {
         session.perform(&entry.action);
-        findings.extend(&session.notes().findings);
+        let with_line =
+            |it: &ConceptResult| ConceptResult { line: it.missed.then_some(line), ..*it };
+        findings.extend(session.notes().findings.iter().map(with_line));
     }
     if session.standing().turns > 0 {
         let tested = always_tested(parameters).iter();
-        findings.extend(tested.map(|&concept| ConceptResult { concept, missed: false }));
+        findings.extend(tested.map(|&concept| ConceptResult::new(concept, false)));
     }
-    // A miss sorts first, and so is the one that is kept.
+    // The earliest miss sorts first, and so is the one that is kept.
     findings.sort_by_key(|finding| (finding.concept.key, !finding.missed));
     findings.dedup_by_key(|finding| finding.concept.key);
     findings

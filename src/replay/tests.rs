@@ -361,4 +361,8 @@ fn a_hunt_misses_the_kinds_of_needless_risk_that_it_took() {
     assert_eq!(missed(&["m 12", "s 1 3"]), ["risk_shot"]);
     assert_eq!(missed(&["m 12", "m 3", "m 4"]), ["risk_bats"]);
     assert_eq!(missed(&["m 12", "u", "m 20", "m 16"]), ["risk_pit", "risk_wumpus"]);
+
+    let twice = record(Session::start(setup).0, &["m 12", "oops", "s 1 3", "u", "s 1 11"]).0;
+    let lines: Vec<_> = concepts(&twice).iter().map(|it| (it.concept.key, it.line)).collect();
+    assert_eq!(lines[1..3], [("risk_pit", None), ("risk_shot", Some(3))]);
 }

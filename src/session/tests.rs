@@ -335,7 +335,7 @@ fn the_handouts_words_answer_a_walk_question_from_version_2_on() {
 #[test]
 fn only_known_versions_and_fitting_exercises_pass_the_check() {
     assert_eq!(walk_quiz(2).check(), Ok(()));
-    for rules in [0, 3] {
+    for rules in [0, RulesVersion::LATEST.number() + 1] {
         assert!(walk_quiz(rules).check().unwrap_err().contains("use a newer wumpd"));
     }
     for (game, parameters) in [

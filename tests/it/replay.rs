@@ -186,3 +186,14 @@ fn one_unreadable_session_is_named_and_stops_nothing() {
     assert_has(place.fail(&["replay", "2"]), "session 2 cannot be read");
     assert_has(bot.ok("/sessions")["text"].as_str().unwrap(), "walk");
 }
+
+#[test]
+fn an_exported_page_names_the_lab_of_a_stored_attempt() {
+    let place = Place::new();
+    let code = place.enrol(&["Ada Lovelace"]);
+    let server = place.serve_lab(&[]);
+    server.bot_with_code(&code).ok("/start walk");
+    let sql = "SELECT lab FROM sessions";
+    let lab: String = place.database().query_row(sql, [], |row| row.get(0)).unwrap();
+    assert_has(place.run(&["export", "1", "--format", "html"]), &lab);
+}

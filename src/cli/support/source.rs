@@ -12,7 +12,7 @@ use crate::model::SessionId;
 use crate::replay::import::{self, Imported, Summary};
 use crate::replay::{outcome_name, rebuild};
 use crate::session::Recording;
-use crate::store::{Folder, SessionRow};
+use crate::store::{Attempt, Folder, SessionRow};
 use crate::text::counted;
 
 /// How the files start that are easily taken for a log or an export, and what to do with each.
@@ -115,22 +115,27 @@ impl Source {
 
     /// Hands the session to `show`, and then reports whatever was wrong with it or its file. If
     /// there are several to choose from, it lists them and fails, so that no script takes the list
-    /// for a transcript or an export.
+    /// for a transcript or an export. Only the database knows which exercise an attempt was at.
     pub fn with_recording(
         self,
         folder: &Folder,
-        show: impl FnOnce(Recording) -> Result<()>,
+        show: impl FnOnce(Recording, Option<Attempt>) -> Result<()>,
     ) -> Result<()> {
+        let mut attempt = None;
         let (recording, mut faults) = match (stored_id(&self.source), self.session) {
             (Some(id), Some(other)) if other != id => {
                 bail!("{id} is a session's id already; --session chooses among those of a file")
             }
-            (Some(id), _) => (load_stored(id, folder)?.1, Vec::new()),
+            (Some(id), _) => {
+                let (row, recording) = load_stored(id, folder)?;
+                attempt = row.attempt;
+                (recording, Vec::new())
+            }
             (None, Some(id)) => self.chosen_in_file(id)?,
             (None, None) => self.alone_in_file()?,
         };
         faults.extend(rebuild(&recording).err().map(|mismatch| mismatch.to_string()));
-        show(recording)?;
+        show(recording, attempt)?;
         let Some(last) = faults.pop() else { return Ok(()) };
         faults.iter().for_each(|fault| note(format!("wumpd: {fault}")));
         bail!(last)

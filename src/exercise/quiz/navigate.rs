@@ -147,10 +147,9 @@ impl Markable for MoveQuestion {
         let missed = given != self.right_answer();
         let planted = case_of(self.query, self.blocked)
             .concept()
-            .map(|concept| ConceptResult { concept, missed });
-        let mirrored = self
-            .mirrored_answer()
-            .map(|mirrored| ConceptResult { concept: MIRRORED, missed: given == mirrored });
+            .map(|concept| ConceptResult::new(concept, missed));
+        let mirrored =
+            self.mirrored_answer().map(|mirrored| ConceptResult::new(MIRRORED, given == mirrored));
         let credit = if missed { Credit::Nothing } else { Credit::Full };
         Ok(Reading::Answered {
             given,

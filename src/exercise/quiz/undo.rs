@@ -232,8 +232,7 @@ impl Markable for UndoQuestion {
         } else {
             Credit::Nothing
         };
-        let finding =
-            ConceptResult { concept: self.trap.concept(), missed: credit != Credit::Full };
+        let finding = ConceptResult::new(self.trap.concept(), credit != Credit::Full);
         Ok(Reading::Answered { given, credit, findings: vec![finding] })
     }
 

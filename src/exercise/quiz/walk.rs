@@ -103,7 +103,7 @@ impl Markable for WalkQuestion {
         let line = words.collect::<Vec<_>>().join(" ").replace(['(', ')'], " ");
         let line = match version {
             RulesVersion::V1 => line,
-            RulesVersion::V2 => without_handouts_words(&line),
+            RulesVersion::V2 | RulesVersion::V3 => without_handouts_words(&line),
         };
         let mut words = Words::new(&line);
         let x = coordinate(words.next().unwrap_or("()"))?;
@@ -133,8 +133,7 @@ impl Markable for WalkQuestion {
             (true, false) => Credit::Half("the position, not the ending"),
             (false, _) => Credit::Nothing,
         };
-        let finding =
-            ConceptResult { concept: concept(right_ending), missed: credit != Credit::Full };
+        let finding = ConceptResult::new(concept(right_ending), credit != Credit::Full);
         Ok(Reading::Answered {
             given: Answer::Walk { position, ending },
             credit,

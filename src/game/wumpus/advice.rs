@@ -6,10 +6,9 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::board::{ARROW_RANGE, Board};
+use super::board::{ARROW_RANGE, Board, is_sure_shot};
 use super::cave::{Room, Rooms};
 use super::knowledge::Knowledge;
-use crate::game::Verdict;
 use crate::game::dice::{Dice, DiceKind};
 use crate::text::listed;
 
@@ -65,22 +64,6 @@ impl Outlook<'_> {
         .or_else(|| self.nearest(|room| self.worth_exploring(room)))
     }
 
-    pub fn judge_move(self, to: Room) -> Verdict {
-        self.judge(self.knowledge.safe_rooms().contains(to))
-    }
-
-    pub fn judge_shot(self, aim: &[Room]) -> Verdict {
-        self.judge(self.knowledge.is_sure_shot(self.room, aim))
-    }
-
-    /// Only a risky turn pays for the search.
-    fn judge(self, is_safe: bool) -> Verdict {
-        if is_safe {
-            return Verdict::Safe;
-        }
-        if self.advise().is_some() { Verdict::NeedlessRisk } else { Verdict::ForcedGuess }
-    }
-
     /// Searches the safe rooms, breadth first, for one that has a goal.
     fn nearest(self, goal_in: impl Fn(Room) -> Option<Goal>) -> Option<Advice> {
         let mut unseen = self.knowledge.safe_rooms() & !Rooms::from(self.room);
@@ -104,7 +87,7 @@ impl Outlook<'_> {
             return None;
         }
         (1..=ARROW_RANGE).find_map(|length| {
-            let is_sure = |aim: &[Room; 3]| self.knowledge.is_sure_shot(from, &aim[..length]);
+            let is_sure = |aim: &[Room; 3]| is_sure_shot(from, &aim[..length], wumpus);
             let aim = flights(from).find(is_sure)?;
             Some(Goal::Shoot { aim: aim[..length].to_vec(), wumpus })
         })

@@ -100,7 +100,7 @@ impl Board {
 
     fn fly(&mut self, colony: usize, dice: &mut Dice) {
         self.player = Room::random(dice, self.player.into());
-        self.bats[colony] = Room::random(dice, Rooms::from(self.bats) | self.player.into());
+        self.bats[colony] = Room::random(dice, !new_roosts(self.bats, self.player));
     }
 
     /// Shoots the arrow at `aim`, room by room. Returns the ending, if the shot brings one.
@@ -133,4 +133,14 @@ pub fn arrow_path(from: Room, aim: &[Room]) -> impl Iterator<Item = Room> {
         *arrow = if is_adjacent { target } else { arrow.lowest_neighbour() };
         Some(*arrow)
     })
+}
+
+/// Whether a shot passes every room in `wumpus` before it can hit the player.
+pub fn is_sure_shot(from: Room, aim: &[Room], wumpus: Rooms) -> bool {
+    wumpus.is_within(arrow_path(from, aim).take_while(|room| *room != from).collect())
+}
+
+/// The rooms that a colony may settle in once it has dropped the player in `landing`.
+pub fn new_roosts(bats: [Room; 2], landing: Room) -> Rooms {
+    !(Rooms::from(bats) | landing.into())
 }

@@ -24,7 +24,7 @@ const TUNNELS: [[u8; 3]; ROOMS] = [
 pub struct Room(u8);
 
 /// A set of rooms, lowest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Room>"))]
 pub struct Rooms(
     // One bit a room.
@@ -99,7 +99,12 @@ impl Rooms {
 
     /// Lowest first.
     pub fn iter(self) -> impl Iterator<Item = Room> {
-        (1..=ROOMS as u8).map(Room).filter(move |room| self.contains(*room))
+        let mut rest = self;
+        std::iter::from_fn(move || {
+            let lowest = Room::new(i64::from(rest.0.trailing_zeros()) + 1)?;
+            rest.set(lowest, false);
+            Some(lowest)
+        })
     }
 }
 

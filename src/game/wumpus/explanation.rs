@@ -9,12 +9,15 @@ use super::advice::{Outlook, flights, shot_command};
 use super::board::{ARROW_RANGE, Board, arrow_path};
 use super::cave::{Room, Rooms};
 use super::notebook::Notebook;
-use super::odds::Odds;
+use super::odds::{Caves, Odds};
 use crate::game::{Outcome, Verdict};
 use crate::text::listed;
 
 /// Up to this many rooms are named one by one.
 const MOST_ROOMS_NAMED: usize = 5;
+/// Before version 3 of the rules, a turn was safe only if the simple deduction proved it.
+const UNCREDITED: &str =
+    "but only by a longer deduction than the rules gave credit for when this session was played.";
 
 /// Explains what the player of `board` is about to do. Of the board, it reads only what the
 /// player can see.
@@ -30,8 +33,8 @@ pub(super) fn explain(
         Verdict::NeedlessRisk => "needless risk",
     };
     let here = board.player;
-    let outlook = Outlook { knowledge: notebook.knowledge(), room: here, arrow: board.arrow };
-    let odds = Odds::count(notebook);
+    let outlook = Outlook { knowledge: &notebook.page.knowledge, room: here, arrow: board.arrow };
+    let odds = Caves::fitting(notebook).odds();
     let danger = match gamble {
         Gamble::Move(to) => dangers_of_move(here, *to, &odds),
         Gamble::Shot(aim) => {
@@ -56,24 +59,21 @@ fn dangers_of_move(here: Room, to: Room, odds: &Odds) -> String {
         ("rustling", "bats", odds.bats),
     ];
     let mut sentences = Vec::new();
-    for (clue, hazard, counts) in hazards.iter().filter(|(_, _, counts)| counts.of(to) > 0) {
-        let rooms = listed((counts.rooms() & here.neighbours()).iter(), "or");
-        let chance = odds.percent(counts.of(to));
+    for (clue, hazard, weights) in hazards.iter().filter(|(_, _, weights)| weights.of(to) > 0.0) {
+        let rooms = listed((weights.rooms() & here.neighbours()).iter(), "or");
+        let chance = odds.percent(weights.of(to));
         sentences.push(format!(
             "The {clue} in room {here} meant {hazard} in {rooms}: the chance for room {to} was \
              {chance}%."
         ));
     }
-    if odds.death.of(to) == odds.caves {
+    if odds.percent(odds.death.of(to)) == 100 {
         sentences.push(format!("Entering room {to} was certain death."));
-    } else if odds.bats.of(to) > 0 {
+    } else if odds.bats.of(to) > 0.0 {
         sentences.push("Bats can drop you in a pit or on the Wumpus.".to_owned());
     }
     if sentences.is_empty() {
-        return format!(
-            "Room {to} was in fact free, but only because the hazards start in different rooms. \
-             Verdicts take each kind of hazard by itself."
-        );
+        return format!("Room {to} was in fact free, {UNCREDITED}");
     }
     sentences.join(" ")
 }
@@ -82,7 +82,7 @@ fn wumpus_clue(notebook: &Notebook, here: Room, odds: &Odds) -> String {
     let places = odds.wumpus.rooms();
     // A stench from before he last moved is no clue, unless it still fits.
     let still_fits = |room: &Room| places.is_within(room.neighbours());
-    let smelt_in = notebook.visits.with_stench();
+    let smelt_in = notebook.page.visits.with_stench();
     let witness = (smelt_in & here.into()).iter().chain(smelt_in.iter()).find(still_fits);
     let rooms = if places.count() <= MOST_ROOMS_NAMED {
         listed(places.iter(), "or")
@@ -97,26 +97,20 @@ fn wumpus_clue(notebook: &Notebook, here: Room, odds: &Odds) -> String {
 
 fn dangers_of_shot(board: &Board, aim: &[Room], odds: &Odds) -> String {
     let here = board.player;
-    let hits = odds.shot_ends_as(Outcome::Won, board, aim);
-    let eaten = odds.shot_ends_as(Outcome::Eaten, board, aim);
+    let hits = odds.percent(odds.shot_ends_as(Outcome::Won, board, aim));
+    let eaten = odds.percent(odds.shot_ends_as(Outcome::Eaten, board, aim));
     let path: Vec<Room> = arrow_path(here, aim).take_while(|room| *room != here).collect();
     let comes_back = path.len() < aim.len();
-    let shot =
-        format!("The chance of hitting him in {} was {}%.", listed(path, "or"), odds.percent(hits));
-    let miss = if hits == odds.caves {
-        "It was sure only because the hazards start in different rooms. Verdicts take each kind \
-         of hazard by itself."
-            .to_owned()
+    let shot = format!("The chance of hitting him in {} was {hits}%.", listed(path, "or"));
+    let miss = if hits == 100 {
+        format!("It was in fact sure, {UNCREDITED}")
     } else if comes_back {
         let unless = if hits > 0 { " unless it hit him first" } else { "" };
         format!("The arrow's path led back to you in room {here}: certain death{unless}.")
-    } else if eaten == odds.caves {
+    } else if eaten == 100 {
         format!("A miss would send him into room {here}: certain death.")
     } else if eaten > 0 {
-        format!(
-            "The chance of missing and sending him into room {here}, to eat you, was {}%.",
-            odds.percent(eaten)
-        )
+        format!("The chance of missing and sending him into room {here}, to eat you, was {eaten}%.")
     } else {
         "A miss would move him and cost you the arrow.".to_owned()
     };
@@ -140,7 +134,8 @@ fn compare_move(entered: Room, outlook: Outlook, odds: &Odds) -> String {
         format!("any hazard there was {any}%, against {any_entered}%")
     };
     format!(
-        "Nothing was left to deduce, but room {best} was a better guess: the chance of {chances}."
+        "{}, but room {best} was a better guess: the chance of {chances}.",
+        what_was_left(any == 0)
     )
 }
 
@@ -160,8 +155,9 @@ fn compare_shot(aim: &[Room], board: &Board, odds: &Odds) -> String {
         .min_by_key(|(rank, _)| *rank);
     match best {
         Some(((deaths, Reverse(hits)), aim)) => format!(
-            "Nothing was left to deduce, but '{}' was a better shot: its chance of hitting was \
-             {hits}%, and of killing you {deaths}%.",
+            "{}, but '{}' was a better shot: its chance of hitting was {hits}%, and of killing \
+             you {deaths}%.",
+            what_was_left(hits == 100),
             shot_command(&aim)
         ),
         None => format!(
@@ -169,6 +165,11 @@ fn compare_shot(aim: &[Room], board: &Board, odds: &Odds) -> String {
             board.player
         ),
     }
+}
+
+/// A guess is forced once the simple deduction has run out. A longer one may still find a sure thing.
+fn what_was_left(is_a_sure_thing: bool) -> &'static str {
+    if is_a_sure_thing { "No simple deduction was left" } else { "Nothing was left to deduce" }
 }
 
 /// The rooms that are not safe, and that the player can get to through safe ones.

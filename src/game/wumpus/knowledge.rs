@@ -3,8 +3,13 @@
 //! There are two pits and two colonies of bats, so one draft can be explained by one pit while the
 //! other is anywhere. Listing the possible *pairs* captures that: once two drafts far apart account
 //! for both pits, every room away from them is provably free.
+//!
+//! This is the *simple deduction*, which takes each kind of hazard by itself. Stored verdicts
+//! depend on exactly how much it proves. `odds.rs` goes further.
 
-use super::board::{Board, Senses, arrow_path};
+use serde::Serialize;
+
+use super::board::{Board, Senses, new_roosts};
 use super::cave::{ROOMS, Room, Rooms};
 
 /// A set of unordered pairs of rooms: for each room, the rooms that may be its partner.
@@ -26,6 +31,15 @@ pub struct Knowledge {
     pub wumpus: Suspects<Rooms>,
 }
 
+/// The rooms that could hold each hazard, going by all that the player has lived to see.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PossibleRooms {
+    pub wumpus: Rooms,
+    pub pits: Rooms,
+    pub bats: Rooms,
+}
+
 impl Pairs {
     const NONE: Self = Self([Rooms::NONE; ROOMS]);
 
@@ -42,7 +56,7 @@ impl Pairs {
     }
 
     /// Pairs `room` with each of `partners`.
-    pub fn add(&mut self, room: Room, partners: Rooms) {
+    fn add(&mut self, room: Room, partners: Rooms) {
         self.0[room.index()] = self.partners(room) | partners;
         for partner in partners.iter() {
             self.0[partner.index()] = self.partners(partner) | room.into();
@@ -87,7 +101,7 @@ impl Pairs {
     pub fn after_flight(&self, from: Room, to: Room) -> Self {
         let mut after = Self::NONE;
         for other_colony in self.partners(from).iter() {
-            after.add(other_colony, !Rooms::from([from, to, other_colony]));
+            after.add(other_colony, new_roosts([from, other_colony], to));
         }
         after
     }
@@ -145,6 +159,15 @@ impl Knowledge {
         self.wumpus.note_calm(room, senses.stench);
     }
 
+    pub fn possible(&self) -> PossibleRooms {
+        let Self { pits, bats, wumpus } = self;
+        PossibleRooms {
+            wumpus: wumpus.places,
+            pits: pits.places.rooms(),
+            bats: bats.places.rooms(),
+        }
+    }
+
     /// The rooms that are provably free of pit, bats and Wumpus.
     pub fn safe_rooms(&self) -> Rooms {
         !(self.pits.places.rooms() | self.bats.places.rooms() | self.wumpus.places)
@@ -157,11 +180,5 @@ impl Knowledge {
         (wumpus.meets(near) && wumpus.meets(!near))
             || self.pits.places.is_undecided_about(near)
             || self.bats.places.is_undecided_about(near)
-    }
-
-    /// Whether the shot passes every room where the Wumpus could be before it can hit the player.
-    pub fn is_sure_shot(&self, from: Room, aim: &[Room]) -> bool {
-        let passed = arrow_path(from, aim).take_while(|room| *room != from).collect();
-        self.wumpus.places.is_within(passed)
     }
 }

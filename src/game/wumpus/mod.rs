@@ -32,11 +32,11 @@ use crate::model::{Refusal, RefusalCode};
 use crate::text::{counted, listed};
 use advice::{Advice, Outlook};
 pub use advice::{LOWEST_TURN_CAP, first_fair_seed};
-use board::{ARROW_RANGE, Board};
+use board::{ARROW_RANGE, Board, is_sure_shot};
 use cave::Room;
-use knowledge::Knowledge;
+use knowledge::PossibleRooms;
 use notebook::Notebook;
-use wording::PossibleRooms;
+use odds::Caves;
 pub use wording::{Event, Hidden, Node, View};
 
 /// One play of `wumpus`: the true boards, and a notebook of what the player can know of them.
@@ -45,6 +45,7 @@ pub struct Wumpus {
     /// The move number is the depth of this list, plus one.
     history: History<Board>,
     notebook: Notebook,
+    version: RulesVersion,
     caps: Caps,
     is_contest: bool,
     /// The player chose the seed, took a hint, or saw or set the board.
@@ -59,23 +60,40 @@ fn caps(options: &Options) -> Caps {
 impl Wumpus {
     fn outlook(&self) -> Outlook<'_> {
         let board = self.history.current();
-        Outlook { knowledge: self.notebook.knowledge(), room: board.player, arrow: board.arrow }
+        Outlook { knowledge: &self.notebook.page.knowledge, room: board.player, arrow: board.arrow }
     }
 
-    fn judge(&self, gamble: &Gamble) -> Verdict {
-        match gamble {
-            Gamble::Move(room) if self.notebook.is_familiar(*room) => Verdict::Safe,
-            Gamble::Move(room) => self.outlook().judge_move(*room),
-            Gamble::Shot(aim) => self.outlook().judge_shot(aim),
+    /// The rooms that verdicts take to be in danger. Grades follow from these, so each version of
+    /// the rules keeps its own way to find them.
+    fn possible(&self) -> PossibleRooms {
+        match self.version {
+            RulesVersion::V1 | RulesVersion::V2 => self.notebook.page.knowledge.possible(),
+            RulesVersion::V3 => Caves::fitting(&self.notebook).possible(),
         }
     }
 
+    fn judge(&self, gamble: &Gamble) -> Verdict {
+        let outlook = self.outlook();
+        let is_safe = |possible| gamble.risks(outlook.room, possible).is_empty();
+        // The simple deduction is never wrong that a turn is safe, and settles nearly all of them.
+        if is_safe(outlook.knowledge.possible()) || is_safe(self.possible()) {
+            Verdict::Safe
+        } else if outlook.advise().is_some() {
+            Verdict::NeedlessRisk
+        } else {
+            Verdict::ForcedGuess
+        }
+    }
+
+    /// Makes a move or a shot. It is judged first, while its result is still unknown.
     fn gamble(&mut self, gamble: &Gamble, context: &mut TurnContext<Event>) -> Flow {
         let verdict = self.judge(gamble);
         context.notes.verdict = Some(verdict);
         if verdict == Verdict::NeedlessRisk {
             context.tally.needless_risks += 1;
-            context.notes.findings = gamble.risks(self.notebook.knowledge());
+            let risks = gamble.risks(self.history.current().player, self.possible());
+            context.notes.findings =
+                risks.into_iter().map(|it| ConceptResult::new(it, true)).collect();
         }
         self.turn(context, |board, dice, events| match gamble {
             Gamble::Move(room) => board.enter(*room, dice, events),
@@ -84,6 +102,9 @@ impl Wumpus {
     }
 
     /// Lets `act` change a copy of the board, and pushes that copy as the next node.
+    ///
+    /// A [`Board`] is seven small numbers and is `Copy`, so the `*` below makes a new one. The old
+    /// node is never touched, and that is all that undo needs: it pops the new one.
     fn turn(
         &mut self,
         context: &mut TurnContext<Event>,
@@ -141,14 +162,10 @@ impl Rules for Wumpus {
         context: &mut TurnContext<Event>,
     ) -> (Self, Flow) {
         let board = Board::deal(context.dice);
-        // Verdicts, and so grades, follow from the notebook. One that deduces more would regrade
-        // stored attempts, so it belongs to a new version, with an arm of its own.
-        let notebook = match version {
-            RulesVersion::V1 | RulesVersion::V2 => Notebook::open(board.player, board.senses()),
-        };
         let game = Self {
             history: History::new(board),
-            notebook,
+            notebook: Notebook::open(board.player, board.senses()),
+            version,
             caps: caps(options),
             is_contest: options.is_contest(),
             is_practice: options.chosen_seed,
@@ -158,6 +175,7 @@ impl Rules for Wumpus {
 
     fn play(&mut self, words: Words, context: &mut TurnContext<Event>) -> Result<Flow, Refusal> {
         let board = *self.history.current();
+        // The `?` is the only way out with a refusal, and nothing has changed yet.
         let command = parse(words, &board, self.is_contest)?;
         self.is_practice |=
             matches!(command, Command::SetBoard(_) | Command::ShowBoard | Command::Hint);
@@ -215,7 +233,8 @@ impl Rules for Wumpus {
             exits: board.player.exits(),
             senses: board.senses(),
             has_arrow: board.arrow.is_none(),
-            visited: self.notebook.visits,
+            arrow: board.arrow,
+            visited: self.notebook.page.visits,
         }
     }
 
@@ -228,13 +247,7 @@ impl Rules for Wumpus {
     }
 
     fn hidden(&self) -> Option<Hidden> {
-        let knowledge = self.notebook.knowledge();
-        let possible = PossibleRooms {
-            wumpus: knowledge.wumpus.places,
-            pits: knowledge.pits.places.rooms(),
-            bats: knowledge.bats.places.rooms(),
-        };
-        Some(Hidden { board: *self.history.current(), possible })
+        Some(Hidden { board: *self.history.current(), possible: self.possible() })
     }
 
     fn draw(&self, secrets: Secrets) -> String {
@@ -405,15 +418,17 @@ enum Gamble {
 }
 
 impl Gamble {
-    /// The concepts that it misses, if it is a needless risk. One move can run several risks.
-    fn risks(&self, knowledge: &Knowledge) -> Vec<ConceptResult> {
-        let miss = |concept| ConceptResult { concept, missed: true };
-        let Self::Move(to) = self else { return vec![miss(SHOT)] };
-        let Knowledge { pits, bats, wumpus } = knowledge;
-        [(PIT, pits.places.rooms()), (WUMPUS, wumpus.places), (BATS, bats.places.rooms())]
-            .into_iter()
-            .filter(|(_, rooms)| rooms.contains(*to))
-            .map(|(concept, _)| miss(concept))
-            .collect()
+    /// The risks that it runs for a player in `room`. A safe turn runs none, and a move may run several.
+    fn risks(&self, room: Room, possible: PossibleRooms) -> Vec<Concept> {
+        match self {
+            Self::Shot(aim) if is_sure_shot(room, aim, possible.wumpus) => Vec::new(),
+            Self::Shot(_) => vec![SHOT],
+            Self::Move(to) => {
+                [(PIT, possible.pits), (WUMPUS, possible.wumpus), (BATS, possible.bats)]
+                    .into_iter()
+                    .filter_map(|(risk, rooms)| rooms.contains(*to).then_some(risk))
+                    .collect()
+            }
+        }
     }
 }

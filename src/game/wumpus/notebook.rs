@@ -3,229 +3,192 @@
 //! The notebook reads only the events and senses that the player is shown, never the board, so it
 //! cannot know more than they could.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer};
 
-use super::board::{Board, Senses};
-use super::cave::{Room, Rooms};
-use super::knowledge::{Knowledge, Pairs, Suspects};
+use super::board::{Board, Senses, new_roosts};
+use super::cave::{ROOMS, Room, Rooms};
+use super::knowledge::{Knowledge, Suspects};
 use super::wording::Event;
 use crate::game::history::History;
 
-#[derive(Clone)]
-pub struct Notebook {
-    /// Shared with copies of the session until something is learnt.
-    pages: Arc<Pages>,
-    /// Rooms walked into since a hazard last moved. Going back to one is safe and teaches nothing,
-    /// so it needs no deduction at all.
-    familiar: Rooms,
-    /// The node of the game's history in which a hazard last moved.
-    settled_since: u32,
-    pub visits: Visits,
-}
+/// A weight that is above 0 stays so, however often a flight is made and undone.
+const LEAST_WEIGHT: f64 = 1e-30;
 
 #[derive(Clone)]
-struct Pages {
-    knowledge: Knowledge,
+pub struct Notebook {
+    pub page: Page,
+    /// Those that led to the present board. An undo takes back the ones that it passes.
     upheavals: History<Upheaval>,
+}
+
+/// What is known of the hazards while they stay where they are.
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub knowledge: Knowledge,
+    /// A pair of rooms for the bats is more or less likely by the product of their two weights.
+    /// What was sensed after a flight that has been undone may fit one pair more often than another.
+    bat_weights: [f64; ROOMS],
+    pub visits: Visits,
 }
 
 /// A change to the hazards' places, with what was known just before it.
 #[derive(Clone)]
-struct Upheaval {
+pub struct Upheaval {
     /// The node of the game's history that it belongs to.
     depth: u32,
-    cause: Cause,
+    pub cause: Cause,
+    pub before: Page,
 }
 
-/// One way in which the Wumpus could have come to be in a room.
-#[derive(Clone, Copy)]
-pub struct WumpusTrail {
-    /// The room that he was dealt, or none if the player has set the board.
-    pub dealt: Rooms,
-    pub now: Room,
-}
-
-#[derive(Clone)]
-enum Cause {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
     Deal,
-    WumpusMoved(Suspects<Rooms>),
-    BatsLeft(Room, Suspects<Pairs>),
-    BoardSet(Box<Knowledge>),
+    BoardSet,
+    WumpusMoved,
+    Flight { from: Room, to: Room },
 }
 
 impl Notebook {
     pub fn open(room: Room, senses: Senses) -> Self {
-        let upheavals = History::new(Upheaval { depth: 0, cause: Cause::Deal });
-        let pages = Arc::new(Pages { knowledge: Knowledge::dealt(room), upheavals });
-        let mut notebook =
-            Self { pages, familiar: room.into(), settled_since: 0, visits: Visits::default() };
-        notebook.revise(room, senses, |_| {});
-        notebook
+        let mut page = Page::new(Knowledge::dealt(room));
+        page.stand_in(room, senses);
+        let deal = Upheaval { depth: 0, cause: Cause::Deal, before: page };
+        Self { page, upheavals: History::new(deal) }
     }
 
-    pub fn knowledge(&self) -> &Knowledge {
-        &self.pages.knowledge
-    }
-
-    pub fn are_bats_as_dealt(&self) -> bool {
-        let moves_bats =
-            |it: &Upheaval| matches!(it.cause, Cause::BatsLeft(..) | Cause::BoardSet(_));
-        !self.pages.upheavals.iter().any(moves_bats)
-    }
-
-    /// Every trail that fits what is known. Several rooms can have the same lowest neighbour, so
-    /// once he has moved, some of his places have more trails than others, and are more likely.
-    pub fn wumpus_trails(&self) -> Vec<WumpusTrail> {
-        let places = self.knowledge().wumpus.places;
-        let mut places_before_moves = Vec::new();
-        for upheaval in self.pages.upheavals.iter() {
-            match upheaval.cause {
-                Cause::WumpusMoved(before) => places_before_moves.push(before.places),
-                Cause::BoardSet(_) => {
-                    return places
-                        .iter()
-                        .map(|now| WumpusTrail { dealt: Rooms::NONE, now })
-                        .collect();
-                }
-                Cause::Deal | Cause::BatsLeft(..) => {}
-            }
-        }
-        let follow = |dealt: Room| {
-            let now = places_before_moves.iter().rev().try_fold(dealt, |room, possible| {
-                possible.contains(room).then(|| room.lowest_neighbour())
-            })?;
-            places.contains(now).then_some(WumpusTrail { dealt: dealt.into(), now })
-        };
-        Rooms::ALL.iter().filter_map(follow).collect()
-    }
-
-    pub fn is_familiar(&self, room: Room) -> bool {
-        self.familiar.contains(room)
-    }
-
-    /// Makes a change after which the player stands in `room`.
-    fn revise(&mut self, room: Room, senses: Senses, change: impl FnOnce(&mut Pages)) {
-        let pages = Arc::make_mut(&mut self.pages);
-        let upheavals_before = pages.upheavals.depth();
-        change(pages);
-        pages.knowledge.survived(room);
-        pages.knowledge.sensed(room, senses);
-        if pages.upheavals.depth() != upheavals_before {
-            self.familiar = Rooms::NONE;
-            self.settled_since = pages.upheavals.current().depth;
-        }
-        // A flight can end among the other bats.
-        self.familiar.set(room, pages.knowledge.safe_rooms().contains(room));
-        self.visits.note(room, senses);
+    /// Newest first.
+    pub fn upheavals(&self) -> impl Iterator<Item = &Upheaval> {
+        self.upheavals.iter()
     }
 
     /// Takes in a turn that left the player alive in `room`, at node `depth` of the history.
     pub fn note_turn(&mut self, depth: u32, events: &[Event], room: Room, senses: Senses) {
-        if !(self.is_familiar(room) && matches!(events, [Event::Moved { .. }])) {
-            self.revise(room, senses, |pages| pages.read_turn(depth, events));
-        }
-        self.visits.note(room, senses);
-    }
-
-    /// The player was shown the whole board.
-    pub fn note_board_shown(&mut self, board: &Board) {
-        self.revise(board.player, board.senses(), |pages| {
-            pages.knowledge = Knowledge::exact(board)
-        });
-    }
-
-    /// The player replaced node `depth`. The nodes before it keep the old board.
-    pub fn note_board_set(&mut self, depth: u32, board: &Board) {
-        self.familiar = Rooms::NONE;
-        self.visits = Visits::default();
-        self.revise(board.player, board.senses(), |pages| {
-            let last = pages.upheavals.current();
-            if !(last.depth == depth && matches!(last.cause, Cause::BoardSet(_))) {
-                pages.note_upheaval(depth, Cause::BoardSet(Box::new(pages.knowledge)));
-            }
-            pages.knowledge = Knowledge::exact(board);
-        });
-    }
-
-    /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
-    pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
-        if depth >= self.settled_since {
-            // There is nothing to deduce, but the room may last have been sensed in a turn that
-            // has been undone.
-            self.visits.note(room, senses);
-            return;
-        }
-        if self
-            .pages
-            .upheavals
-            .iter()
-            .take_while(|it| it.depth > depth)
-            .any(|it| matches!(it.cause, Cause::BoardSet(_)))
-        {
-            self.visits = Visits::default();
-        }
-        self.revise(room, senses, |pages| {
-            while pages.upheavals.current().depth > depth {
-                pages.take_back_upheaval();
-            }
-        });
-    }
-}
-
-impl Pages {
-    fn note_upheaval(&mut self, depth: u32, cause: Cause) {
-        self.upheavals.push(Upheaval { depth, cause });
-    }
-
-    fn read_turn(&mut self, depth: u32, events: &[Event]) {
         let was_flown = events.iter().any(|event| matches!(event, Event::Flown { .. }));
-        for event in events {
+        for (index, event) in events.iter().enumerate() {
+            let knowledge = &mut self.page.knowledge;
             match *event {
                 Event::Moved { room } if !was_flown => {
-                    self.knowledge.bats.places.narrow(room.into(), false)
+                    knowledge.bats.places.narrow(room.into(), false)
                 }
-                Event::ArrowFlew { room, .. } => self.knowledge.wumpus.places.set(room, false),
+                Event::ArrowFlew { room, .. } => knowledge.wumpus.places.set(room, false),
                 Event::WumpusSlipped { from } => {
-                    self.knowledge.wumpus.places = from.into();
-                    self.wumpus_moved(depth);
+                    knowledge.wumpus.places = from.into();
+                    self.note_upheaval(depth, Cause::WumpusMoved);
+                    // Bats in his room would have flown the player on, even after a landing.
+                    if !matches!(events.get(index + 1), Some(Event::Flown { .. })) {
+                        self.page.bat_weights[from.index()] = 0.0;
+                    }
                 }
-                Event::Missed => self.wumpus_moved(depth),
+                Event::Missed => self.note_upheaval(depth, Cause::WumpusMoved),
                 Event::Flown { from, to } => {
-                    self.knowledge.survived(from);
-                    let before = self.knowledge.bats;
-                    self.note_upheaval(depth, Cause::BatsLeft(from, before));
-                    self.knowledge.bats = Suspects::new(before.places.after_flight(from, to));
+                    knowledge.survived(from);
+                    self.note_upheaval(depth, Cause::Flight { from, to });
                 }
                 _ => {}
             }
         }
+        self.page.stand_in(room, senses);
     }
 
-    fn wumpus_moved(&mut self, depth: u32) {
-        let before = self.knowledge.wumpus;
-        self.note_upheaval(depth, Cause::WumpusMoved(before));
-        self.knowledge.wumpus =
-            Suspects::new(before.places.iter().map(Room::lowest_neighbour).collect());
+    /// The player was shown the whole board.
+    pub fn note_board_shown(&mut self, board: &Board) {
+        self.page.knowledge = Knowledge::exact(board);
+        self.page.stand_in(board.player, board.senses());
     }
 
-    fn take_back_upheaval(&mut self) {
-        let after = self.knowledge;
-        match self.upheavals.current().cause {
-            Cause::Deal => {}
-            Cause::BoardSet(ref before) => self.knowledge = **before,
-            Cause::WumpusMoved(before) => {
-                let fits = |room: &Room| after.wumpus.places.contains(room.lowest_neighbour());
-                let places = before.places.iter().filter(fits).collect();
-                self.knowledge.wumpus = Suspects { places, ..before };
+    /// The player replaced node `depth`. The nodes before it keep the old board.
+    pub fn note_board_set(&mut self, depth: u32, board: &Board) {
+        let last = self.upheavals.current();
+        if (last.depth, last.cause) != (depth, Cause::BoardSet) {
+            self.note_upheaval(depth, Cause::BoardSet);
+        }
+        self.page = Page::new(Knowledge::exact(board));
+        self.page.stand_in(board.player, board.senses());
+    }
+
+    /// Goes back to node `depth`, keeping whatever the undone turn revealed about that node.
+    pub fn note_undo(&mut self, depth: u32, room: Room, senses: Senses) {
+        while self.upheavals.current().depth > depth {
+            self.page.take_back(self.upheavals.current());
+            self.upheavals.pop();
+        }
+        self.page.stand_in(room, senses);
+    }
+
+    fn note_upheaval(&mut self, depth: u32, cause: Cause) {
+        self.upheavals.push(Upheaval { depth, cause, before: self.page });
+        let Page { knowledge, bat_weights, visits } = &mut self.page;
+        match cause {
+            Cause::Deal | Cause::BoardSet => {}
+            Cause::WumpusMoved => {
+                let places = knowledge.wumpus.places.iter().map(Room::lowest_neighbour);
+                knowledge.wumpus = Suspects::new(places.collect());
+                visits.stench.current = Rooms::NONE;
             }
-            Cause::BatsLeft(from, before) => {
-                let places = before.places.before_flight(from, &after.bats.places);
-                self.knowledge.bats = Suspects { places, ..before };
+            Cause::Flight { from, to } => {
+                knowledge.bats = Suspects::new(knowledge.bats.places.after_flight(from, to));
+                *bat_weights = [1.0; ROOMS];
+                visits.bats.current = Rooms::NONE;
             }
         }
-        self.upheavals.pop();
+    }
+}
+
+impl Page {
+    fn new(knowledge: Knowledge) -> Self {
+        Self { knowledge, bat_weights: [1.0; ROOMS], visits: Visits::default() }
+    }
+
+    /// How well this page fits bats in these two rooms, beside other pairs. It is 0 if not at all.
+    pub fn bat_weight(&self, [first, second]: [Room; 2]) -> f64 {
+        if !self.knowledge.bats.places.partners(first).contains(second) {
+            return 0.0;
+        }
+        self.bat_weights[first.index()] * self.bat_weights[second.index()]
+    }
+
+    fn stand_in(&mut self, room: Room, senses: Senses) {
+        self.knowledge.survived(room);
+        self.knowledge.sensed(room, senses);
+        self.visits.note(room, senses);
+    }
+
+    /// Turns back to the page before an upheaval, and adds to it what has been learnt since.
+    fn take_back(&mut self, Upheaval { cause, before, .. }: &Upheaval) {
+        let after = *self;
+        match *cause {
+            Cause::Deal => {}
+            Cause::BoardSet => *self = Self { visits: Visits::default(), ..*before },
+            Cause::WumpusMoved => {
+                let fits =
+                    |room: &Room| after.knowledge.wumpus.places.contains(room.lowest_neighbour());
+                let places = before.knowledge.wumpus.places.iter().filter(fits).collect();
+                self.knowledge.wumpus = Suspects { places, ..before.knowledge.wumpus };
+                self.visits.stench.take_back(before.visits.stench);
+            }
+            Cause::Flight { from, to } => {
+                let bats = before.knowledge.bats;
+                let places = bats.places.before_flight(from, &after.knowledge.bats.places);
+                self.knowledge.bats = Suspects { places, ..bats };
+                self.visits.bats.take_back(before.visits.bats);
+
+                // One colony was in `from`. A room is as likely for the other as the share of the
+                // flying colony's new rooms that, with it, fit what was sensed afterwards.
+                let weigh = |other: Room| {
+                    let roosts = new_roosts([from, other], to);
+                    let fitting: f64 =
+                        roosts.iter().map(|new| after.bat_weight([other, new])).sum();
+                    before.bat_weight([from, other]) * fitting / roosts.count() as f64
+                };
+                let heaviest = Rooms::ALL.iter().map(weigh).fold(0.0, f64::max);
+                self.bat_weights = [1.0; ROOMS];
+                for other in places.partners(from).iter() {
+                    let weight = weigh(other) / heaviest;
+                    self.bat_weights[other.index()] =
+                        if weight > 0.0 { weight.max(LEAST_WEIGHT) } else { 0.0 };
+                }
+            }
+        }
     }
 }
 
@@ -234,9 +197,17 @@ impl Pages {
 #[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<Visit>"))]
 pub struct Visits {
     rooms: Rooms,
-    stench: Rooms,
-    draft: Rooms,
-    bats: Rooms,
+    stench: Readings,
+    draft: Readings,
+    bats: Readings,
+}
+
+/// What the visited rooms last told of one hazard.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Readings {
+    sensed: Rooms,
+    /// The rooms whose reading is known to hold for the present board.
+    current: Rooms,
 }
 
 /// A room, with what was last sensed in it.
@@ -246,27 +217,46 @@ pub struct Visit {
     room: Room,
     #[serde(flatten)]
     senses: Senses,
+    /// True for a hazard that has moved since, so that neither its sign nor the lack of it holds.
+    outdated: Senses,
 }
 
 impl Visits {
     pub fn with_stench(&self) -> Rooms {
-        self.stench
+        self.stench.sensed
     }
 
     pub fn note(&mut self, room: Room, senses: Senses) {
         self.rooms.set(room, true);
-        self.stench.set(room, senses.stench);
-        self.draft.set(room, senses.draft);
-        self.bats.set(room, senses.bats);
+        for (readings, is_sensed) in [
+            (&mut self.stench, senses.stench),
+            (&mut self.draft, senses.draft),
+            (&mut self.bats, senses.bats),
+        ] {
+            readings.sensed.set(room, is_sensed);
+            readings.current.set(room, true);
+        }
+    }
+}
+
+impl Readings {
+    /// The hazard is back where it was, so its readings from then hold again, unless overwritten.
+    fn take_back(&mut self, before: Self) {
+        let is_kept = |room: &Room| before.sensed.contains(*room) == self.sensed.contains(*room);
+        self.current = before.current.iter().filter(is_kept).collect();
     }
 }
 
 impl Serialize for Visits {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.rooms.iter().map(|room| {
-            let [stench, draft, bats] =
-                [self.stench, self.draft, self.bats].map(|it| it.contains(room));
-            Visit { room, senses: Senses { stench, draft, bats } }
+        let each = |read: &dyn Fn(Readings) -> bool| {
+            let [stench, draft, bats] = [self.stench, self.draft, self.bats].map(read);
+            Senses { stench, draft, bats }
+        };
+        serializer.collect_seq(self.rooms.iter().map(|room| Visit {
+            room,
+            senses: each(&|it| it.sensed.contains(room)),
+            outdated: each(&|it| !it.current.contains(room)),
         }))
     }
 }

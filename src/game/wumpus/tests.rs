@@ -6,14 +6,16 @@ use super::*;
 use crate::game::dice::DiceKind;
 use crate::game::rules::Notes;
 
-struct Hunt {
-    game: Wumpus,
+pub struct Hunt {
+    pub game: Wumpus,
     dice: Dice,
     tally: Tally,
+    /// Of the latest line.
+    pub events: Vec<Event>,
 }
 
 impl Hunt {
-    fn deal(seed: u64) -> Self {
+    pub fn deal(seed: u64) -> Self {
         Self::with_dice(Dice::new(DiceKind::Default, seed))
     }
 
@@ -22,10 +24,10 @@ impl Hunt {
         let mut notes = Notes::default();
         let mut context = TurnContext::new(&mut dice, &mut tally, &mut notes);
         let (game, _) = Wumpus::start(&Options::default(), RulesVersion::LATEST, &mut context);
-        Self { game, dice, tally }
+        Self { game, dice, tally, events: Vec::new() }
     }
 
-    fn undo(&mut self) -> Result<(), Refusal> {
+    pub fn undo(&mut self) -> Result<(), Refusal> {
         self.game.undo(&mut TurnContext::new(
             &mut self.dice,
             &mut self.tally,
@@ -34,11 +36,12 @@ impl Hunt {
     }
 
     /// Plays a line, unless it would end the game.
-    fn try_line(&mut self, line: &str) -> (Option<Flow>, Option<Verdict>) {
+    pub fn try_line(&mut self, line: &str) -> (Option<Flow>, Option<Verdict>) {
         let mut game = self.game.clone();
         let mut notes = Notes::default();
         let mut context = TurnContext::new(&mut self.dice, &mut self.tally, &mut notes);
         let flow = game.play(Words::new(line), &mut context).ok();
+        self.events = context.events;
         if flow == Some(Flow::Continue) {
             self.game = game;
         }
@@ -47,12 +50,13 @@ impl Hunt {
 
     fn assert_sound(&self) {
         let board = *self.game.history.current();
-        let knowledge = self.game.notebook.knowledge();
+        let knowledge = &self.game.notebook.page.knowledge;
         // A client draws the senses of the player's room from `visited`.
         let mut visits = self.game.view().visited;
         visits.note(board.player, board.senses());
         assert_eq!(visits, self.game.view().visited);
         assert!(knowledge.wumpus.places.contains(board.wumpus));
+        assert!(self.game.notebook.page.bat_weight(board.bats) > 0.0);
         assert!(knowledge.pits.places.partners(board.pits[0]).contains(board.pits[1]));
         assert!(knowledge.bats.places.partners(board.bats[0]).contains(board.bats[1]));
         let hazards = Rooms::from(board.pits) | board.bats.into() | board.wumpus.into();
@@ -97,37 +101,6 @@ fn no_safe_room_holds_a_hazard_and_no_sure_shot_misses() {
         }
     }
     assert!(sure_shots > 1000, "{sure_shots}");
-}
-
-#[test]
-fn the_odds_allow_for_the_true_board_however_the_hazards_have_moved() {
-    let mut moved_kinds = Vec::new();
-    for seed in 0..30 {
-        let mut hunt = Hunt::deal(seed);
-        let mut whim = Dice::new(DiceKind::Default, !seed);
-        for turn in 0..40 {
-            let exit = whim.pick(hunt.game.history.current().player.exits());
-            match whim.draw(20) {
-                0..=2 => drop(hunt.undo()),
-                3..=4 => drop(hunt.try_line(&format!("s 1 {exit}"))),
-                5 if seed % 5 == 0 => drop(hunt.try_line("r 1 2 2 2 2 2 -1")),
-                _ => drop(hunt.try_line(&format!("m {exit}"))),
-            }
-            if turn % 8 == 7 {
-                let board = hunt.game.history.current();
-                let notebook = &hunt.game.notebook;
-                let odds = odds::Odds::count(notebook);
-                assert!(odds.wumpus.of(board.wumpus) > 0);
-                assert!(Rooms::from(board.pits).is_within(odds.pits.rooms()));
-                assert!(Rooms::from(board.bats).is_within(odds.bats.rooms()));
-                let trail = notebook.wumpus_trails()[0];
-                moved_kinds.push((trail.dealt.contains(trail.now), notebook.are_bats_as_dealt()));
-            }
-        }
-    }
-    moved_kinds.sort_unstable();
-    moved_kinds.dedup();
-    assert_eq!(moved_kinds.len(), 4);
 }
 
 #[test]
@@ -185,4 +158,27 @@ fn an_undone_miss_still_rules_out_the_rooms_it_passed() {
     let advice = hunt.game.outlook().advise().unwrap();
     assert!(matches!(advice.goal, Goal::Shoot { .. }));
     assert_eq!(advice.command(), "s 1 14");
+}
+
+#[test]
+fn a_reading_is_outdated_for_as_long_as_its_hazard_has_moved() {
+    let mut hunt = Hunt::with_dice(Dice::new(DiceKind::C, 1));
+    let outdated = |hunt: &Hunt, sign: &str| -> Vec<u64> {
+        let visits = serde_json::to_value(hunt.game.view().visited).unwrap();
+        let visits = visits.as_array().unwrap().iter().filter(|it| it["outdated"][sign] == true);
+        visits.map(|visit| visit["room"].as_u64().unwrap()).collect()
+    };
+    for line in ["m 12", "m 3", "s 1 2"] {
+        hunt.try_line(line);
+    }
+    assert_eq!(hunt.game.view().arrow, Room::new(2));
+    assert_eq!((outdated(&hunt, "stench"), outdated(&hunt, "bats")), (vec![12, 13], vec![]));
+    hunt.try_line("m 2");
+    (0..2).for_each(|_| hunt.undo().unwrap());
+    assert_eq!((outdated(&hunt, "stench"), hunt.game.view().arrow), (vec![2], None));
+
+    while hunt.try_line("m 4").0 != Some(Flow::Continue) {}
+    let landing = u64::from(hunt.game.view().room.number());
+    let elsewhere: Vec<u64> = [2, 3, 12, 13].into_iter().filter(|room| *room != landing).collect();
+    assert_eq!((outdated(&hunt, "bats"), outdated(&hunt, "draft")), (elsewhere, vec![]));
 }

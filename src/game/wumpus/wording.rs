@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::advice::Advice;
 use super::board::{Board, Senses};
-use super::cave::{Room, Rooms};
+use super::cave::Room;
+use super::knowledge::PossibleRooms;
 use super::notebook::Visits;
 
 pub const MAP: &str = include_str!("map.txt");
@@ -84,6 +85,8 @@ pub struct View {
     pub exits: [Room; 3],
     pub senses: Senses,
     pub has_arrow: bool,
+    /// Where the arrow lies. Null while the player holds it.
+    pub arrow: Option<Room>,
     pub visited: Visits,
 }
 
@@ -109,15 +112,6 @@ pub struct Hidden {
     #[serde(flatten)]
     pub board: Board,
     pub possible: PossibleRooms,
-}
-
-/// The rooms that could hold each hazard, going by all that the player has lived to see.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct PossibleRooms {
-    pub wumpus: Rooms,
-    pub pits: Rooms,
-    pub bats: Rooms,
 }
 
 impl Display for View {

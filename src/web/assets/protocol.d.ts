@@ -325,7 +325,8 @@ type UnfinishedCommand = {
 /** What a move or a shot was worth, given what the player could know. */
 type Verdict = "safe" | "forced_guess" | "needless_risk";
 /** The rooms that the player has stood in. A hazard may have moved since it was sensed. */
-type Visits = Array<{ room: Room, stench: boolean, draft: boolean, bats: boolean }>;
+type Visits = Array<{ room: Room,
+  /** True for a hazard that has moved since, so that neither its sign nor the lack of it holds. */ outdated: Senses, stench: boolean, draft: boolean, bats: boolean }>;
 /** How a walk stands. */
 type WalkEnding = "walking" | "origin" | "boundary";
 /** Something that happened in `walk`. */
@@ -385,4 +386,5 @@ type WumpusNode = {
 /** What the player of `wumpus` may know. */
 type WumpusView = {
   /** The number of the next turn, from 1. */ move: number, room: Room,
-  /** The adjacent rooms, lowest first. */ exits: [Room, Room, Room], senses: Senses, has_arrow: boolean, visited: Visits };
+  /** The adjacent rooms, lowest first. */ exits: [Room, Room, Room], senses: Senses, has_arrow: boolean,
+  /** Where the arrow lies. Null while the player holds it. */ arrow: Room | null, visited: Visits };
