@@ -8,7 +8,7 @@ use futures::{StreamExt, TryStreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::task::JoinSet;
 
-use crate::peers::{Running, UNLIMITED, enrol, subcommand};
+use crate::peers::{Running, UNLIMITED, enrol, scratch_folder, write_open_lab};
 use crate::player::{IN_CAVE, LOBBY, Player, script};
 
 /// Long enough for every burst to be spent.
@@ -92,11 +92,8 @@ struct Campus {
 
 impl Campus {
     async fn new() -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        std::fs::write(
-            folder.path().join("lab.toml"),
-            subcommand(folder.path(), &["lab", "init"])?,
-        )?;
+        let folder = scratch_folder()?;
+        write_open_lab(folder.path())?;
         let student = enrol(folder.path(), "Ada")?;
         let careless_student = enrol(folder.path(), "Wei")?;
         let server = Running::wumpd(folder, &UNLIMITED).await?;
@@ -150,7 +147,7 @@ type Case<'a> = &'a dyn Fn(&Campus) -> Neighbour;
 pub async fn run() -> Result<()> {
     let long_lines = format!("{CAVE}\n{}", format!("{}\n", "a".repeat(1000)).repeat(2000));
     let moves = format!("{CAVE}\n{}", script(2000));
-    let cases: [(&str, Case); 7] = [
+    let cases: [(&str, Case); 9] = [
         ("a guest's looping script", &|_| Neighbour::Loop(1, long_lines.clone())),
         ("a student's looping script", &|it| {
             Neighbour::Loop(1, format!("/login {}\n{long_lines}", it.careless_student))
@@ -163,6 +160,8 @@ pub async fn run() -> Result<()> {
         ("1,100 leaked sockets", &|it| {
             Neighbour::Linger(1100, format!("/login {}\n", it.named_guest))
         }),
+        ("100 endless lines", &|_| Neighbour::Loop(100, "a".repeat(1 << 20))),
+        ("a reconnect storm", &|_| Neighbour::Loop(100, String::new())),
         ("a race of 1,000 in JSON", &|_| Neighbour::Race),
     ];
     println!(

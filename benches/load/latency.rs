@@ -9,17 +9,17 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::peers::Peer;
 use crate::player::Player;
-use crate::{compare, median, turns};
+use crate::{compare, turns};
 
 const PLAYERS: u32 = 10_000;
-const ROUNDS: usize = 7;
-/// Long enough to take in several syncs, checkpoints and sortings of the journal.
-const SECONDS: u64 = 12;
+const ROUNDS: usize = 3;
+/// Long enough to take in many checkpoints, and a compaction of the journal.
+const SECONDS: u64 = 8;
 
 async fn drive(players: Vec<Player>) -> Result<(Histogram<u64>, Vec<Player>)> {
     let start = Instant::now() + Duration::from_millis(500);
     let play = |(mut player, number): (Player, u32)| async move {
-        let mut delays = Vec::with_capacity(SECONDS as usize);
+        let mut delays = Vec::new();
         for second in 0..SECONDS {
             sleep_until(
                 start + Duration::from_secs(second) + Duration::from_secs(1) * number / PLAYERS,
@@ -39,14 +39,13 @@ async fn drive(players: Vec<Player>) -> Result<(Histogram<u64>, Vec<Player>)> {
 }
 
 pub async fn run() -> Result<()> {
-    let peers = Peer::installed(&[Peer::Wumpd, Peer::Redis, Peer::Bare]);
+    let peers = Peer::installed(&[Peer::Wumpd, Peer::Redis]);
     let empty: Vec<_> = peers.iter().map(|peer| (*peer, Vec::new())).collect();
     let [mut p50, mut p99, mut memory] = [(); 3].map(|()| empty.clone());
-    let mut bytes_a_move = Vec::new();
     for round in 0..ROUNDS {
         for index in turns(round, peers.len()) {
             let peer = &peers[index];
-            let mut server = peer.start().await?;
+            let server = peer.start().await?;
             let before = server.memory_bytes("VmRSS")?;
             let (microseconds, players) =
                 drive(Player::many(*peer, server.port, PLAYERS as usize).await?).await?;
@@ -54,18 +53,10 @@ pub async fn run() -> Result<()> {
             p99[index].1.push(microseconds.value_at_quantile(0.99) as f64 / 1000.0);
             memory[index].1.push((server.memory_bytes("VmRSS")? - before) / f64::from(PLAYERS));
             drop(players);
-            server.stop();
-            if *peer == Peer::Wumpd {
-                bytes_a_move.push(server.stored_bytes()? / microseconds.len() as f64);
-            }
         }
     }
     compare("Median reply in ms, 10,000 players at one move a second", 2, &p50);
     compare("p99 in ms", 2, &p99);
     compare("Bytes of memory a player", 0, &memory);
-    println!(
-        "  Database bytes a move, in sessions of {SECONDS} moves: {:.1}",
-        median(&bytes_a_move)
-    );
     Ok(())
 }

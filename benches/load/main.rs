@@ -1,5 +1,6 @@
 //! Measures the release binary and its peers on loopback. `docs/performance.md` has the method.
 //!
+//! It reports figures, and fails only if an answer is wrong or a move is lost.
 //! `cargo bench` runs every part, and `cargo bench -- latency` one of them.
 
 mod campus;
@@ -7,7 +8,6 @@ mod check;
 mod latency;
 mod peers;
 mod player;
-mod rough;
 mod scale;
 mod throughput;
 
@@ -17,11 +17,6 @@ use anyhow::Result;
 async fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     rlimit::increase_nofile_limit(1 << 20)?;
-    if let [flag, port] = &arguments[..]
-        && flag == peers::BARE_FLAG
-    {
-        return peers::serve_bare(port.parse()?).await;
-    }
     // `cargo test --all-targets` runs this too, without the flag and without optimisation.
     if !arguments.iter().any(|argument| argument == "--bench") {
         return Ok(());
@@ -39,9 +34,6 @@ async fn main() -> Result<()> {
     }
     if is_wanted("scale") {
         scale::run().await?;
-    }
-    if is_wanted("rough") {
-        rough::run().await?;
     }
     if is_wanted("campus") {
         campus::run().await?;

@@ -1,16 +1,14 @@
 //! Starts wumpd and the servers that it is compared with, each in a scratch folder.
 
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use futures::StreamExt;
-use tokio::io::AsyncWriteExt;
-use tokio::net::{TcpSocket, TcpStream};
-use tokio_util::codec::{FramedRead, LinesCodec};
+use tempfile::TempDir;
+use tokio::net::TcpStream;
 
 pub const WUMPD: &str = env!("CARGO_BIN_EXE_wumpd");
-pub const BARE_FLAG: &str = "--bare-server";
 /// Every player comes from one address, and some as fast as they can.
 pub const UNLIMITED: [&str; 4] = ["--max-rate", "0", "--max-per-address", "0"];
 
@@ -18,19 +16,18 @@ pub const UNLIMITED: [&str; 4] = ["--max-rate", "0", "--max-per-address", "0"];
 pub enum Peer {
     Wumpd,
     Redis,
-    Bare,
     Socat,
 }
 
 pub struct Running {
     pub port: u16,
-    pub folder: tempfile::TempDir,
+    pub folder: TempDir,
     child: Child,
 }
 
 impl Peer {
     pub fn name(self) -> &'static str {
-        ["wumpd", "redis", "bare", "socat"][self as usize]
+        ["wumpd", "redis", "socat"][self as usize]
     }
 
     /// Those of `peers` that are installed. The others are named as skipped.
@@ -39,7 +36,7 @@ impl Peer {
             let (program, flag) = match peer {
                 Self::Redis => ("redis-server", "--version"),
                 Self::Socat => ("socat", "-V"),
-                Self::Wumpd | Self::Bare => return true,
+                Self::Wumpd => return true,
             };
             let is_missing = Command::new(program).arg(flag).output().is_err();
             if is_missing {
@@ -51,25 +48,38 @@ impl Peer {
     }
 
     pub async fn start(self) -> Result<Running> {
-        let (folder, port) = (tempfile::tempdir()?, free_port()?);
-        let mut command = match self {
-            Self::Wumpd => return Running::wumpd(folder, &UNLIMITED).await,
-            Self::Redis => Command::new("redis-server"),
-            Self::Bare => Command::new(std::env::current_exe()?),
-            Self::Socat => Command::new("socat"),
-        };
+        let (folder, port) = (scratch_folder()?, free_port()?);
+        let mut command;
         match self {
-            Self::Redis => command
-                .args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""])
-                .args(["--appendonly", "yes", "--appendfsync", "everysec"])
-                .args(["--maxclients", "11000", "--tcp-backlog", "4096"]),
-            Self::Socat => command
-                .arg(format!("TCP-LISTEN:{port},bind=127.0.0.1,fork,nodelay,backlog=4096"))
-                .arg(format!("EXEC:{WUMPD} play wumpus seed=1 dice=c")),
-            _ => command.args([BARE_FLAG, &port.to_string()]),
-        };
+            Self::Wumpd => return Running::wumpd(folder, &UNLIMITED).await,
+            Self::Redis => {
+                command = Command::new("redis-server");
+                command.args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""]);
+                // The same promise as wumpd's: each write is on the disk before its reply.
+                command.args(["--appendonly", "yes", "--appendfsync", "always"]);
+                command.args(["--maxclients", "11000", "--tcp-backlog", "4096"]);
+            }
+            Self::Socat => {
+                command = Command::new("socat");
+                command.arg(format!("TCP-LISTEN:{port},bind=127.0.0.1,fork,nodelay,backlog=4096"));
+                command.arg(format!("EXEC:{WUMPD} play wumpus seed=1 dice=c"));
+            }
+        }
         Running::spawn(&mut command, folder, port).await
     }
+}
+
+/// It is under `target`, since the system's temporary folder may be in memory, where syncing is free.
+pub fn scratch_folder() -> Result<TempDir> {
+    Ok(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?)
+}
+
+/// Writes the example lab as `lab.toml`, with guests and free play allowed.
+pub fn write_open_lab(folder: &Path) -> Result<()> {
+    let lab = subcommand(folder, &["lab", "init"])?;
+    let lab = lab.replace("guests = false", "guests = true");
+    let lab = lab.replace("free_play = false", "free_play = true");
+    Ok(std::fs::write(folder.join("lab.toml"), lab)?)
 }
 
 fn free_port() -> Result<u16> {
@@ -78,13 +88,13 @@ fn free_port() -> Result<u16> {
 
 impl Running {
     /// With its store and its log, as in real use.
-    pub async fn wumpd(folder: tempfile::TempDir, flags: &[&str]) -> Result<Self> {
+    pub async fn wumpd(folder: TempDir, flags: &[&str]) -> Result<Self> {
         let (mut command, port) = (Command::new(WUMPD), free_port()?);
         command.args(["--port", &port.to_string(), "--web-port", "0", "--log-file", "server.log"]);
         Self::spawn(command.args(flags).env_remove("RUST_LOG"), folder, port).await
     }
 
-    async fn spawn(command: &mut Command, folder: tempfile::TempDir, port: u16) -> Result<Self> {
+    async fn spawn(command: &mut Command, folder: TempDir, port: u16) -> Result<Self> {
         command.current_dir(folder.path()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut running = Self { port, child: command.spawn()?, folder };
         for _ in 0..500 {
@@ -117,8 +127,8 @@ impl Running {
     }
 
     /// Stops the server, and keeps its data for another.
-    pub fn into_folder(mut self) -> Result<tempfile::TempDir> {
-        Ok(std::mem::replace(&mut self.folder, tempfile::tempdir()?))
+    pub fn into_folder(mut self) -> Result<TempDir> {
+        Ok(std::mem::replace(&mut self.folder, scratch_folder()?))
     }
 
     pub fn stop(&mut self) {
@@ -137,32 +147,14 @@ impl Drop for Running {
     }
 }
 
-pub fn subcommand(folder: &std::path::Path, arguments: &[&str]) -> Result<String> {
+pub fn subcommand(folder: &Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new(WUMPD).args(arguments).current_dir(folder).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Puts a student on the class list, and returns their code.
-pub fn enrol(folder: &std::path::Path, name: &str) -> Result<String> {
+pub fn enrol(folder: &Path, name: &str) -> Result<String> {
     let csv = subcommand(folder, &["roster", "add", name])?;
     csv.trim().rsplit(',').next().map(str::to_owned).context("no code")
-}
-
-/// The limit: a task for each connection, which answers each line and does nothing else.
-pub async fn serve_bare(port: u16) -> Result<()> {
-    const REPLY: &[u8] = b"You are in room 12.\r\n\r\n2. Enter your move (or 'D' for directions): ";
-    let socket = TcpSocket::new_v4()?;
-    socket.bind(([127, 0, 0, 1], port).into())?;
-    let listener = socket.listen(4096)?;
-    loop {
-        let (stream, _) = listener.accept().await?;
-        stream.set_nodelay(true)?;
-        let mut lines = FramedRead::with_capacity(stream, LinesCodec::new(), 256);
-        tokio::spawn(async move {
-            while matches!(lines.next().await, Some(Ok(_)))
-                && lines.get_mut().write_all(REPLY).await.is_ok()
-            {}
-        });
-    }
 }

@@ -25,7 +25,7 @@ pub struct Player {
 
 impl Player {
     /// Connects, and reads nothing.
-    pub async fn connect(peer: Peer, port: u16, number: usize) -> Result<Self> {
+    async fn connect(peer: Peer, port: u16, number: usize) -> Result<Self> {
         let stream = TcpStream::connect(("127.0.0.1", port)).await?;
         stream.set_nodelay(true)?;
         let key = format!("session:{number}");
@@ -37,7 +37,7 @@ impl Player {
             ),
             _ => format!("{line}\r\n"),
         });
-        Ok(Self { stream, reply: Vec::with_capacity(256), requests, peer, moves: 0 })
+        Ok(Self { stream, reply: Vec::new(), requests, peer, moves: 0 })
     }
 
     pub async fn in_lobby(port: u16) -> Result<Self> {
@@ -88,7 +88,6 @@ impl Player {
         self.stream.write_all(self.requests[turn].as_bytes()).await?;
         let (opening, end) = match self.peer {
             Peer::Redis => (":", "\r\n"),
-            Peer::Bare => (ANSWERS[0], IN_CAVE),
             Peer::Wumpd | Peer::Socat => (ANSWERS[turn], IN_CAVE),
         };
         self.read_to(end).await?;

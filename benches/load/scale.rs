@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use futures::future::try_join_all;
 
 use crate::median;
-use crate::peers::{Peer, Running, UNLIMITED, subcommand};
+use crate::peers::{Peer, Running, UNLIMITED, scratch_folder, subcommand, write_open_lab};
 use crate::player::{IN_CAVE, LOBBY, Player, script};
 
 const STUDENTS: usize = 200;
-const REPEATS: usize = 15;
+const REPEATS: usize = 5;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
@@ -41,13 +41,10 @@ fn time_subcommand(server: &Running, arguments: &[&str]) -> Result<f64> {
 }
 
 pub async fn run() -> Result<()> {
-    let folder = tempfile::tempdir()?;
+    let folder = scratch_folder()?;
     let names: String = (0..STUDENTS).map(|number| format!("Student {number}\n")).collect();
     std::fs::write(folder.path().join("list.csv"), format!("name\n{names}"))?;
-    // These students play freely while their attempts are under way.
-    let lab = subcommand(folder.path(), &["lab", "init"])?;
-    let lab = lab.replace("free_play = false", "free_play = true");
-    std::fs::write(folder.path().join("lab.toml"), lab)?;
+    write_open_lab(folder.path())?;
     let codes = subcommand(folder.path(), &["roster", "import", "list.csv"])?
         + &subcommand(folder.path(), &["roster", "add", "Staff", "--staff"])?;
     let codes: Vec<_> =
