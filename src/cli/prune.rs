@@ -1,5 +1,7 @@
 //! `wumpd prune`
 
+use std::io::{self, IsTerminal};
+
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
@@ -16,7 +18,7 @@ pub struct Args {
     /// Also remove the attempts made under this lab id, and so their grades
     #[arg(long, value_name = "ID")]
     lab: Option<String>,
-    /// Do not ask
+    /// Do not ask; needed when there is no terminal
     #[arg(long, short)]
     yes: bool,
 }
@@ -39,7 +41,10 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     if old.count() > 0 && !args.yes {
         let count = counted(old.count(), "session");
-        let question = format!("Remove {count} from before {}? [y/N] ", dates::local(args.before));
+        let sessions = format!("{count} from before {}", dates::local(args.before));
+        // A script's input is no answer, though it may happen to start with a "y".
+        ensure!(io::stdin().is_terminal(), "nothing was removed. To remove {sessions}, add --yes");
+        let question = format!("Remove {sessions}? [y/N] ");
         ensure!(is_confirmed(&question)?, "nothing was removed; answer y, or add --yes");
     }
     let removed = db.prune(&old)?;

@@ -1,6 +1,8 @@
 //! `wumpd serve`
 
-use anyhow::{Result, bail};
+use std::env;
+
+use anyhow::{Result, bail, ensure};
 
 use super::support::console::print;
 use super::support::{dates, labs, logging, network, signals};
@@ -44,6 +46,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
 }
 
 async fn serve(args: Args, folder: &Folder) -> Result<()> {
+    check_service_has_data(folder)?;
     let labs = args.labs.read()?;
     let limits = args.limits();
     let network = args.network.bind()?;
@@ -72,6 +75,22 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
         }
         (None, Ok(())) => {}
     }
+    Ok(())
+}
+
+/// systemd makes a service's folder anew if it is missing, so an empty one is no sign of a first
+/// start. And nobody watches a service start, so nobody would see that it knows no student.
+fn check_service_has_data(folder: &Folder) -> Result<()> {
+    let is_services = env::var_os("STATE_DIRECTORY").is_some_and(|folders| {
+        env::split_paths(&folders).any(|it| it.is_absolute() && folder.path().starts_with(it))
+    });
+    ensure!(
+        !is_services || folder.has_database(),
+        "there is no database in {0}, and a service never starts on an empty one. If it was moved \
+         or lost, put it back or run `wumpd --data {0} restore BACKUP`. To begin afresh, add a \
+         member of staff with `wumpd --data {0} roster add NAME --staff`",
+        folder.path().display()
+    );
     Ok(())
 }
 

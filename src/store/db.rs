@@ -7,11 +7,15 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY;
-use rusqlite::types::{FromSql, FromSqlError, Type};
-use rusqlite::{Connection, ErrorCode, Params, Row, Statement, Transaction, TransactionBehavior};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, Type, ValueRef};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Statement};
+use rusqlite::{Transaction, TransactionBehavior};
 
-use super::error::{Error, Result, file_error};
-use crate::private;
+use super::error::{Error, Result};
+use crate::model::{GuestId, PlayerId, RaceId, SessionId};
+
+/// Subcommands write in short transactions, so a longer wait means that something is stuck.
+const LOCK_WAIT: Duration = Duration::from_secs(5);
 
 /// One blocking connection to a database of the current format.
 ///
@@ -25,9 +29,43 @@ pub struct Db {
 }
 
 impl Db {
+    /// The usual way to connect, which takes turns with other processes.
+    pub(super) fn connect(file: &Path) -> Result<Self> {
+        let sqlite = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // A service may have no temporary folder, which SQLite wants for a large statement.
+        sqlite.pragma_update(None, "temp_store", "MEMORY")?;
+        Self::new(sqlite, file)
+    }
+
+    /// Reads the database and its write-ahead log (WAL) where no file can be made, as on a full disk.
+    /// It takes no locks, so it is sound only while nobody writes.
+    pub(super) fn connect_unlocked(file: &Path) -> Result<Self> {
+        let no_locks = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
+        let db = Self::connect_read_only(file, no_locks)?;
+        // This keeps the WAL's index in memory, instead of in the file `-shm`.
+        db.sqlite.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+        Ok(db)
+    }
+
+    /// The same, but ignores any WAL.
+    pub(super) fn connect_to_file_alone(file: &Path) -> Result<Self> {
+        Self::connect_read_only(file, "immutable=1")
+    }
+
+    fn connect_read_only(file: &Path, parameter: &str) -> Result<Self> {
+        let bytes = file.as_os_str().as_encoded_bytes();
+        let escaped: String = bytes.iter().map(|byte| format!("%{byte:02X}")).collect();
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        Self::new(Connection::open_with_flags(format!("file:{escaped}?{parameter}"), flags)?, file)
+    }
+
     /// `file` is what errors name.
-    pub(super) fn new(connection: Connection, file: &Path) -> Self {
-        Self { sqlite: connection, file: file.to_owned() }
+    pub(super) fn new(sqlite: Connection, file: &Path) -> Result<Self> {
+        sqlite.busy_timeout(LOCK_WAIT)?;
+        sqlite.pragma_update(None, "foreign_keys", true)?;
+        let db = Self { sqlite, file: file.to_owned() };
+        db.set_checkpoint_on_close(false)?;
+        Ok(db)
     }
 
     pub(super) fn file(&self) -> &Path {
@@ -140,48 +178,30 @@ impl Db {
         result.map_err(|error| self.explain(error))
     }
 
-    /// Copies the write-ahead log (WAL) into the database, as far as readers allow. Returns the
-    /// log's length in pages.
-    pub(super) fn checkpoint(&self) -> Result<i64> {
-        self.query("PRAGMA wal_checkpoint(PASSIVE)", |query| {
-            query.query_row([], |row| row.get("log"))
-        })
+    /// Copies the WAL into the database file, as far as readers allow.
+    pub(super) fn checkpoint(&self) -> Result<()> {
+        self.value::<bool>("PRAGMA wal_checkpoint(PASSIVE)", []).map(drop)
+    }
+
+    /// The same, but waits for readers to get out of the way.
+    pub(super) fn checkpoint_all(&self) -> Result<()> {
+        self.value::<bool>("PRAGMA wal_checkpoint(FULL)", []).map(drop)
     }
 
     /// Copies all of the WAL and empties it. Returns `false` if a reader still needed it after `wait`,
     /// which should be short, since a server's commits are held up meanwhile.
     pub(super) fn empty_wal(&self, wait: Duration) -> Result<bool> {
-        let usual_wait_ms: u32 = self.value("PRAGMA busy_timeout", [])?;
         self.sqlite.busy_timeout(wait)?;
         let is_busy = self.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", []);
-        self.sqlite.busy_timeout(Duration::from_millis(usual_wait_ms.into()))?;
+        self.sqlite.busy_timeout(LOCK_WAIT)?;
         Ok(!is_busy?)
     }
 
-    /// The last connection to close empties the WAL into the database, unless this is turned off.
+    /// If this is on, and the connection is the last to close, it empties the WAL into the database
+    /// and deletes it. It starts off, since the WAL may belong to another file.
     pub(super) fn set_checkpoint_on_close(&self, is_on: bool) -> Result<()> {
         self.sqlite.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !is_on)?;
         Ok(())
-    }
-
-    /// Writes one moment of the database to a new file, which only its owner can read.
-    pub(super) fn copy_to(&self, target: &Path) -> Result<()> {
-        let file = private::create_new(target).map_err(file_error(target))?;
-        let copied = self
-            .execute("VACUUM INTO CAST(? AS TEXT)", [target.as_os_str().as_encoded_bytes()])
-            .map_err(|error| {
-                if error.has_code(ErrorCode::DiskFull) {
-                    Error::NotWritable { path: target.to_owned(), cause: error.to_string() }
-                } else {
-                    error
-                }
-            })
-            .and_then(|_| file.sync_all().map_err(file_error(target)));
-        if copied.is_err() {
-            // Half a copy is worse than none, and the first error is the one to report.
-            let _ = std::fs::remove_file(target);
-        }
-        copied
     }
 }
 
@@ -197,3 +217,22 @@ pub fn parse<T: FromStr<Err = strum::ParseError>>(text: String) -> rusqlite::Res
 pub fn time(milliseconds: i64) -> rusqlite::Result<Timestamp> {
     Timestamp::from_millisecond(milliseconds).map_err(unreadable)
 }
+
+/// Lets ids go into queries and come out of rows as the numbers that they are.
+macro_rules! stored_as_number {
+    ($($id:ty),*) => {$(
+        impl ToSql for $id {
+            fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
+                self.0.to_sql(target)
+            }
+        }
+
+        impl FromSql for $id {
+            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+                i64::column_result(value).map(Self)
+            }
+        }
+    )*};
+}
+
+stored_as_number!(SessionId, PlayerId, GuestId, RaceId);

@@ -15,6 +15,13 @@ pub enum Error {
     )]
     Missing(PathBuf),
     #[error(
+        "the database {} was here, and is now missing or empty. Put it back, or name its new place \
+         with --data, or run `wumpd restore BACKUP`. To begin afresh, with no students and no \
+         sessions, delete {}",
+        .path.display(), .sign.display()
+    )]
+    Gone { path: PathBuf, sign: PathBuf },
+    #[error(
         "{} is in use by another wumpd server: stop it, or choose another --data",
         .0.display()
     )]
@@ -47,7 +54,8 @@ pub enum Error {
     Malformed { path: PathBuf, cause: String },
     #[error(
         "{0} has been put beside {0}-wal, which belongs to the database before it and would \
-         damage it. Move the -wal away, or run `wumpd restore BACKUP`"
+         damage it. Put that database back, or move the new one out of the folder and give it to \
+         `wumpd restore`"
     )]
     StaleWal(String),
     #[error(
@@ -59,8 +67,8 @@ pub enum Error {
     RestoreUnderServer(PathBuf),
     #[error("{} exists already, and a copy replaces no file: choose another name", .0.display())]
     Exists(PathBuf),
-    #[error("the database is damaged: a row of its journal makes no sense ({0})")]
-    BadJournalRow(String),
+    #[error("cannot encode a line: {0}")]
+    Encoding(#[from] postcard::Error),
     #[error(transparent)]
     Unreadable(Unreadable),
     /// A subcommand removed the session while it was being played.

@@ -1,12 +1,14 @@
-//! What staff change about a lab while it runs, and what a server must know of its attempts.
+//! What is stored of a lab: the changes that staff make, sums over its attempts, and raised hands.
+
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 use super::db::{Db, time};
 use super::error::Result;
-use super::session_row::Attempt;
-use crate::model::{Decision, Extension, PlayerId, Schedule, SessionId, Window};
+use super::sessions::Attempt;
+use crate::model::{Decision, Extension, Hand, PlayerId, Schedule, SessionId, Window};
 
 /// The students' attempts at one exercise on one day.
 #[derive(Clone, Debug)]
@@ -136,5 +138,30 @@ impl Db {
             Ok(Some((row.get("player")?, row.get("id")?, attempt)))
         })?;
         Ok(attempts.into_iter().flatten().collect())
+    }
+
+    /// Each lab's id, with its number of attempts.
+    pub fn attempts_by_lab(&self) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT lab, count(*) AS attempts FROM sessions WHERE lab NOT NULL GROUP BY lab";
+        self.rows(sql, [], |row| Ok((row.get("lab")?, row.get("attempts")?)))
+    }
+
+    pub fn hands_raised_since(&self, earliest: Timestamp) -> Result<HashMap<PlayerId, Hand>> {
+        let sql = "SELECT player, since_ms, question FROM hands WHERE since_ms >= ?";
+        let rows = self.rows(sql, [earliest.as_millisecond()], |row| {
+            let hand = Hand { since: time(row.get("since_ms")?)?, question: row.get("question")? };
+            Ok((row.get("player")?, hand))
+        });
+        rows.map(HashMap::from_iter)
+    }
+
+    /// `None` lowers it.
+    pub fn set_hand(&self, player: PlayerId, hand: Option<&Hand>) -> Result<()> {
+        self.execute("DELETE FROM hands WHERE player = ?", [player])?;
+        if let Some(Hand { since, question }) = hand {
+            let sql = "INSERT INTO hands VALUES (?, ?, ?)";
+            self.execute(sql, params![player, since.as_millisecond(), question])?;
+        }
+        Ok(())
     }
 }

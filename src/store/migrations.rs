@@ -36,7 +36,7 @@ pub fn upgraded_copy(old: &Db) -> Result<Db> {
     if copied.map_err(|error| old.explain(error))? != StepResult::Done {
         return Err(Error::Failed("the database is locked; try again".to_owned()));
     }
-    let copy = Db::new(copy, old.file());
+    let copy = Db::new(copy, old.file())?;
     upgrade(&copy)?;
     Ok(copy)
 }

@@ -10,10 +10,11 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::db::Db;
-use super::error::Result;
+use super::error::{Error, Result};
+use super::folder::Folder;
 use super::journal::{JournalReader, compact_all};
-use super::recordings::PAGE;
-use crate::model::SessionId;
+use super::sessions::PAGE;
+use crate::model::{CodeHash, PlayerId, SessionId};
 
 /// A step deletes this many bytes of lines, or else one run.
 const STEP_BYTES: i64 = 1 << 20;
@@ -21,6 +22,8 @@ const STEP_BYTES: i64 = 1 << 20;
 const STEP_ROWS: u32 = 1000;
 /// Leaves the write lock free for long enough that a server's retries find it so.
 const PAUSE: Duration = Duration::from_millis(25);
+/// How often to wait for readers, so that the WAL can be emptied of what was erased.
+const WIPE_TRIES: u32 = 200;
 
 /// The sessions that nobody had played since `before` when they were found.
 pub struct OldSessions {
@@ -34,6 +37,23 @@ pub struct OldSessions {
 impl OldSessions {
     pub fn count(&self) -> usize {
         self.removable.len()
+    }
+}
+
+/// What tells a player from the others, even in a copy of the database from another time.
+struct Traits {
+    id: PlayerId,
+    handle: String,
+    name: String,
+    code_hash: CodeHash,
+}
+
+impl Traits {
+    /// Codes, handles and names all change, and after a restore an id may have gone to someone else.
+    fn is_same_person(&self, other: &Self) -> bool {
+        let is_same_name = self.name == other.name && !self.name.is_empty();
+        let same = [self.id == other.id, self.handle == other.handle, is_same_name];
+        self.code_hash == other.code_hash || same.into_iter().filter(|it| *it).count() >= 2
     }
 }
 
@@ -104,6 +124,102 @@ impl Db {
             self.end_step()?;
         }
         self.remove_orphaned_lines()
+    }
+
+    /// Deletes players with all their data, here and in the copies beside the database. Returns how
+    /// many sessions they had. Traces stay in this file's unused space until
+    /// [`Self::wipe_unused_space`].
+    pub fn erase_accounts(&self, players: &[PlayerId]) -> Result<usize> {
+        // Access ends first and the account goes last, so a run that is cut short can be repeated.
+        let sessions = self.transaction(|| -> Result<Vec<SessionId>> {
+            let mut sessions = Vec::new();
+            for &player in players {
+                self.set_dropped(player, true)?;
+                let sql = "SELECT id FROM sessions WHERE player = ?";
+                sessions.extend(self.rows(sql, [player], |row| row.get::<_, SessionId>(0))?);
+            }
+            Ok(sessions)
+        })?;
+        self.erase_from_copies(players)?;
+        self.remove_sessions(&sessions)?;
+        self.delete_rows_of(players)?;
+        Ok(sessions.len())
+    }
+
+    /// A copy that is damaged or cannot be opened is left as it is, for [`Folder::copies`] to name.
+    fn erase_from_copies(&self, players: &[PlayerId]) -> Result<()> {
+        let mut people = self.traits()?;
+        people.retain(|person| players.contains(&person.id));
+        for (_, copy) in Folder::at(self.file()).all_copies() {
+            let Ok(copy) = copy.open_any_format() else { continue };
+            match copy.erase_people(&people) {
+                Ok(()) | Err(Error::Malformed { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// For a copy, which may have any format.
+    fn erase_people(&self, people: &[Traits]) -> Result<()> {
+        self.check_integrity()?;
+        let mut found = self.traits()?;
+        found.retain(|it| people.iter().any(|person| person.is_same_person(it)));
+        self.delete_rows_of(&Vec::from_iter(found.iter().map(|it| it.id)))?;
+        self.wipe_unused_space().map(drop)
+    }
+
+    pub(super) fn has_everyone_in(&self, copy: &Self) -> Result<bool> {
+        let here = self.traits()?;
+        Ok(copy.traits()?.iter().all(|person| here.iter().any(|it| it.is_same_person(person))))
+    }
+
+    fn traits(&self) -> Result<Vec<Traits>> {
+        self.rows("SELECT id, handle, name, code_hash FROM players", [], |row| {
+            Ok(Traits {
+                id: row.get("id")?,
+                handle: row.get("handle")?,
+                name: row.get("name")?,
+                code_hash: row.get("code_hash")?,
+            })
+        })
+    }
+
+    fn delete_rows_of(&self, players: &[PlayerId]) -> Result<()> {
+        // The schema is asked, so that this works on every format, and no table can be forgotten.
+        let sql = "SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+                   WHERE t.type = 'table' AND c.name = 'player'";
+        let tables: Vec<String> = self.rows(sql, [], |row| row.get(0))?;
+        self.erase(|| {
+            // They may have played on until the server noticed that their code was gone.
+            compact_all(self)?;
+            let sql =
+                "DELETE FROM runs WHERE session IN (SELECT id FROM sessions WHERE player = ?)";
+            for player in players {
+                self.execute(sql, [player])?;
+                for table in &tables {
+                    self.execute(&format!("DELETE FROM \"{table}\" WHERE player = ?"), [player])?;
+                }
+                self.execute("DELETE FROM players WHERE id = ?", [player])?;
+            }
+            self.note_roster_change()
+        })
+    }
+
+    /// Writes the database afresh and empties the WAL. Returns `false` if a reader kept the old
+    /// pages in use, in which case they go when the last connection closes.
+    ///
+    /// `secure_delete` is not enough: rows that were changed or moved earlier have left copies in
+    /// pages that a deletion never touches.
+    pub fn wipe_unused_space(&self) -> Result<bool> {
+        self.execute("VACUUM", [])?;
+        for _ in 0..WIPE_TRIES {
+            if self.empty_wal(PAUSE)? {
+                return Ok(true);
+            }
+            sleep(PAUSE);
+        }
+        Ok(false)
     }
 
     /// A transaction that overwrites what it deletes.

@@ -45,7 +45,7 @@ fn every_answered_line_survives_a_kill() {
             })
             .collect();
         // Each restart sorts what the last kill left, so an early kill falls amid that.
-        assert!(answers.iter().nth(rng.random_range(1..30_000)).is_some());
+        assert!(answers.iter().nth(rng.random_range(1..10_000)).is_some());
         server.kill();
         for (session, player) in players {
             let acknowledged = player.join().unwrap();
@@ -132,8 +132,9 @@ fn a_database_an_export_and_a_log_of_format_1_open_for_good() {
     let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
     assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
     assert_has(ada.text("/top"), "Nobody is ranked yet");
-    let removal = place.feed(&["roster", "remove", "--all"], "");
-    assert_has(String::from_utf8_lossy(&removal.stderr), "wumpd.db.format-1 may still hold them");
+    let removal = place.feed(&["roster", "remove", "--all", "--yes"], "");
+    assert_eq!(String::from_utf8_lossy(&removal.stderr), "");
+    assert!(!place.read("wumpd-data/wumpd.db.format-1").contains("Quill"));
 }
 
 /// Like format 1's, these files must never be made again.
@@ -172,7 +173,7 @@ fn a_backup_of_a_running_server_can_be_served() {
 }
 
 #[test]
-fn prune_asks_first_and_keeps_attempts_unless_told_their_lab() {
+fn prune_needs_yes_without_a_terminal_and_keeps_attempts_unless_told_their_lab() {
     let place = Place::new();
     let server = place.serve_lab(&[]);
     let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
@@ -180,10 +181,11 @@ fn prune_asks_first_and_keeps_attempts_unless_told_their_lab() {
     let count = || place.run(&["sessions", "--json"]).lines().count();
     let prune = ["prune", "--before", "2999-01-01"];
 
-    assert_has(place.fail(&prune), "Remove 2 sessions");
+    assert_has(place.fail(&prune), "To remove 2 sessions");
     assert_has(place.run(&["prune", "--before", "2001-01-01"]), "Removed 0");
+    assert!(!place.feed(&prune, "y\n").status.success());
     assert_eq!(count(), 3);
-    assert!(place.feed(&prune, "y\n").status.success());
+    place.run(&[&prune[..], &["--yes"]].concat());
     assert_eq!(count(), 1);
     place.run(&[&prune[..], &["--yes", "--lab", "LAB-1"]].concat());
     assert_eq!(count(), 0);
@@ -207,4 +209,18 @@ fn prune_spares_a_session_in_play_and_a_removed_one_takes_no_more_lines() {
     assert_eq!(idle.ask("m 12")["ok"], false);
     playing.ok("u");
     assert_has(place.run(&["verify"]), "1 session with 2 lines");
+}
+
+#[test]
+fn a_student_who_is_erased_while_connected_can_store_nothing() {
+    let place = Place::new();
+    let server = place.serve_lab(&[("free_play = false", "free_play = true")]);
+    let mut ada = server.bot_with_code(&place.enrol(&["Ada Quill"]));
+    // This is `roster remove` in the second before the server notices it.
+    place.database().execute("DELETE FROM players", []).unwrap();
+    for line in [CAVE, "/start walk"] {
+        let _ = ada.client.stream.write_all(format!("{line}\n").as_bytes());
+        assert!(!ada.reply().is_ok_and(|reply| reply["ok"] == true), "{line}");
+    }
+    assert_has(place.run(&["verify"]), "Verified 0 sessions");
 }

@@ -79,13 +79,13 @@ fn the_log_is_plain_text_on_stderr_and_obeys_rust_log() {
 #[test]
 fn a_blocked_or_closed_stderr_does_not_stop_play() {
     use std::io::{BufRead, BufReader};
-    let script = format!("{CAVE}\n{}", format!("{}\n", "z".repeat(1000)).repeat(10_000));
+    let script = format!("{CAVE}\n{}", "zzz\n".repeat(10_000));
     for is_closed in [true, false] {
         let place = Place::new();
         let mut server =
             Server::start(place.command(WUMPD).args(["--max-rate", "0"]).stderr(Stdio::piped()));
         let stderr = server.child.stderr.take().filter(|_| !is_closed);
-        // Twice, to pass both the log's buffer and a session's limit on bytes.
+        // Twice, to overfill the log's queue.
         for _ in 0..2 {
             assert_eq!(
                 server.client().pipe(script.as_str()).matches("not a command").count(),

@@ -50,6 +50,7 @@ CREATE TABLE served_labs (id TEXT PRIMARY KEY, file TEXT NOT NULL, title TEXT NO
 -- By how much `number` was ahead of the one in the database file. After a crash, this tells whether
 -- the write-ahead log belongs to the file beside it.
 ALTER TABLE last_commit ADD COLUMN ahead INTEGER NOT NULL DEFAULT 0;
+UPDATE last_commit SET ahead = number;
 
 -- What each session adds to its player's totals.
 CREATE VIEW merits AS

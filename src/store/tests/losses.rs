@@ -2,13 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{entries_of, entry, new_session, scratch_folder};
 use crate::model::SessionId;
-use crate::store::health::Health;
-use crate::store::writer::Writer;
 use crate::store::{Error, Folder, Result, Store};
 
 const SESSION: SessionId = SessionId(1);
@@ -50,7 +47,9 @@ async fn a_backup_copied_over_the_database_is_noticed_and_stays_sound() {
         }
         fs::copy(&backup, folder.database()).unwrap();
         assert_refuses(store, "wumpd.db was overwritten").await;
-        assert!(fs::read(folder.database()).unwrap() == fs::read(backup).unwrap());
+        assert!(matches!(Store::open(&folder), Err(Error::StaleWal(_))));
+        assert!(fs::read(folder.database()).unwrap() == fs::read(&backup).unwrap());
+        folder.restore(&Folder::at(&backup)).unwrap();
         assert_eq!(lines_in(scratch.path()), 1);
     }
 }
@@ -74,6 +73,7 @@ async fn so_is_a_plain_copy_of_the_file_from_this_very_run() {
     play(&store, 2).await.unwrap();
     put_back().unwrap();
     assert_refuses(store, "overwritten").await;
+    assert!(matches!(folder.read(), Err(Error::StaleWal(_))));
 }
 
 #[cfg(unix)]
@@ -87,6 +87,32 @@ async fn a_moved_database_is_noticed_and_keeps_every_answered_line() {
     fs::rename(backup, folder.database()).unwrap();
     assert_refuses(store, "wumpd.db was deleted, moved or replaced").await;
     assert_eq!(lines_in(&scratch.path().join("moved.db")), 2);
+    assert!(matches!(Store::open(&folder), Err(Error::StaleWal(_))));
+}
+
+/// Between disks, `mv` copies and deletes, so the last lines are in the WAL alone.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_database_that_is_taken_to_another_disk_and_put_back_keeps_every_answered_line() {
+    let (scratch, folder) = scratch_folder();
+    let store = started(&folder).await;
+    fs::copy(folder.database(), scratch.path().join("moved.db")).unwrap();
+    fs::remove_file(folder.database()).unwrap();
+    assert_refuses(store, "wumpd.db was deleted, moved or replaced").await;
+    assert!(matches!(Store::open(&folder), Err(Error::Gone { .. })));
+    fs::rename(scratch.path().join("moved.db"), folder.database()).unwrap();
+    assert_eq!(lines_in(scratch.path()), 1);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn deleting_all_the_files_beside_the_database_loses_no_line() {
+    let (scratch, folder) = scratch_folder();
+    let store = started(&folder).await;
+    for suffix in ["-wal", "-shm", ".lock"] {
+        fs::remove_file(folder.beside_database(suffix)).unwrap();
+    }
+    assert_refuses(store, "was deleted").await;
     assert_eq!(lines_in(scratch.path()), 1);
 }
 
@@ -125,23 +151,6 @@ async fn a_database_that_is_a_link_to_another_disk_is_no_loss() {
     assert!(matches!(Store::open(&real), Err(Error::InUse(_))));
     store.close().await.unwrap();
     assert_eq!(lines_in(elsewhere.path()), 1);
-}
-
-#[test]
-fn the_reserve_is_taken_again_once_the_disk_has_room() {
-    let (_scratch, folder) = scratch_folder();
-    let health = Arc::new(Health::default());
-    let writer = Writer::open(&folder, &health).unwrap();
-    let reserve = folder.beside_database(".reserve");
-    fs::remove_file(&reserve).unwrap();
-    let start = Instant::now();
-    while !reserve.exists() {
-        assert!(start.elapsed() < Duration::from_secs(60));
-        // The syncer's next look finds that this is over.
-        health.set_disk_low(true);
-        std::thread::yield_now();
-    }
-    writer.close().unwrap();
 }
 
 #[tokio::test]

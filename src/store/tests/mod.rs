@@ -1,12 +1,13 @@
 mod commits;
 mod formats;
+mod journal;
 mod losses;
 mod sessions;
 
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::journal::{JournalRow, JournalWriter};
+use super::journal::{JournalWriter, Run};
 use super::{Db, Folder, NewSession};
 use crate::game::digest::Digest;
 use crate::model::{GuestId, Owner, SessionId};
@@ -45,7 +46,6 @@ pub fn entries_of(db: &Db, session: SessionId) -> Vec<Entry> {
 /// Stores lines as a server does, and leaves them in the journal.
 pub fn append(db: &Db, session: SessionId, numbers: std::ops::RangeInclusive<u32>) {
     let entries: Vec<_> = numbers.clone().map(|number| entry(session, number)).collect();
-    let mut row = JournalRow::default();
-    row.add(session, *numbers.start(), &entries).unwrap();
-    assert_eq!(JournalWriter::open(db).unwrap().append(db, &row).unwrap(), []);
+    let run = Run::encode(session, *numbers.start(), &entries).unwrap();
+    JournalWriter::open(db).unwrap().append(db, &[run]).unwrap();
 }

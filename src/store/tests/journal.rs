@@ -1,9 +1,9 @@
-use super::{JournalRow, JournalWriter, compact_all};
+use super::{entries_of, entry, new_session, scratch_folder};
 use crate::game::digest::Digest;
 use crate::model::SessionId;
 use crate::session::{Action, Entry};
 use crate::store::Db;
-use crate::store::tests::{entries_of, entry, new_session, scratch_folder};
+use crate::store::journal::{JournalWriter, Run, compact_all};
 
 fn journal_rows(db: &Db) -> i64 {
     db.value("SELECT count(*) FROM journal", []).unwrap()
@@ -24,10 +24,8 @@ fn compact_with(when: &str, meddle: impl Fn(&mut JournalWriter, &Db)) {
     let mut has_meddled = false;
     for round in 1..=30 {
         for &id in &ids {
-            let mut row = JournalRow::default();
-            row.add(id, round, [&entry(id, round)]).unwrap();
-            journal.append(&db, &row).unwrap();
-            journal.after_commit(&db).unwrap();
+            journal.append(&db, &[Run::encode(id, round, [&entry(id, round)]).unwrap()]).unwrap();
+            journal.compact_a_little(&db).unwrap();
             if !has_meddled && db.value(when, []).unwrap() {
                 meddle(&mut journal, &db);
                 has_meddled = true;
@@ -46,8 +44,8 @@ fn compact_with(when: &str, meddle: impl Fn(&mut JournalWriter, &Db)) {
 #[test]
 fn no_line_is_lost_or_doubled_whatever_interrupts_compaction() {
     let while_writing = "SELECT count(*) BETWEEN 1 AND 98 FROM runs";
-    let while_deleting = "SELECT count(*) < 2000 AND EXISTS (SELECT * FROM runs) FROM journal";
-    for when in [while_writing, while_deleting] {
+    let afterwards = "SELECT count(*) = 100 FROM runs";
+    for when in [while_writing, afterwards] {
         compact_with(when, |_, db| db.remove_sessions(&[SessionId(99)]).unwrap());
         compact_with(when, |killed, db| *killed = JournalWriter::open(db).unwrap());
     }
@@ -64,11 +62,10 @@ fn compaction_keeps_up_with_a_stream_of_very_short_runs() {
     db.execute(sql, []).unwrap();
     let mut journal = JournalWriter::open(&db).unwrap();
     let line = Entry { elapsed_ms: 0, action: Action::Line(String::new()), digest: Digest(0) };
-    for commit in 0..600 {
-        let mut row = JournalRow::default();
-        (1..=500).for_each(|n| row.add(SessionId(commit * 500 + n), 1, [&line]).unwrap());
-        assert_eq!(db.transaction(|| journal.append(&db, &row)).unwrap(), []);
-        journal.after_commit(&db).unwrap();
+    for commit in 0..600_i64 {
+        let run = |n: i64| Run::encode(SessionId(commit * 500 + n), 1, [&line]).unwrap();
+        journal.append(&db, &Vec::from_iter((1..=500).map(run))).unwrap();
+        journal.compact_a_little(&db).unwrap();
         assert!(journal_rows(&db) < 400);
     }
 }
