@@ -20,11 +20,14 @@ pub fn name_and_address(text: &str) -> Option<(&str, &str)> {
     address.contains('@').then_some((name.trim_end(), address))
 }
 
-/// Spreadsheets drop a number's leading zeros and add `.0`, so neither tells students apart.
+/// Spreadsheets drop a number's leading zeros, add `.0` and group its thousands, so none of that
+/// tells students apart.
 pub fn key(value: &str) -> Option<String> {
     let value = name_and_address(value).map_or(without_hash(value), |(_, address)| address);
-    let digits = value.strip_suffix(".0").unwrap_or(value);
-    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
+    let groups: Vec<_> = value.strip_suffix(".0").unwrap_or(value).split([',', '.', ' ']).collect();
+    let digits = groups.concat();
+    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
+        && groups.iter().skip(1).all(|group| group.len() == 3);
     let key = if is_number { digits.trim_start_matches('0') } else { value };
     (!key.is_empty()).then(|| key.to_lowercase())
 }

@@ -41,7 +41,7 @@ impl Row {
 
     /// The text of the one cell that is filled, if no other is.
     pub fn lone_cell(&self) -> Option<&str> {
-        self.filled().next().filter(|_| self.filled().count() == 1)
+        self.filled().next().filter(|_| self.filled().nth(1).is_none())
     }
 
     /// The number of cells up to the last that is filled.
@@ -109,7 +109,8 @@ pub fn check_size(text: &str, separator: u8) -> Result<(), String> {
             break format!("has more than {MAX_COLUMNS} columns; delete those that are not needed");
         } else if row_bytes > MAX_ROW_BYTES {
             break format!(
-                "is longer than {MAX_ROW_BYTES} bytes, or has a quote that never closes"
+                "is longer than {MAX_ROW_BYTES} bytes: it has too many columns, or a quote that \
+                 never closes"
             );
         } else if cells > MAX_CELLS {
             break format!("is past the limit of {MAX_CELLS} cells; export fewer columns");

@@ -4,6 +4,9 @@
 
 use super::names::{squeezed, words};
 
+/// A longer text is no title or label, and is not searched.
+pub const MAX_LABEL_BYTES: usize = 200;
+
 /// Words with spaces between them.
 #[derive(Clone, Copy)]
 pub struct Vocabulary(&'static str);
@@ -15,12 +18,17 @@ impl Vocabulary {
 
     /// Whether the whole text is one of these.
     pub fn has(self, text: &str) -> bool {
-        let text = squeezed(text);
-        self.iter().any(|term| term == text)
+        text.len() <= MAX_LABEL_BYTES && self.contains(&squeezed(text))
+    }
+
+    /// The same for a word that is squeezed already.
+    pub fn contains(self, word: &str) -> bool {
+        word.starts_with(char::is_alphabetic) && self.iter().any(|term| term == word)
     }
 
     pub fn has_a_word_of(self, text: &str) -> bool {
-        self.has(text) || words(text).iter().any(|word| self.iter().any(|term| term == word))
+        self.has(text)
+            || (text.len() <= MAX_LABEL_BYTES && words(text).iter().any(|it| self.contains(it)))
     }
 }
 

@@ -153,7 +153,9 @@ impl<'a> Choice<'a> {
         is_after_gap: bool,
     ) -> bool {
         let Some(text) = row.lone_cell().filter(|it| content(it) == Some(Content::Words)) else {
-            return false;
+            // It may have a date or a count beside it.
+            let RowReading::Student(person) = reading else { return false };
+            return person.keys.is_empty() && names_outsiders(&person.name);
         };
         // Where others have an id, a row without one stands out.
         let Columns { id, login, email, .. } = self.layout.columns;
@@ -177,15 +179,16 @@ impl<'a> Choice<'a> {
 
     /// A heading and the header below it start the same table.
     fn start_table(&mut self, row: &Row) {
+        let is_header = self.is_header(row);
         if self.tables.last().is_some_and(|table| table.people > 0) {
             self.tables.push(Table { row: row.number, ..Table::default() });
         }
         let [_, .., table] = &mut self.tables[..] else { return };
         let is_same = |it| squeezed(row.text(it)) == squeezed(self.layout.columns.title(it));
-        match row.lone_cell() {
-            Some(heading) => _ = table.label.get_or_insert_with(|| heading.to_owned()),
-            None if (0..row.width()).all(is_same) => {}
-            None => table.other_header = Some(row.number),
+        if !is_header {
+            table.label = table.label.take().or(row.filled().next().map(str::to_owned));
+        } else if row.lone_cell().is_none() && !(0..row.width()).all(is_same) {
+            table.other_header = Some(row.number);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::lab::sheet::Row;
 use crate::lab::vocabulary::{self as terms, Vocabulary};
 use crate::text::{counted, quoted, shortened};
 
-/// A column with more values than this holds something other than a role or a status.
+/// No list has more roles or statuses than this, nor more columns of them.
 pub const MAX_STANDINGS: usize = 20;
 
 /// Columns are counted from 0.
@@ -34,11 +34,11 @@ pub fn known_titles(row: &Row, hints: &Hints) -> usize {
     use terms::{EMAIL, FIRST_NAME, ID, LAST_NAME, LOGIN, WHOLE_NAME};
     let weight = |title: String| {
         let known = [WHOLE_NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL];
-        let is_known = known.into_iter().flat_map(Vocabulary::iter).any(|it| it == title);
+        let is_known = known.into_iter().any(|terms| terms.contains(&title));
         let is_hinted = !title.is_empty() && hints.titles().any(|it| squeezed(it) == title);
         10 * usize::from(is_hinted) + usize::from(is_known)
     };
-    row.filled().map(squeezed).map(weight).sum()
+    row.filled().filter(|cell| cell.len() <= terms::MAX_LABEL_BYTES).map(squeezed).map(weight).sum()
 }
 
 impl Columns {
@@ -86,9 +86,9 @@ impl Columns {
 
     /// A role or a status is known by its title, or else by a value such as `Tutor` among a few.
     pub fn find_standings(&mut self, body: &[Row]) {
+        let people: Vec<_> = body.iter().filter(|row| row.lone_cell().is_none()).collect();
         let has_outsiders = |column: usize| {
-            let people = body.iter().filter(|row| row.lone_cell().is_none());
-            let values: HashSet<_> = people.map(|row| row.text(column)).collect();
+            let values: HashSet<_> = people.iter().map(|row| row.text(column)).collect();
             values.len() <= MAX_STANDINGS
                 && values.iter().any(|it| terms::STAFF_ROLE.has(it) || terms::WITHDRAWN.has(it))
         };
@@ -101,7 +101,7 @@ impl Columns {
             title => is_standing_title(title) || has_outsiders(*column),
         };
         let width = body.iter().map(Row::width).fold(self.titles.len(), usize::max);
-        self.standings = (0..width).filter(is_standing).collect();
+        self.standings = (0..width).filter(is_standing).take(MAX_STANDINGS).collect();
     }
 
     /// Empty if the file has no header.

@@ -85,7 +85,12 @@ pub fn check_lengths(person: &Person) -> Result<(), String> {
 fn person(row: &Row, columns: &Columns) -> Person {
     let value = |column: usize| {
         let text = without_hash(unguarded(row.text(column)));
-        if squeezed(text).is_empty() || terms::NO_VALUE.has(text) { "" } else { text }
+        // The first is a spreadsheet's error, such as `#REF!`.
+        if text.ends_with('!') || squeezed(text).is_empty() || terms::NO_VALUE.has(text) {
+            ""
+        } else {
+            text
+        }
     };
     let [student_id, login, mut email] =
         [columns.id, columns.login, columns.email].map(|it| it.map_or("", value).to_owned());

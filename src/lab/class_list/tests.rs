@@ -252,6 +252,7 @@ fn a_second_table_is_refused_until_one_is_chosen() {
         (with_addresses, "Väntelista\nNAME,E-mail\n"),
         (with_addresses, ",Väntelista\n"),
         (with_logins, "Warteliste,\n"),
+        (["Name,Seat\nAda Quill,a\nWei Tan,b\n", "Tove Lund,\n"], "Waiting list,3 May\n"),
         (only_names, "\nWaiting list\n"),
         (only_names, "Väntelista:\n"),
         (only_names, "Dropped students\n"),

@@ -47,6 +47,11 @@ fn a_key_counts_if_the_name_or_another_key_bears_it_out() {
         (SERIAL, "name\nLena Weiß\nWei Tan\n", vec![3, 0]),
         (SERIAL, "id,name\n1,Ada Quill\n9,Lena Weiß\n", vec![1, 0]),
         (REGISTRAR, "id,name\n70001,Ada Brown\n", vec![1]),
+        (
+            REGISTRAR,
+            "id;name\n70,001;Ada Quill\n70 002;Robert Weiß\n#REF!;Lena Weiß\n",
+            vec![1, 2, 3],
+        ),
         (REGISTRAR, "id,name\n70001,Ada Quill\n70002,Bob Weiß\n", vec![1, 2]),
         (REGISTRAR, "id,name,email\n70001,Noa Brown,a@x\n", vec![1]),
         (REGISTRAR, "id,name,email\n8,Ada Quill,a@x\n9,Lena Weiß,l@x\n", vec![1, 3]),
