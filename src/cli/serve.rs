@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::support::console::print;
 use super::support::{dates, labs, logging, network, signals};
-use crate::server::{self, Clock};
+use crate::server::{Clock, Server};
 use crate::store::{self, Folder};
 use crate::world::Limits;
 
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, folder: &Folder) -> Result<()> {
-    let runtime = server::runtime()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let log = logging::start(&args.log)?;
     let result = runtime.block_on(serve(args, folder));
     runtime.shutdown_background();
@@ -52,7 +52,7 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
     let network = args.network.bind()?;
     let stop_requested = signals::stop_requested()?;
 
-    let server = server::start(folder, labs, limits, Clock::System).await?;
+    let server = Server::start(folder, labs, limits, Clock::System).await?;
     let banner = format!(
         "{}{}Data is in {}. Ctrl-C stops the server.\n",
         network.directions(),
@@ -68,7 +68,7 @@ async fn serve(args: Args, folder: &Folder) -> Result<()> {
         reason = server.store.failed() => Some(reason),
     };
     tracing::info!("stopping");
-    match (failure, server::stop(&server).await) {
+    match (failure, server.stop().await) {
         (Some(reason), _) | (None, Err(store::Error::Failed(reason))) => bail!(reason),
         (None, Err(error)) => {
             tracing::warn!(%error, "every move is stored, but the journal could not be compacted");

@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const GROUP: usize = 4;
 const LENGTH: usize = 3 * GROUP;
-/// Each takes a look in the store. A line with more is taken to hold a code without one.
-const MOST_SUSPECTS: usize = 2000;
+/// Each takes some hundred looks in the store. A line with more is dropped without any.
+const MOST_NEAR_MISSES: usize = 12;
 
 /// About 58 random bits: too many to guess, so a fast hash without salt is enough.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,14 +82,13 @@ impl LoginCode {
         }
         let symbols: Vec<u8> = line.chars().filter_map(symbol).collect();
         let runs = symbols.windows(LENGTH).filter_map(|run| run.try_into().ok().map(Self));
-        let mended = near_misses(line).into_iter().flat_map(|typed| one_slip_from(&typed));
-        let suspects = runs.chain(mended).filter(Self::is_well_mixed);
-        let suspects: Vec<_> = suspects.take(MOST_SUSPECTS).collect();
-        match suspects.len() {
-            0 => None,
-            MOST_SUSPECTS => Some(Leak::Plain),
-            _ => Some(Leak::Possible(suspects)),
+        let near_misses = near_misses(line);
+        if near_misses.len() > MOST_NEAR_MISSES {
+            return Some(Leak::Plain);
         }
+        let mended = near_misses.iter().flat_map(|typed| one_slip_from(typed));
+        let suspects: Vec<_> = runs.chain(mended).filter(Self::is_well_mixed).collect();
+        (!suspects.is_empty()).then_some(Leak::Possible(suspects))
     }
 }
 
@@ -102,7 +101,13 @@ fn near_misses(line: &str) -> Vec<Vec<u8>> {
         words.map(|word| word.chars().map(|it| symbol(it).unwrap_or(b'?')).collect()).collect();
     // Three groups, one of which a stray sign may have split.
     let runs = (1..=4).flat_map(|count| words.windows(count)).map(<[_]>::concat);
-    runs.filter(|run| run.len().abs_diff(LENGTH) <= 1 && is_mixed(run)).collect()
+    // A slip spoils one group, and shifts those after it by one place at most.
+    let has_two_good_groups = |run: &[u8]| {
+        let middle = run[GROUP - 1..=2 * GROUP].windows(GROUP).any(is_mixed);
+        let ends = [&run[..GROUP], &run[run.len() - GROUP..]].map(is_mixed);
+        usize::from(middle) + usize::from(ends[0]) + usize::from(ends[1]) >= 2
+    };
+    runs.filter(|run| run.len().abs_diff(LENGTH) <= 1 && has_two_good_groups(run)).collect()
 }
 
 /// The codes that `typed` is, with one symbol missing, wrong or added, or with two swapped.

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::command::{Command, Scope, SessionsOf, ViewerCommand};
-use super::scope;
-use crate::game::words::{Words, is_separator, number, wrong};
+use super::command::{Command, SessionsOf};
+use super::scope::{self, Scope};
+use crate::game::words::{Words, is_separator, wrong};
 use crate::model::{ConnectionId, LoginCode, Refusal, RefusalCode, SessionId};
 use crate::text::{is_plain_word, quoted, shortened};
 
@@ -156,29 +156,4 @@ fn minutes(text: &str, range: RangeInclusive<u32>) -> Parsed<u32> {
     let expected = format!("a number of minutes from {} to {}", range.start(), range.end());
     let minutes = optional_number(text, &expected)?;
     minutes.filter(|minutes| range.contains(minutes)).ok_or_else(|| wrong(text, &expected))
-}
-
-impl ViewerCommand {
-    /// `last` is the number of the replay's last line.
-    pub fn parse(line: &str, last: usize) -> Parsed<Self> {
-        let line_number = |word| {
-            let number = number(word).and_then(|number| usize::try_from(number).ok());
-            number.filter(|number| *number <= last).ok_or_else(|| {
-                wrong(word, &format!("a line from 0 to {last}, or one of n, b, list, end and q"))
-            })
-        };
-        let line = line.to_lowercase();
-        let mut words = Words::new(&line);
-        let word = words.next().unwrap_or("n");
-        let command = match word {
-            "n" | "next" => Self::Next,
-            "b" | "back" => Self::Back,
-            "end" => Self::End,
-            "list" => Self::List(words.next().map(line_number).transpose()?),
-            "help" | "h" | "?" => Self::Help,
-            "q" | "x" | "quit" => Self::Quit,
-            _ => Self::Jump(line_number(word)?),
-        };
-        words.finish(word).map(|()| command)
-    }
 }

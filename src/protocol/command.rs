@@ -1,6 +1,8 @@
 //! What a line that is not for a game can ask for.
 
-use crate::model::{ConnectionId, LoginCode, SessionId};
+use super::scope::{Extent, Scope, SectionChoice};
+use crate::game::words::{Words, number, wrong};
+use crate::model::{ConnectionId, LoginCode, Refusal, SessionId};
 
 /// A server command, with its arguments read and checked. Whether a name or a number stands for
 /// anything is for whoever runs it to find out.
@@ -83,32 +85,6 @@ pub enum Command {
     NewCode(String),
 }
 
-/// By how much `/extend` is to move a closing time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Extent {
-    Minutes(u32),
-    /// Back to where it was.
-    Off,
-}
-
-/// What staff hold a command or a view to, as they typed it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scope {
-    /// A lab, an exercise, `LAB/EXERCISE`, `all` or nothing.
-    pub what: String,
-    pub section: SectionChoice,
-}
-
-/// What was said about sections.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum SectionChoice {
-    /// For staff who are tied to one section, it means theirs.
-    #[default]
-    Unsaid,
-    Named(String),
-    Every,
-}
-
 pub enum SessionsOf {
     Me,
     Everyone,
@@ -125,4 +101,29 @@ pub enum ViewerCommand {
     List(Option<usize>),
     Help,
     Quit,
+}
+
+impl ViewerCommand {
+    /// `last` is the number of the replay's last line.
+    pub fn parse(line: &str, last: usize) -> Result<Self, Refusal> {
+        let line_number = |word| {
+            let number = number(word).and_then(|number| usize::try_from(number).ok());
+            number.filter(|number| *number <= last).ok_or_else(|| {
+                wrong(word, &format!("a line from 0 to {last}, or one of n, b, list, end and q"))
+            })
+        };
+        let line = line.to_lowercase();
+        let mut words = Words::new(&line);
+        let word = words.next().unwrap_or("n");
+        let command = match word {
+            "n" | "next" => Self::Next,
+            "b" | "back" => Self::Back,
+            "end" => Self::End,
+            "list" => Self::List(words.next().map(line_number).transpose()?),
+            "help" | "h" | "?" => Self::Help,
+            "q" | "x" | "quit" => Self::Quit,
+            _ => Self::Jump(line_number(word)?),
+        };
+        words.finish(word).map(|()| command)
+    }
 }

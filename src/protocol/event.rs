@@ -1,14 +1,13 @@
-//! Everything that the server can say. `Serialize` gives the JSON, and `wording` the words.
+//! Every event of the server's own. `Serialize` gives the JSON, and `wording` the words.
 //!
 //! The doc comments are for whoever writes a client: the reference is generated from them. A field
 //! that is skipped serves the words alone.
 
 use serde::Serialize;
 
-use super::details::{GoodbyeDetail, LabWelcome, OpenTimes};
 use super::lab_records::{ClassBoard, LabOverview};
 use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, RaceTable, SessionSummary, WhoRow};
-use super::remark::{Help, Remark};
+use super::reply::Reply;
 use super::state::Activity;
 use super::timetable_records::FullTimetable;
 use crate::game::options::ExerciseParameters;
@@ -28,25 +27,15 @@ pub enum Event {
     Server(Box<ServerEvent>),
 }
 
-/// Some events, in order.
-#[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Narration {
-    /// Their words.
-    #[serde(skip)]
-    pub text: String,
-    pub events: Vec<Event>,
-}
-
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum ServerEvent {
     // Words alone
-    Info { #[serde(skip)] remark: Remark },
-    Help { #[serde(skip)] help: Help },
-    Goodbye { reason: GoodbyeReason, #[serde(skip)] detail: Option<GoodbyeDetail> },
+    Info { #[serde(skip)] text: String },
+    Help { #[serde(skip)] text: String },
+    Goodbye { reason: GoodbyeReason, #[serde(skip)] why: Option<String> },
 
     // Names
     Named { player: String, code: String },
@@ -56,7 +45,7 @@ pub enum ServerEvent {
         player: String,
         role: Role,
         #[serde(skip)] in_full: String,
-        #[serde(skip)] lab_welcome: Option<LabWelcome>,
+        #[serde(skip)] about_labs: String,
     },
     LoggedOut { #[serde(skip)] guest: String },
     NotRestored { what: Lost },
@@ -73,7 +62,7 @@ pub enum ServerEvent {
     SessionTaken { session: SessionId },
     /// The session is set aside, because an attempt at the same game is under way.
     FreePlayStopped { session: SessionId, #[serde(skip)] why: String },
-    SessionStopped { session: SessionId, #[serde(flatten)] narration: Narration },
+    SessionStopped { session: SessionId, #[serde(flatten)] reply: Reply },
     Resumable {
         session: SessionId,
         count: usize,
@@ -138,7 +127,7 @@ pub enum ServerEvent {
         player: String,
         /// Null when a session starts, is left, or is ended from outside.
         input: Option<String>,
-        #[serde(flatten)] narration: Narration,
+        #[serde(flatten)] reply: Reply,
         /// Null once they have left the session.
         view: Option<Box<Activity>>,
     },
@@ -169,7 +158,7 @@ pub enum ServerEvent {
     /// You have left it, or your session of it could not be started.
     RaceLeft { race: RaceId, #[serde(skip)] why: Option<String> },
     RaceHost { race: RaceId, player: String, staff: Option<String> },
-    RaceStarted { #[serde(flatten)] narration: Narration },
+    RaceStarted { #[serde(flatten)] reply: Reply },
     RaceProgress { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
     RaceFinish { race: RaceId, #[serde(flatten)] placing: Placing, hunting: usize },
     RaceDropout { race: RaceId, player: String, staff: Option<String>, hunting: usize },
@@ -191,7 +180,7 @@ pub enum ServerEvent {
     TimeLeft { exercise: String, seconds: u64 },
     ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
     Timetable {
-        #[serde(skip)] statuses: Vec<OpenTimes>,
+        #[serde(skip)] statuses: Vec<String>,
         #[serde(skip)] extended_by_minutes: Option<u32>,
     },
     Hand { player: String, name: String, message: String },

@@ -4,12 +4,37 @@ use std::ops::RangeInclusive;
 
 use jiff::{Span, SpanRelativeTo};
 
-use super::command::{Extent, Scope, SectionChoice};
 use crate::game::words::{is_separator, wrong};
 use crate::model::Refusal;
 
 /// Up to thirty days.
 const EXTRA_MINUTES: RangeInclusive<i64> = 1..=43_200;
+
+/// By how much `/extend` is to move a closing time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Minutes(u32),
+    /// Back to where it was.
+    Off,
+}
+
+/// What staff hold a command or a view to, as they typed it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    /// A lab, an exercise, `LAB/EXERCISE`, `all` or nothing.
+    pub what: String,
+    pub section: SectionChoice,
+}
+
+/// What was said about sections.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum SectionChoice {
+    /// For staff who are tied to one section, it means theirs.
+    #[default]
+    Unsaid,
+    Named(String),
+    Every,
+}
 
 fn words(text: &str) -> Vec<&str> {
     text.split_whitespace().collect()

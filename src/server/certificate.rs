@@ -1,11 +1,10 @@
 //! The server's TLS certificate: checked when it is read, and read again when it is renewed.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use parking_lot::Mutex;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
@@ -13,6 +12,8 @@ use tokio_rustls::rustls::server::{ClientHello, ResolvesServerCert};
 use tokio_rustls::rustls::sign::CertifiedKey;
 use tokio_rustls::rustls::{self, ServerConfig, crypto};
 use webpki::{EndEntityCert, KeyUsage};
+
+use super::lock;
 
 const RENEWAL_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 const NEEDS_NAME: &str = "Browsers need the host's name in a subjectAltName, and ignore the CN";
@@ -50,7 +51,7 @@ impl Certificate {
 
     /// The host names that it is for, without wildcards.
     pub fn names(&self) -> Vec<String> {
-        let current = Arc::clone(&self.current.lock());
+        let current = Arc::clone(&lock(&self.current));
         let own = current.end_entity_cert().ok().and_then(|der| EndEntityCert::try_from(der).ok());
         let names = own.iter().flat_map(|own| own.valid_dns_names());
         names.filter(|name| !name.starts_with('*')).map(str::to_owned).collect()
@@ -58,7 +59,7 @@ impl Certificate {
 
     /// Whether a client that connects to this name or address will accept it.
     pub fn covers(&self, host: &str) -> bool {
-        let current = Arc::clone(&self.current.lock());
+        let current = Arc::clone(&lock(&self.current));
         let own = current.end_entity_cert().ok().and_then(|der| EndEntityCert::try_from(der).ok());
         own.is_some_and(|own| is_for(&own, host))
     }
@@ -81,7 +82,7 @@ impl Certificate {
     }
 
     fn replace(&self, read: CertifiedKey) {
-        let mut current = self.current.lock();
+        let mut current = lock(&self.current);
         if current.cert != read.cert {
             *current = Arc::new(read);
             tracing::info!("certificate renewed");
@@ -91,7 +92,7 @@ impl Certificate {
 
 impl ResolvesServerCert for Certificate {
     fn resolve(&self, _: ClientHello) -> Option<Arc<CertifiedKey>> {
-        Some(Arc::clone(&self.current.lock()))
+        Some(Arc::clone(&lock(&self.current)))
     }
 }
 

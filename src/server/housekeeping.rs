@@ -1,14 +1,21 @@
-//! The two tasks that do what comes due with time.
+//! The tasks that belong to no player. They keep time, end the sessions that a race has left
+//! behind, and follow what other programs change: the lab files and the class list.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::shared::Server;
-use super::{abandoned, lab_edits};
-use crate::model::{CodeHash, Identity};
+use super::Server;
+use crate::game::Outcome;
+use crate::lab::timetable::Timetable;
+use crate::lab::{Course, CourseEdit, Facts, Lab, LabFiles, check_attempts, note_served};
+use crate::model::{CodeHash, Identity, SessionId};
+use crate::protocol::ServerEvent;
 use crate::protocol::records::GoodbyeReason;
-use crate::store;
+use crate::replay::SessionLog;
+use crate::session::{Action, Entry, elapsed_ms};
+use crate::store::{self, Store};
+use crate::world::{arrivals, labs};
 
 const INTERVAL: Duration = Duration::from_secs(1);
 
@@ -28,7 +35,7 @@ pub async fn tend_store(server: Arc<Server>) {
     let mut roster_changes = 0;
     let mut removals = 0;
     while wait_for_next_round(&server).await {
-        abandoned::stop_all(&server).await;
+        stop_abandoned(&server).await;
         // Whoever next uses the store reports its failure, and the next round tries again.
         roster_changes = follow_class_list(&server, roster_changes).await.unwrap_or(roster_changes);
         removals = follow_removals(&server, removals).await.unwrap_or(removals);
@@ -64,15 +71,128 @@ async fn follow_class_list(server: &Server, seen: i64) -> store::Result<i64> {
     let accounts: HashMap<_, _> = accounts.await?;
     let stored = |who: &Identity| accounts.get(&who.code_hash?);
     server.world.with(|world, now| {
-        world.dismiss(|who| stored(who).is_some_and(Option::is_none), GoodbyeReason::Revoked);
+        arrivals::dismiss(
+            world,
+            |who| stored(who).is_some_and(Option::is_none),
+            GoodbyeReason::Revoked,
+        );
         for who in world.identities().cloned().collect::<Vec<_>>() {
             if let Some(Some(account)) = stored(&who) {
                 // Only the server changes a handle, and may have since that was read.
                 let handle = who.handle.clone();
-                world.follow_class_list(Identity { handle, ..account.clone().into() }, now);
+                labs::follow_class_list(world, Identity { handle, ..account.clone().into() }, now);
             }
         }
     });
-    lab_edits::renew_warnings(server).await?;
+    renew_warnings(server).await?;
     Ok(changes)
+}
+
+/// An edit is taken in by the second poll that finds it.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+
+/// It is a task of its own, so that a slow network drive holds up nothing else.
+pub async fn follow_lab_files(server: Arc<Server>, mut files: LabFiles) {
+    while server.stopping.run_until_cancelled(tokio::time::sleep(POLL_INTERVAL)).await.is_some() {
+        let poll = tokio::task::spawn_blocking(move || (files.poll(), files));
+        let Some(Ok((is_edited, polled))) = server.stopping.run_until_cancelled(poll).await else {
+            return;
+        };
+        files = polled;
+        // The store logs a failure, and the next poll finds the edit again.
+        if is_edited && let Ok(applied) = apply_edit(&server, files.clone()).await {
+            files = applied;
+        }
+    }
+}
+
+/// The labs with what staff have changed. What an edit has overtaken is removed from the store.
+pub async fn load_course(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Course> {
+    let (course, overtaken) = store.report(move |db| Course::load(db, labs)).await?;
+    for Timetable { lab, schedule } in overtaken {
+        store.write(move |db| db.set_schedule(&lab.id, &schedule)).await?;
+    }
+    let labs: Vec<_> = course.labs().cloned().collect();
+    if !labs.is_empty() {
+        // A full disk must not keep a lab from being served. The store logs the failure.
+        let _ = store.write(move |db| labs.iter().try_for_each(|it| note_served(db, it))).await;
+    }
+    Ok(course)
+}
+
+async fn apply_edit(server: &Server, mut files: LabFiles) -> store::Result<LabFiles> {
+    let _one_at_a_time = server.classroom_change.lock().await;
+    let now = server.world.now().time;
+    let check = server.store.report(move |db| {
+        files.apply(|lab, replaces| check_attempts(db, lab, replaces, now))?;
+        Ok((files, Facts::read(db)?))
+    });
+    let (files, facts) = check.await?;
+    let course = load_course(&server.store, files.labs()).await?;
+    server.world.with(|world, now| {
+        let had_mistakes = !world.classroom.mistakes.is_empty();
+        world.classroom.mistakes = files.mistakes().to_vec();
+        world.classroom.warnings = facts.warnings(&course, now.time);
+        let old = labs::change_course(world, course, None, now);
+        let mut changes = CourseEdit::between(&old, world.classroom.course());
+        if had_mistakes && files.mistakes().is_empty() {
+            changes.push(CourseEdit::MistakesMended);
+        }
+        let changes: Vec<_> = changes.iter().map(CourseEdit::to_string).collect();
+        let warnings = world.classroom.problems();
+        changes.iter().for_each(|change| tracing::info!(change, "lab edited"));
+        warnings.iter().for_each(|warning| tracing::warn!(warning, "check the lab"));
+        if !changes.is_empty() || !warnings.is_empty() {
+            world.inform_staff(ServerEvent::LabsEdited { changes, warnings });
+        }
+    });
+    Ok(files)
+}
+
+/// For when the class list has changed. Staff are told of the warnings that are new.
+pub async fn renew_warnings(server: &Server) -> store::Result<()> {
+    if !server.world.with(|world, _| world.classroom.has_lab()) {
+        return Ok(());
+    }
+    let facts = server.store.report(Facts::read).await?;
+    server.world.with(|world, now| {
+        let mut warnings = facts.warnings(world.classroom.course(), now.time);
+        let known = std::mem::replace(&mut world.classroom.warnings, warnings.clone());
+        warnings.retain(|warning| !known.contains(warning));
+        if !warnings.is_empty() {
+            world.inform_staff(ServerEvent::LabsEdited { changes: Vec::new(), warnings });
+        }
+    });
+    Ok(())
+}
+
+pub async fn stop_abandoned(server: &Server) {
+    stop_sessions(server, server.world.with(|world, _| world.take_abandoned())).await;
+}
+
+/// A failure is tried again at the next start.
+pub async fn stop_sessions(server: &Server, sessions: Vec<SessionId>) {
+    for session in sessions {
+        if let Err(error) = stop_session(server, session).await {
+            tracing::error!(session = session.0, %error, "cannot end a finished race's session");
+        }
+    }
+}
+
+async fn stop_session(server: &Server, id: SessionId) -> store::Result<()> {
+    let now = server.world.now().time;
+    let Some((row, mut session)) = server.rebuild(id, None).await? else { return Ok(()) };
+    if session.outcome().is_some() {
+        return Ok(());
+    }
+    let action = Action::Stop(Outcome::Stopped);
+    let number = session.lines() + 1;
+    session.perform(&action);
+    let entry =
+        Entry { elapsed_ms: elapsed_ms(row.started, now), action, digest: session.digest() };
+    server.store.append(id, number, [&entry], Some((session.standing(), now)))?.committed().await?;
+    let log = SessionLog { session: id, player: &row.player, game: row.setup.game };
+    log.entry(number, &entry, Outcome::Stopped.into());
+    log.ended(number, Outcome::Stopped);
+    Ok(())
 }

@@ -13,7 +13,8 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use super::shared::Server;
+use super::Server;
+use crate::world::arrivals;
 
 /// A whole class connects in the same second. The system may allow less.
 const BACKLOG: i32 = 4096;
@@ -75,7 +76,7 @@ pub async fn accept(listener: &TcpListener, server: &Server) -> Option<(TcpStrea
                 if !std::mem::replace(&mut has_warned, true) {
                     tracing::warn!(%error, "cannot accept a connection");
                 }
-                server.world.with(|world, _| world.make_room());
+                server.world.with(|world, _| arrivals::make_room(world));
                 tokio::time::sleep(ACCEPT_BACKOFF).await;
             }
         }

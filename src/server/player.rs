@@ -1,30 +1,40 @@
-//! What one connection's task owns. It knows no socket, so telnet and the web share it.
+//! What one connection's task owns, and what it does with each line and each notice. It knows no
+//! socket, so telnet and the web share it.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use tracing::Span;
 
 use super::listener::Peer;
-use super::queries::replays::Replay;
-use super::shared::Server;
+use super::queries::replays::ReplayPermit;
+use super::reader::Reader;
+use super::{Server, commands, playing, sessions};
 use crate::game::rules::Secrets;
-use crate::model::{ConnectionId, Identity, Now, Refusal, SessionId};
+use crate::model::{ConnectionId, Identity, LoginCode, Now, Refusal, RefusalCode, SessionId};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::{Activity, BaseState, ModeName, News, Output, Reply, ServerEvent, State};
+use crate::protocol::table::{self, has_slash};
+use crate::protocol::{Activity, BaseState, ModeName, Reply, ServerEvent, State, news_to_json};
 use crate::replay::Cursor;
-use crate::session::Session;
-use crate::world::{Leaving, Terms, World};
+use crate::session::{Action, Session};
+use crate::wire::Input;
+use crate::world::{Leaving, Stakes, World};
+
+/// Enough rounds to empty a full mailbox, and no more, since others may keep filling it.
+const ROUNDS_TO_CATCH_UP: usize = 16;
 
 /// One connection's state. Only its own task touches it, so it needs no lock.
 ///
 /// It is in the `World` from `SharedWorld::admit` until it is dropped, however the task ends. The
-/// functions in `lines`, `notices`, `playing`, `sessions` and `commands` act on it, and leave what
-/// they have to say in `output`.
+/// functions in `playing`, `sessions` and `commands` act on it. Nothing here writes to the socket:
+/// what is to be said is collected, and the task's loop sends it.
 pub struct Player {
     pub server: Arc<Server>,
     pub id: ConnectionId,
     pub mode: Mode,
-    pub output: Output,
+    /// Whether it has asked for JSON in place of words.
+    pub is_json: bool,
+    output: Vec<String>,
     /// Whether its comings and goings are logged. In a storm of connections, not all are.
     pub is_logged: bool,
     /// Why their last session was taken from them, until they have done something else. What they
@@ -46,7 +56,7 @@ pub enum Mode {
     Watching,
     /// Leaving the replay leads back to the session that was `paused` for it, if there was one.
     Replaying {
-        replay: Replay,
+        replay: ReplayPermit,
         at: Cursor,
         paused: Option<ActiveSession>,
     },
@@ -57,9 +67,11 @@ pub struct ActiveSession {
     pub id: SessionId,
     pub session: Session,
     pub started: Timestamp,
-    pub terms: Terms,
+    pub stakes: Stakes,
     /// Whether their last line would have given up an attempt before its first move.
     pub was_asked_to_confirm: bool,
+    /// Marks what is logged while its lines are played. It lies inside the connection's span.
+    pub span: Span,
 }
 
 /// Why a connection ends.
@@ -73,19 +85,24 @@ pub enum Departure {
 }
 
 impl ActiveSession {
+    pub fn new(id: SessionId, session: Session, started: Timestamp, stakes: Stakes) -> Self {
+        let span = tracing::debug_span!("session", id = id.0);
+        Self { id, session, started, stakes, was_asked_to_confirm: false, span }
+    }
+
     pub fn is_untouched_attempt(&self) -> bool {
-        self.terms.attempt.is_some() && self.session.standing().turns == 0
+        self.stakes.attempt.is_some() && self.session.standing().turns == 0
     }
 
     /// The undo list is left out for a player who reads words, and so would never see it.
     pub fn activity(&self, with_history: bool) -> Activity {
-        let attempt = self.terms.attempt.as_ref();
+        let attempt = self.stakes.attempt.as_ref();
         Activity {
             session: self.id,
             game: self.session.setup().game,
             lab: attempt.map(|attempt| attempt.lab.clone()),
             exercise: attempt.map(|attempt| attempt.exercise.clone()),
-            race: self.terms.race,
+            race: self.stakes.race,
             history: if with_history { self.session.history_with(Secrets::Withheld) } else { None },
             prompt: self.session.prompt(),
         }
@@ -126,17 +143,136 @@ impl Mode {
 
 impl Player {
     pub fn new(server: Arc<Server>, id: ConnectionId, peer: Peer, is_logged: bool) -> Self {
-        let output = Output::default();
         Self {
             server,
             id,
             mode: Mode::Lobby,
-            output,
+            is_json: false,
+            output: Vec::new(),
             is_logged,
             lost_session: None,
             peer,
             changes: 0,
             departure: None,
+        }
+    }
+
+    /// Deals with one input and, if that is a move, with the moves that came with it.
+    pub async fn handle_input(&mut self, input: Input, reader: &mut Reader) {
+        let info = |text: &str| ServerEvent::Info { text: text.to_owned() };
+        match input {
+            Input::Line(line) => {
+                if let Err(refusal) = self.handle_line(line, reader).await {
+                    self.reply(Reply::refusal(refusal));
+                }
+            }
+            Input::Unreadable(refusal) => self.reply(Reply::refusal(refusal)),
+            // Whoever presses Ctrl-C may be trying to get out, so a person is told how.
+            Input::Interrupt(_) if !self.is_json => self.notify(info("To leave, type /quit")),
+            Input::AreYouThere => self.notify(info("wumpd is here.")),
+            Input::Interrupt(_) | Input::Negotiation(_) | Input::Noise => {}
+            Input::End => {
+                self.catch_up().await;
+                self.leave(Departure::Closed);
+            }
+            Input::Foreign(why) => {
+                let reason = GoodbyeReason::Foreign;
+                self.leave(Departure::Goodbye(reason));
+                self.notify(ServerEvent::Goodbye { reason, why: Some(why.to_owned()) });
+            }
+        }
+    }
+
+    /// In a game, a line without a slash is a move. Any other line is a command.
+    async fn handle_line(&mut self, line: String, reader: &mut Reader) -> Result<(), Refusal> {
+        // A click on the page carries a stamp of the state that it was made in. The second half of
+        // a double click carries an old one, and is refused below.
+        let (stamp, line) =
+            table::split_stamp(&line).map_or((None, &*line), |(it, rest)| (Some(it), rest));
+        let is_move = matches!(self.mode, Mode::Playing(_)) && !has_slash(line);
+        let line = commands::screen_for_codes(self, line, is_move).await?;
+        if !is_move {
+            // News that came before a command precedes its reply.
+            self.catch_up().await;
+        }
+        if stamp.is_some_and(|stamp| stamp != self.stamp()) {
+            return Err(RefusalCode::Stale
+                .because("Things had changed since that click, so it did nothing."));
+        }
+        if is_move {
+            playing::confirm_giving_up(self, &line)?;
+            self.handle_moves(line, reader).await;
+        } else if self.is_staying() {
+            commands::run(self, &line).await;
+        }
+        Ok(())
+    }
+
+    /// A person sends one move at a time. A script may send hundreds, which then share a commit.
+    async fn handle_moves(&mut self, first: String, reader: &mut Reader) {
+        // Until an attempt has begun, each line must be looked at by itself.
+        let may_batch = !self.mode.session().is_some_and(ActiveSession::is_untouched_attempt);
+        let is_plain_move =
+            |line: &str| may_batch && !has_slash(line) && LoginCode::leak_in(line).is_none();
+        let rest = std::iter::from_fn(|| reader.next_line_if(is_plain_move));
+        let actions = std::iter::once(first).chain(rest).map(Action::Line);
+        match playing::make_moves(self, actions).await {
+            Ok(played) => {
+                for line in played {
+                    self.change_stamp();
+                    if line.is_ending {
+                        self.reply(line.reply);
+                    } else {
+                        self.reply_from(line.reply, Some(&line.activity));
+                    }
+                }
+            }
+            Err(playing::NotPlayed { lines, refusal }) => {
+                // If the session is no longer theirs to play, they hear why first.
+                self.handle_notices().await;
+                (0..lines).for_each(|_| self.reply(Reply::refusal(refusal.clone())));
+            }
+        }
+    }
+
+    /// Acts on what has changed around the player: a lost lease, a deadline, a race, mail. If much
+    /// mail is waiting, this takes some, and the task is woken again for the rest.
+    pub async fn handle_notices(&mut self) {
+        let notices = self.world(|world, me, now| world.take_notices(me, now));
+        if matches!(self.mode, Mode::Watching) && !notices.is_watching {
+            self.mode = Mode::Lobby;
+        }
+        if let Some(interruption) = notices.interruption
+            && let Some(event) = sessions::let_go(self, interruption).await
+        {
+            self.change_stamp();
+            self.notify(event);
+        }
+        if let Some(start) = notices.race_start {
+            let event = match sessions::enter_race(self, start).await {
+                Ok(reply) => ServerEvent::RaceStarted { reply },
+                Err(refusal) => {
+                    ServerEvent::RaceLeft { race: start.race, why: Some(refusal.message) }
+                }
+            };
+            self.change_stamp();
+            self.notify(event);
+        }
+        let mut mail = notices.mail;
+        if let Some(reason) = notices.dismissal {
+            self.leave(Departure::Goodbye(reason));
+            mail.push(Arc::new(ServerEvent::Goodbye { reason, why: None }));
+        }
+        self.deliver(&mail);
+    }
+
+    /// The same, for all the mail that is waiting now.
+    async fn catch_up(&mut self) {
+        for _ in 0..ROUNDS_TO_CATCH_UP {
+            self.handle_notices().await;
+            if !self.is_staying() || !self.world(|world, me, _| world.has_mail(me)) {
+                break;
+            }
         }
     }
 
@@ -170,34 +306,52 @@ impl Player {
     /// Answers a line, and adds the current prompt.
     pub fn reply(&mut self, mut reply: Reply) {
         let activity = self.activity();
-        reply.narration.text += &self.prompt(activity.as_ref());
+        reply.text += &self.prompt(activity.as_ref());
         self.reply_from(reply, activity.as_ref());
     }
 
     /// Answers a line that left the player at `activity`. The text has its prompt already.
-    pub fn reply_from(&mut self, reply: Reply, activity: Option<&Activity>) {
-        if self.output.is_json() {
-            self.output.json_reply(&reply, self.state(activity));
-        } else {
-            self.output.text(reply.narration.text);
-        }
+    fn reply_from(&mut self, reply: Reply, activity: Option<&Activity>) {
+        let message = if self.is_json { reply.to_json(&self.state(activity)) } else { reply.text };
+        self.output.push(message);
     }
 
     /// Says something that nobody asked for.
     pub fn notify(&mut self, event: ServerEvent) {
-        self.deliver(&[Arc::new(News::new(event))]);
+        self.deliver(&[Arc::new(event)]);
     }
 
-    pub fn deliver(&mut self, mail: &[Arc<News>]) {
-        if !mail.is_empty() {
-            let activity = self.activity();
-            self.output.news(mail, &self.state(activity.as_ref()));
+    /// As words, news starts on a line of its own, and the prompt follows it again.
+    fn deliver(&mut self, mail: &[Arc<ServerEvent>]) {
+        if mail.is_empty() {
+            return;
         }
+        let activity = self.activity();
+        let state = self.state(activity.as_ref());
+        if self.is_json {
+            self.output.extend(mail.iter().map(|event| news_to_json(event, &state)));
+        } else {
+            let words: String = mail.iter().map(ToString::to_string).collect();
+            self.output.push(format!("\n{words}{}", state.base.prompt));
+        }
+    }
+
+    pub fn switch_to_json(&mut self) {
+        if !self.is_json {
+            // The last prompt left its line open.
+            self.output.push("\n".to_owned());
+            self.is_json = true;
+        }
+    }
+
+    /// All that has been said since the last call.
+    pub fn take_output(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.output)
     }
 
     fn activity(&self) -> Option<Activity> {
         match &self.mode {
-            Mode::Playing(active) => Some(active.activity(self.output.is_json())),
+            Mode::Playing(active) => Some(active.activity(self.is_json)),
             Mode::Lobby | Mode::Watching | Mode::Replaying { .. } => None,
         }
     }

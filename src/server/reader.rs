@@ -1,7 +1,7 @@
 //! Reads a connection's input as fast as its sender is allowed, and no faster.
 //!
 //! A sender that is too fast is simply not read. Its socket fills, so it must wait, and no line is
-//! lost.
+//! lost. That is called *backpressure*. The limits themselves are in `world::rates`.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,11 +9,10 @@ use std::sync::Arc;
 use futures::FutureExt;
 use tokio::time::{Instant, sleep_until};
 
-use super::link::Link;
-use super::pacing::{Pacer, Permit};
-use super::shared::Server;
-use crate::model::ConnectionId;
-use crate::protocol::table::has_slash;
+use super::Server;
+use super::connection::Link;
+use crate::model::{ConnectionId, Leak, LoginCode};
+use crate::protocol::table::{self, has_slash};
 use crate::wire::Input;
 
 /// Game lines that arrive together share one commit and one write, up to this many.
@@ -21,42 +20,67 @@ const LINES_AT_A_TIME: usize = 256;
 /// The most text in such a batch. Others wait while it is played, perhaps behind a thousand more.
 const BYTES_AT_A_TIME: usize = 512;
 
+// What an input is charged, in bytes. Each is a little more than it adds to the database and log.
+const BYTES_PER_MOVE: usize = 300;
+/// It may start a session.
+const BYTES_PER_COMMAND: usize = 700;
+/// For the time that it takes to look up a run of letters that might be a login code.
+const BYTES_PER_SUSPECT_CODE: usize = 16;
+/// Until students have logged in, they are guests, and share the limits of their address. So the
+/// first few lines are free, if they only log in and resume.
+const FREE_OPENING_LINES: usize = 6;
+
 pub struct Reader {
+    server: Arc<Server>,
+    connection: ConnectionId,
     /// Oldest first.
     ready: VecDeque<Input>,
-    /// The input after those, which has been read and must wait its turn.
-    held: Option<(Input, Permit)>,
-    pacer: Pacer,
+    /// The input after those, which has been read and must wait until then.
+    held: Option<(Input, Instant)>,
+    lines_read: usize,
 }
 
 impl Reader {
     pub fn new(server: Arc<Server>, connection: ConnectionId) -> Self {
-        Self { ready: VecDeque::new(), held: None, pacer: Pacer::new(server, connection) }
+        Self { server, connection, ready: VecDeque::new(), held: None, lines_read: 0 }
     }
 
-    /// Waits until there is input to take. All that it has read is in `self`, so cancelling it
-    /// loses nothing.
-    pub async fn wait(&mut self, link: &mut impl Link) {
+    /// Waits for the next input.
+    ///
+    /// `select!` may drop this future at any `await`, and its local variables go with it. So all
+    /// that it has read is kept in `self` until the moment it returns. That makes it *cancel-safe*.
+    pub async fn next(&mut self, link: &mut impl Link) -> Input {
         if !self.ready.is_empty() {
             // Nothing else would make this task give way while it works through a script.
-            return tokio::task::yield_now().await;
+            tokio::task::yield_now().await;
         }
-        while self.ready.is_empty() {
-            if let Some((_, permit)) = &self.held {
-                sleep_until(permit.at).await;
-                self.release();
+        loop {
+            if let Some(input) = self.ready.pop_front() {
+                return input;
+            }
+            if let Some((_, until)) = self.held {
+                sleep_until(until).await;
+                self.ready.extend(self.held.take().map(|(input, _)| input));
             } else {
-                self.pacer.start_waiting();
                 let input = link.receive().await;
                 self.admit(input);
             }
+            self.read_what_has_arrived(link);
         }
-        self.read_what_has_arrived(link);
+    }
+
+    /// The next input, if it has been read already, is a line and `is_wanted`.
+    pub fn next_line_if(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let is_next = |input: &mut Input| matches!(input, Input::Line(line) if is_wanted(line));
+        match self.ready.pop_front_if(is_next)? {
+            Input::Line(line) => Some(line),
+            _ => None,
+        }
     }
 
     fn read_what_has_arrived(&mut self, link: &mut impl Link) {
         let mut bytes = 0;
-        // Reading stops at a command: after `/login`, lines count against another rate limit.
+        // Reading stops at a command: after `/login`, lines count against another payer.
         while let Some(Input::Line(last)) = self.ready.back()
             && !has_slash(last)
             && self.held.is_none()
@@ -71,38 +95,42 @@ impl Reader {
     }
 
     fn admit(&mut self, input: Input) {
-        match self.pacer.ask(&input) {
-            Some(permit) => self.held = Some((input, permit)),
-            None => self.make_ready(input),
+        self.lines_read += usize::from(matches!(input, Input::Line(_)));
+        let bytes = u32::try_from(self.cost(&input)).unwrap_or(u32::MAX);
+        let wait =
+            self.server.world.with(|world, now| world.charge_for_line(self.connection, bytes, now));
+        if wait.is_zero() {
+            self.ready.push_back(input);
+        } else {
+            tracing::debug!(?wait, "held back");
+            self.held = Some((input, Instant::now() + wait));
         }
     }
 
-    fn release(&mut self) {
-        match self.held.take_if(|(_, permit)| permit.at <= Instant::now()) {
-            Some((input, permit)) if permit.must_ask_again => self.admit(input),
-            Some((input, _)) => self.make_ready(input),
-            None => {}
-        }
+    fn cost(&self, input: &Input) -> usize {
+        let line = match input {
+            Input::Line(line) if !self.is_free(line) => line,
+            Input::Noise | Input::Unreadable(_) => return BYTES_PER_COMMAND,
+            _ => return 0,
+        };
+        let is_in_game = self.server.world.with(|world, _| world.is_in_game(self.connection));
+        let base = if is_in_game && !has_slash(line) { BYTES_PER_MOVE } else { BYTES_PER_COMMAND };
+        let suspects = match LoginCode::leak_in(line) {
+            Some(Leak::Possible(codes)) => codes.len(),
+            Some(Leak::Plain) | None => 0,
+        };
+        let stored_and_logged = line.len() + line.escape_debug().count().max(line.len());
+        base + stored_and_logged + suspects * BYTES_PER_SUSPECT_CODE
     }
 
-    fn make_ready(&mut self, input: Input) {
-        // After Ctrl-C, telnet throws away all output until it is answered, so that comes first.
-        if let Input::Interrupt(answer) = input {
-            self.ready.push_front(Input::Negotiation(answer));
-        }
-        self.ready.push_back(input);
-    }
-
-    pub fn take(&mut self) -> Option<Input> {
-        self.ready.pop_front()
-    }
-
-    /// The next input, if it is a line and `is_wanted`.
-    pub fn take_line_if(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
-        let is_next = |input: &mut Input| matches!(input, Input::Line(line) if is_wanted(line));
-        match self.ready.pop_front_if(is_next)? {
-            Input::Line(line) => Some(line),
-            _ => None,
-        }
+    fn is_free(&self, line: &str) -> bool {
+        let is_automatic = || {
+            let is_bare_code = line.len() < 20 && LoginCode::parse(line).is_some();
+            is_bare_code
+                || (has_slash(line)
+                    && table::find(line).is_some_and(|(it, _)| it.kind.is_automatic()))
+        };
+        // Only the bare word, since anything after it would make a long line free.
+        line == "/ping" || (self.lines_read <= FREE_OPENING_LINES && is_automatic())
     }
 }

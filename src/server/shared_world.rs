@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use super::clock::Clock;
+use super::lock;
 use crate::model::{ConnectionId, Identity, Now};
-use crate::protocol::details::ConnectionLimit;
-use crate::world::{Leaving, Signal, World};
+use crate::world::{Leaving, Signal, World, arrivals};
 
 /// Lets every task use the `World`, one at a time.
 ///
@@ -46,26 +44,26 @@ impl SharedWorld {
 
     /// Runs `call` with the world to itself, then wakes the tasks that it concerned.
     pub fn with<T>(&self, call: impl FnOnce(&mut World, Now) -> T) -> T {
-        let mut locked = self.locked.lock();
+        let mut locked = lock(&self.locked);
         let result = call(&mut locked.world, self.now());
         locked.pass_on_signals();
         result
     }
 
     pub fn identity(&self, id: ConnectionId) -> Arc<Identity> {
-        self.locked.lock().world.identity(id)
+        lock(&self.locked).world.identity(id)
     }
 
-    pub fn admit(&self, address: IpAddr) -> Result<(ConnectionId, Arc<Wakers>), ConnectionLimit> {
-        let mut locked = self.locked.lock();
-        let admitted = locked.world.admit(address, self.now());
+    pub fn admit(&self, address: IpAddr) -> Result<(ConnectionId, Arc<Wakers>), String> {
+        let mut locked = lock(&self.locked);
+        let admitted = arrivals::admit(&mut locked.world, address, self.now());
         locked.pass_on_signals();
         admitted.map(|id| (id, Arc::clone(locked.wakers.entry(id).or_default())))
     }
 
     pub fn depart(&self, id: ConnectionId, leaving: Leaving) {
-        self.with(|world, now| world.depart(id, leaving, now));
-        self.locked.lock().wakers.remove(&id);
+        self.with(|world, now| arrivals::depart(world, id, leaving, now));
+        lock(&self.locked).wakers.remove(&id);
     }
 }
 
@@ -77,6 +75,24 @@ impl Locked {
             if signal == Signal::Dismiss {
                 wakers.dismissal.notify_one();
             }
+        }
+    }
+}
+
+/// The server's clock, which tests can set.
+#[derive(Clone)]
+pub enum Clock {
+    System,
+    #[cfg(test)]
+    Manual(std::sync::Arc<std::sync::Mutex<Now>>),
+}
+
+impl Clock {
+    pub fn now(&self) -> Now {
+        match self {
+            Self::System => Now::read(),
+            #[cfg(test)]
+            Self::Manual(now) => *lock(now),
         }
     }
 }

@@ -22,8 +22,8 @@ use crate::protocol::table::{self, Permission};
 use crate::protocol::{Scope, SectionChoice, ServerEvent};
 use crate::replay::{Cursor, outcome_name};
 use crate::server::Server;
-use crate::server::queries::replays::Replay;
-use crate::server::queries::{class, lab, offers, people, sessions, timetable};
+use crate::server::queries::replays::ReplayPermit;
+use crate::server::queries::{class, lab, people, sessions};
 use crate::store::Filter;
 use crate::text::quoted;
 
@@ -142,7 +142,7 @@ async fn report(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
 async fn full_timetable(asker: Asker, Query(query): Query<ScopeQuery>) -> ApiResult {
     asker.may_use("timetable")?;
     Ok(Json(ServerEvent::FullTimetable(
-        timetable::full(&asker.server, &asker.me, &query.into()).await?,
+        lab::timetable(&asker.server, &asker.me, &query.into()).await?,
     )))
 }
 
@@ -163,7 +163,7 @@ async fn list_students(asker: Asker) -> ApiResult<Value> {
 }
 
 async fn list_offers(Asker { server, me }: Asker) -> Json<Value> {
-    let mut answer = json!(offers::to(&server, &me));
+    let mut answer = json!(people::offers(&server, &me));
     let entry = |game: Game| json!({ "game": game, "summary": game.about().summary });
     answer["catalog"] = Game::all().map(entry).collect();
     Json(answer)
@@ -241,7 +241,7 @@ fn narrow_to(filter: &mut Filter, typed: &str, labs: &[LabScores]) -> Result<(),
 }
 
 async fn replay(Asker { server, me }: Asker, Path(session): Path<SessionId>) -> ApiResult<Value> {
-    let replay = Replay::open(&server, &me, Some(session)).await?;
+    let replay = ReplayPermit::open(&server, &me, Some(session)).await?;
     let mut answer = json!(replay.introduce(&server, &me).await?);
     let lines = replay.timeline(&server, &me).await?.last();
     answer["may_download"] = (lines <= export::MOST_LINES).into();
@@ -252,7 +252,7 @@ async fn frame(
     Asker { server, me }: Asker,
     Path((session, number)): Path<(SessionId, usize)>,
 ) -> ApiResult {
-    let replay = Replay::open(&server, &me, Some(session)).await?;
+    let replay = ReplayPermit::open(&server, &me, Some(session)).await?;
     Ok(Json(replay.frame(&*replay.timeline(&server, &me).await?, Cursor::whole(number))))
 }
 
@@ -260,6 +260,6 @@ async fn transcript(
     Asker { server, me }: Asker,
     Path((session, from)): Path<(SessionId, usize)>,
 ) -> ApiResult {
-    let replay = Replay::open(&server, &me, Some(session)).await?;
+    let replay = ReplayPermit::open(&server, &me, Some(session)).await?;
     Ok(Json(replay.transcript(&*replay.timeline(&server, &me).await?, from)))
 }

@@ -16,7 +16,7 @@ use crate::game::rules::Secrets;
 use crate::model::{Refusal, RefusalCode, SessionId};
 use crate::protocol::ServerEvent;
 use crate::replay::{frames, rebuild};
-use crate::server::queries::replays::Replay;
+use crate::server::queries::replays::ReplayPermit;
 use crate::session::Recording;
 
 /// The file holds every frame, at up to about a kilobyte each.
@@ -39,7 +39,7 @@ async fn download(
     Asker { server, me }: Asker,
     Path(session): Path<SessionId>,
 ) -> Result<Html<String>, Refusal> {
-    let replay = Replay::open(&server, &me, Some(session)).await?;
+    let replay = ReplayPermit::open(&server, &me, Some(session)).await?;
     let grading = match replay.introduce(&server, &me).await? {
         ServerEvent::ReplayOpened { summary, .. } => Grading {
             points: summary.score.zip(summary.points),

@@ -1,7 +1,7 @@
 //! Keeps other web sites from using this one through a visitor's browser.
 
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use axum::extract::{Request, State};
@@ -10,10 +10,10 @@ use axum::http::header::{self, AsHeaderName, HeaderMap, HeaderValue};
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use parking_lot::Mutex;
 
+use crate::server::lock;
 use crate::text::{printable, shortened};
-use crate::world::{Meter, Rate};
+use crate::world::{Rate, TokenBucket};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
@@ -27,7 +27,7 @@ pub struct Guard {
     /// From `--web-host` and the certificate, each perhaps with a port.
     public_hosts: Vec<String>,
     has_proxy: bool,
-    logged: Mutex<Meter>,
+    logged: Mutex<TokenBucket>,
 }
 
 /// The host of `host:port`, in lower case.
@@ -80,7 +80,7 @@ impl Guard {
 
     fn refuse(&self, header: &str, value: &str) -> Response {
         let value = shortened(&printable(value), 100);
-        if self.logged.lock().take(LOGGED_REFUSALS, Instant::now()) {
+        if lock(&self.logged).take(LOGGED_REFUSALS, Instant::now()) {
             tracing::warn!(header, value, "refused a request; behind a proxy, add --web-host NAME");
         }
         let why = format!(

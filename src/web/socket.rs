@@ -2,7 +2,6 @@
 //! piece of news.
 
 use std::io;
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,7 +17,6 @@ use tokio_util::codec::Decoder;
 use tungstenite::error::ProtocolError;
 
 use super::site::Site;
-use crate::protocol::Outgoing;
 use crate::server::listener::Peer;
 use crate::server::{Link, serve};
 use crate::wire::{Input, LineDecoder};
@@ -90,14 +88,10 @@ impl Link for BrowserLink {
         }
     }
 
-    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
-        for piece in output {
-            // The line end that closes a prompt before JSON begins is of no use here.
-            if let Outgoing::Text(text) = piece
-                && text != "\n"
-            {
-                self.socket.feed(Message::text(text)).await.map_err(io::Error::other)?;
-            }
+    async fn send(&mut self, messages: Vec<String>) -> io::Result<()> {
+        // The line end that closes a prompt before JSON begins is of no use here.
+        for text in messages.into_iter().filter(|text| text != "\n") {
+            self.socket.feed(Message::text(text)).await.map_err(io::Error::other)?;
         }
         self.socket.flush().await.map_err(io::Error::other)
     }

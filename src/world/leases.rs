@@ -3,7 +3,7 @@
 //! A session can be resumed from anywhere, so two tasks may each have a copy. A *lease* names the
 //! one whose lines count. It is taken without asking the last holder, who may be long dead.
 
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
 use crate::game::Outcome;
 use crate::model::{ConnectionId, RaceId, Refusal, SessionId};
@@ -11,7 +11,7 @@ use crate::store::Attempt;
 
 /// What a session is played for, besides fun.
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct Stakes {
     pub attempt: Option<Attempt>,
     pub race: Option<RaceId>,
 }
@@ -31,7 +31,7 @@ pub enum Interruption {
 
 pub struct Lease {
     pub holder: ConnectionId,
-    pub terms: Terms,
+    pub stakes: Stakes,
     /// Set when its race ends, or its player leaves the race from another connection.
     pub must_stop: Option<Outcome>,
     /// How many seconds its exercise had left when the time was last looked at.
@@ -41,7 +41,7 @@ pub struct Lease {
 
 #[derive(Default)]
 pub struct Leases {
-    by_session: FxHashMap<SessionId, Lease>,
+    by_session: HashMap<SessionId, Lease>,
     total_lines: u64,
 }
 
@@ -51,10 +51,10 @@ impl Leases {
         &mut self,
         session: SessionId,
         holder: ConnectionId,
-        terms: Terms,
+        stakes: Stakes,
     ) -> Option<ConnectionId> {
         let previous = self.remove(session);
-        let lease = Lease { holder, terms, must_stop: None, seconds_left: None, lines: 0 };
+        let lease = Lease { holder, stakes, must_stop: None, seconds_left: None, lines: 0 };
         self.by_session.insert(session, lease);
         previous.map(|lease| lease.holder)
     }

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::protocol::{News, ServerEvent};
+use crate::protocol::ServerEvent;
 
 /// A few hundred moves or chat lines.
 const CAPACITY_BYTES: usize = 128 * 1024;
@@ -23,41 +23,32 @@ pub enum Channel {
     Official,
 }
 
-/// A message. Everyone who gets it shares one copy.
-#[derive(Clone)]
-pub struct Letter {
-    channel: Channel,
-    news: Arc<News>,
-    bytes: usize,
-}
-
 #[derive(Default)]
 pub struct Mailbox {
-    letters: VecDeque<Letter>,
+    /// Oldest first, each with its size. Everyone who gets an event shares one copy of it.
+    events: VecDeque<(Channel, Arc<ServerEvent>, usize)>,
     bytes: usize,
     pub is_quiet: bool,
     pub missed_messages: u32,
     pub has_missed_moves: bool,
 }
 
-impl Letter {
-    pub fn new(channel: Channel, event: ServerEvent) -> Self {
-        let news = Arc::new(News::new(event));
-        Self { channel, bytes: news.text().len() + OVERHEAD_BYTES, news }
-    }
+/// About how much memory an event takes.
+pub fn size_of(event: &ServerEvent) -> usize {
+    event.to_string().len() + OVERHEAD_BYTES
 }
 
 impl Mailbox {
     /// Returns whether the reader now has something to learn.
-    pub fn put(&mut self, letter: &Letter) -> bool {
-        match letter.channel {
+    pub fn put(&mut self, channel: Channel, event: &Arc<ServerEvent>, bytes: usize) -> bool {
+        match channel {
             Channel::Chatter if self.is_quiet => return false,
             Channel::Feed if self.bytes >= CAPACITY_BYTES => self.has_missed_moves = true,
             Channel::Chatter if self.bytes >= CAPACITY_BYTES => self.miss_one(),
             Channel::Official if self.bytes >= 2 * CAPACITY_BYTES => self.miss_one(),
             Channel::Chatter | Channel::Feed | Channel::Official => {
-                self.bytes += letter.bytes;
-                self.letters.push_back(letter.clone());
+                self.bytes += bytes;
+                self.events.push_back((channel, Arc::clone(event), bytes));
             }
         }
         true
@@ -68,25 +59,25 @@ impl Mailbox {
     }
 
     /// The oldest messages.
-    pub fn take_some(&mut self) -> Vec<Arc<News>> {
+    pub fn take_some(&mut self) -> Vec<Arc<ServerEvent>> {
         let bytes_to_leave = self.bytes.saturating_sub(DELIVERY_BYTES);
         let mut taken = Vec::new();
         while self.bytes > bytes_to_leave
-            && let Some(letter) = self.letters.pop_front()
+            && let Some((_, event, bytes)) = self.events.pop_front()
         {
-            self.bytes -= letter.bytes;
-            taken.push(letter.news);
+            self.bytes -= bytes;
+            taken.push(event);
         }
         taken
     }
 
     pub fn is_empty(&self) -> bool {
-        self.letters.is_empty()
+        self.events.is_empty()
     }
 
     pub fn drop_feed(&mut self) {
-        self.letters.retain(|letter| letter.channel != Channel::Feed);
-        self.bytes = self.letters.iter().map(|letter| letter.bytes).sum();
+        self.events.retain(|(channel, ..)| *channel != Channel::Feed);
+        self.bytes = self.events.iter().map(|(.., bytes)| bytes).sum();
         self.has_missed_moves = false;
     }
 }

@@ -5,9 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-
-use super::mailbox::{Channel, Letter, Mailbox};
+use super::mailbox::{self, Channel, Mailbox};
 use crate::model::{CodeHash, ConnectionId, Identity, Now, Owner, SessionId};
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::{Activity, ServerEvent};
@@ -55,20 +53,17 @@ pub struct Visitor {
     /// Whom a connection that was lost had been watching, and until when that is remembered.
     pub lost_watch: Option<(Owner, Instant)>,
     /// The end of their last race, in case it went to a dead connection, and until when.
-    pub race_result: Option<(Letter, Instant)>,
+    pub race_result: Option<(Arc<ServerEvent>, Instant)>,
 }
 
 /// Every connection's owner has a `Visitor`, and a `Visitor` lists only connections that exist. A
 /// connection exists for as long as its task does, so a task's own id is always good.
 #[derive(Default)]
 pub struct Presence {
-    // Every move looks these up several times. The server picks the keys, so a quick hash will do,
-    // though it is no proof against chosen ones. A table is up to half empty, so the large values
-    // are boxed.
-    connections: FxHashMap<ConnectionId, Box<Connection>>,
-    visitors: FxHashMap<Owner, Box<Visitor>>,
+    connections: HashMap<ConnectionId, Connection>,
+    visitors: HashMap<Owner, Visitor>,
     /// The visitors who have no connection, and when each is forgotten.
-    pub away: FxHashMap<Owner, Instant>,
+    pub away: HashMap<Owner, Instant>,
     /// Of connections that are present, by address.
     counts: HashMap<IpAddr, usize>,
     count: usize,
@@ -109,7 +104,7 @@ impl Presence {
             mailbox: Mailbox::default(),
             dismissal: None,
         };
-        self.connections.insert(id, Box::new(connection));
+        self.connections.insert(id, connection);
         self.count += 1;
         *self.counts.entry(address).or_default() += 1;
         self.assign(id, identity, now);
@@ -121,7 +116,7 @@ impl Presence {
         self.connection_mut(id).owner = identity.owner;
         self.away.remove(&identity.owner);
         let visitor = self.visitors.entry(identity.owner);
-        let visitor = visitor.or_insert_with(|| Box::new(Visitor::new(identity.clone(), now)));
+        let visitor = visitor.or_insert_with(|| Visitor::new(identity.clone(), now));
         visitor.identity = Arc::new(identity);
         visitor.connections.push(id);
         visitor
@@ -181,7 +176,7 @@ impl Presence {
 
     /// Those that are present, in no order.
     pub fn connections(&self) -> impl Iterator<Item = &Connection> {
-        self.connections.values().map(Box::as_ref).filter(|it| it.dismissal.is_none())
+        self.connections.values().filter(|it| it.dismissal.is_none())
     }
 
     pub fn connections_of(&self, owner: Owner) -> impl Iterator<Item = &Connection> {
@@ -195,16 +190,16 @@ impl Presence {
     }
 
     pub fn visitor(&self, owner: Owner) -> Option<&Visitor> {
-        self.visitors.get(&owner).map(Box::as_ref)
+        self.visitors.get(&owner)
     }
 
     pub fn visitor_mut(&mut self, owner: Owner) -> Option<&mut Visitor> {
-        self.visitors.get_mut(&owner).map(Box::as_mut)
+        self.visitors.get_mut(&owner)
     }
 
     /// Those who are here, or have only just lost their connection.
     pub fn visitors(&self) -> impl Iterator<Item = &Visitor> {
-        self.visitors.values().map(Box::as_ref)
+        self.visitors.values()
     }
 
     pub fn visitor_at(&self, id: ConnectionId) -> &Visitor {
@@ -224,26 +219,32 @@ impl Presence {
         self.signals.push((id, Signal::Wake));
     }
 
-    pub fn send(&mut self, readers: impl IntoIterator<Item = ConnectionId>, letter: &Letter) {
+    /// Leaves an event in these connections' mailboxes, and wakes their tasks.
+    pub fn send(
+        &mut self,
+        readers: impl IntoIterator<Item = ConnectionId>,
+        channel: Channel,
+        event: impl Into<Arc<ServerEvent>>,
+    ) {
+        let event = event.into();
+        let bytes = mailbox::size_of(&event);
         for id in readers {
-            if self.connection_mut(id).mailbox.put(letter) {
+            if self.connection_mut(id).mailbox.put(channel, &event, bytes) {
                 self.wake(id);
             }
         }
     }
 
-    /// Sends to each of a player's connections.
-    pub fn send_to(&mut self, owner: Owner, letter: &Letter) {
-        let readers: Vec<_> = self.connections_of(owner).map(|it| it.id).collect();
-        self.send(readers, letter);
-    }
-
-    pub fn tell(&mut self, owner: Owner, channel: Channel, event: ServerEvent) {
-        self.send_to(owner, &Letter::new(channel, event));
-    }
-
-    pub fn tell_connection(&mut self, id: ConnectionId, channel: Channel, event: ServerEvent) {
-        self.send([id], &Letter::new(channel, event));
+    /// Sends to each connection of these players.
+    pub fn tell(
+        &mut self,
+        owners: impl IntoIterator<Item = Owner>,
+        channel: Channel,
+        event: impl Into<Arc<ServerEvent>>,
+    ) {
+        let connections = owners.into_iter().flat_map(|owner| self.connections_of(owner));
+        let readers: Vec<_> = connections.map(|it| it.id).collect();
+        self.send(readers, channel, event);
     }
 
     /// Tells every connection but `sender` whose player `is_meant`.
@@ -256,6 +257,6 @@ impl Presence {
     ) {
         let others = self.connections().map(|it| it.id).filter(|id| *id != sender);
         let readers: Vec<_> = others.filter(|id| is_meant(self.identity_at(*id))).collect();
-        self.send(readers, &Letter::new(channel, event));
+        self.send(readers, channel, event);
     }
 }

@@ -32,17 +32,14 @@ pub struct Rate {
     interval: Duration,
 }
 
-// What a payer's lines may add to the database and the log, in bytes: 0.8 GB an hour in all.
-// That leaves room under 1 GB for the database file, which grows in spurts.
-const ANY_LINES: Rate = Rate::per_second(125_000, 20_000_000);
-/// Kept for lines that a person typed, so that a neighbour's script cannot slow them.
-const TYPED_LINES: Rate = Rate::per_second(100_000, 5_000_000);
+/// How many lines one connection may send at once: room for a whole pasted script.
+const LINE_BURST: u32 = 2000;
+/// What a payer's lines may add to the database and the log, in bytes: 0.8 GB an hour.
+const PAYERS_BYTES: Rate = Rate::per_second(225_000, 25_000_000);
 /// Bounds the sum over every address.
-const ALL_GUESTS_LINES: Rate = Rate::per_second(1_000_000, 100_000_000);
+const ALL_GUESTS_BYTES: Rate = Rate::per_second(1_000_000, 100_000_000);
 /// Past this, an address's connections come and go without a line in the log.
 const LOGGED_CONNECTIONS: Rate = Rate::per_second(20, 20_000);
-/// No place in a longer queue is given out, so a debt cannot grow without end.
-const LONGEST_QUEUE: Duration = Duration::from_secs(20);
 /// Once an address has used up its sessions or names, each connection still gets this many,
 /// slowly. So a runaway loop does not shut out the guests beside it.
 const GRACE_USES: u8 = 3;
@@ -74,11 +71,14 @@ impl Rate {
     }
 }
 
-/// Meters one rate, by keeping the time at which all that was taken so far will have been earned.
+/// A bucket that fills with tokens at a steady rate, up to its burst. Whoever finds too few may
+/// take them in advance and wait, so those who wait are served in the order in which they came.
+///
+/// It keeps no count, only the time at which it will be full again.
 #[derive(Clone, Copy, Default)]
-pub struct Meter(Option<Instant>);
+pub struct TokenBucket(Option<Instant>);
 
-impl Meter {
+impl TokenBucket {
     fn debt(self, now: Instant) -> Duration {
         self.0.map_or(Duration::ZERO, |earned| earned.saturating_duration_since(now))
     }
@@ -95,6 +95,11 @@ impl Meter {
         wait
     }
 
+    /// Puts back what was reserved and never used.
+    fn give_back(&mut self, count: u32, rate: Rate, now: Instant) {
+        self.0 = Some(now + self.debt(now).saturating_sub(rate.interval * count));
+    }
+
     /// Takes one, if it needs no wait.
     pub fn take(&mut self, rate: Rate, now: Instant) -> bool {
         self.wait(1, rate, now).is_zero() && self.reserve(1, rate, now).is_zero()
@@ -107,86 +112,68 @@ pub enum Payer {
     Address(IpAddr),
 }
 
-/// What a meter is kept for.
+/// What a bucket is kept for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Metered {
-    AnyLines(Payer),
-    TypedLines(Payer),
-    AllGuestsLines,
+enum BucketFor {
+    Lines(ConnectionId),
+    Bytes(Payer),
+    AllGuestsBytes,
     LoggedConnections(IpAddr),
     ByPayer(Payer, RateLimit),
     ByConnection(ConnectionId, RateLimit),
 }
 
-/// How a line seems to have been sent.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pace {
-    Typed,
-    /// Long, or hard on the heels of another, from someone who types. A script's first lines can
-    /// look so too.
-    Pasted,
-    Scripted,
+/// The bytes of a line that is waiting for its turn.
+struct Reservation {
+    payer: Payer,
+    bytes: u32,
+    until: Instant,
 }
 
-/// When a line may be run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Clearance {
-    After(Duration),
-    /// Too many are waiting already. Ask again then.
-    NotBefore(Duration),
+impl Payer {
+    /// An account has only its own bucket, so nobody else can slow it.
+    fn buckets(self) -> Vec<(BucketFor, Rate)> {
+        let own = (BucketFor::Bytes(self), PAYERS_BYTES);
+        match self {
+            Self::Account(_) => vec![own],
+            Self::Address(_) => vec![own, (BucketFor::AllGuestsBytes, ALL_GUESTS_BYTES)],
+        }
+    }
 }
 
-/// Every meter that is in debt. One that is not is as good as new, and is dropped.
+/// Every bucket that is not full. A full one is as good as new, and is dropped.
 #[derive(Default)]
 pub struct Rates {
-    meters: HashMap<Metered, Meter>,
+    buckets: HashMap<BucketFor, TokenBucket>,
     grace_used: HashMap<ConnectionId, u8>,
+    reservations: HashMap<ConnectionId, Reservation>,
 }
 
 impl Rates {
-    fn meter(&mut self, metered: Metered) -> &mut Meter {
-        self.meters.entry(metered).or_default()
+    fn bucket(&mut self, key: BucketFor) -> &mut TokenBucket {
+        self.buckets.entry(key).or_default()
     }
 
-    /// Charges for a line that will add about `bytes` to the database and the log.
+    /// Charges a connection for a line, and its payer for the `bytes` that the line will add to the
+    /// database and the log. Returns how long the line must wait.
+    ///
+    /// A connection has one line waiting at a time. So a guest beside a script waits for one line of
+    /// each of its connections, however much it sends.
     pub fn charge_for_line(
         &mut self,
-        payer: Payer,
-        bytes: u32,
-        pace: Pace,
+        (connection, lines_per_second): (ConnectionId, u32),
+        (payer, bytes): (Payer, u32),
         now: Instant,
-    ) -> Clearance {
-        let shared =
-            [(Metered::AnyLines(payer), ANY_LINES), (Metered::AllGuestsLines, ALL_GUESTS_LINES)];
-        let mut meters = match payer {
-            Payer::Account(_) => &shared[..1],
-            Payer::Address(_) => &shared[..],
-        };
-        let kept_for_typing = [(Metered::TypedLines(payer), TYPED_LINES)];
-        let may_use_it = match pace {
-            Pace::Typed => true,
-            // Only its first half, so that a thousand scripts that begin at once leave the rest.
-            Pace::Pasted => {
-                self.longest_wait(&kept_for_typing, TYPED_LINES.burst / 2, now).is_zero()
+    ) -> Duration {
+        let own_rate = Rate::per_second(lines_per_second, LINE_BURST);
+        let mut wait = self.bucket(BucketFor::Lines(connection)).reserve(1, own_rate, now);
+        if bytes > 0 {
+            for (key, rate) in payer.buckets() {
+                wait = wait.max(self.bucket(key).reserve(bytes, rate, now));
             }
-            Pace::Scripted => false,
-        };
-        if may_use_it && !self.longest_wait(meters, bytes, now).is_zero() {
-            meters = &kept_for_typing;
         }
-        let wait = self.longest_wait(meters, bytes, now);
-        if wait > LONGEST_QUEUE {
-            return Clearance::NotBefore(LONGEST_QUEUE);
-        }
-        for (metered, rate) in meters {
-            self.meter(*metered).reserve(bytes, *rate, now);
-        }
-        Clearance::After(wait)
-    }
-
-    fn longest_wait(&mut self, meters: &[(Metered, Rate)], bytes: u32, now: Instant) -> Duration {
-        let waits = meters.iter().map(|(it, rate)| self.meter(*it).wait(bytes, *rate, now));
-        waits.max().unwrap_or_default()
+        self.reservations.insert(connection, Reservation { payer, bytes, until: now + wait });
+        wait
     }
 
     /// Counts one use of something limited. Returns how long it must be held back.
@@ -198,14 +185,14 @@ impl Rates {
         now: Instant,
     ) -> Result<Duration, Refusal> {
         let own = match payer {
-            Payer::Account(_) => Metered::ByPayer(payer, limit),
-            Payer::Address(_) => Metered::ByConnection(connection, limit),
+            Payer::Account(_) => BucketFor::ByPayer(payer, limit),
+            Payer::Address(_) => BucketFor::ByConnection(connection, limit),
         };
-        if !self.meter(own).take(Rate::for_one(limit), now) {
+        if !self.bucket(own).take(Rate::for_one(limit), now) {
             return Err(too_many(limit, "in a short time"));
         }
         if matches!(payer, Payer::Account(_))
-            || self.meter(Metered::ByPayer(payer, limit)).take(Rate::for_address(limit), now)
+            || self.bucket(BucketFor::ByPayer(payer, limit)).take(Rate::for_address(limit), now)
         {
             return Ok(Duration::ZERO);
         }
@@ -218,15 +205,23 @@ impl Rates {
     }
 
     pub fn may_log_connection(&mut self, address: IpAddr, now: Instant) -> bool {
-        self.meter(Metered::LoggedConnections(address)).take(LOGGED_CONNECTIONS, now)
+        self.bucket(BucketFor::LoggedConnections(address)).take(LOGGED_CONNECTIONS, now)
     }
 
-    pub fn forget_connection(&mut self, connection: ConnectionId) {
+    pub fn forget_connection(&mut self, connection: ConnectionId, now: Instant) {
         self.grace_used.remove(&connection);
+        // Otherwise a script that keeps reconnecting would leave a debt that grows without end.
+        if let Some(Reservation { payer, bytes, until }) = self.reservations.remove(&connection)
+            && now < until
+        {
+            for (key, rate) in payer.buckets() {
+                self.bucket(key).give_back(bytes, rate, now);
+            }
+        }
     }
 
     pub fn forget_rested(&mut self, now: Instant) {
-        self.meters.retain(|_, meter| !meter.debt(now).is_zero());
+        self.buckets.retain(|_, bucket| !bucket.debt(now).is_zero());
     }
 }
 

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::console::note;
 use crate::lab::{Course, Facts, Lab, LabFiles, check_attempts, labs_beside, read_lab};
 use crate::server::Server;
-use crate::server::queries::timetable;
+use crate::server::queries::lab;
 use crate::store::Db;
 
 #[derive(clap::Args)]
@@ -68,5 +68,5 @@ pub fn check_id(db: &Db, file: &Path, lab: &Lab) -> Result<()> {
 
 /// The timetable and its warnings, as whole lines. Without a lab, it is empty.
 pub fn served_by(server: &Server) -> String {
-    timetable::without_names(server).to_string()
+    lab::timetable_without_names(server).to_string()
 }

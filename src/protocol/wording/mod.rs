@@ -2,21 +2,25 @@
 //! so a new event does not compile until it has its words.
 
 mod labs;
-mod races;
-mod remarks;
-mod tables;
-mod timetables;
+
+mod lists;
+
+pub use labs::span;
 
 use std::fmt;
 
-use super::details::{ConnectionLimit, GoodbyeDetail};
-use super::event::{Narration, ServerEvent};
+use super::event::ServerEvent;
 use super::records::{GoodbyeReason, Lost};
 use super::state::Activity;
-use crate::model::{Identity, Role, SessionId};
+use crate::model::{Identity, Role};
 use crate::replay::outcome_name;
 use crate::session::first_line;
 use crate::text::counted;
+
+pub const VIEWER_HELP: &str = "\
+Press Enter for the next line. Type b to go back, a number or end to jump,
+list for the transcript from here, and q to leave the replay.
+";
 
 impl fmt::Display for ServerEvent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -30,10 +34,8 @@ fn words(event: &ServerEvent) -> String {
     use ServerEvent::*;
     let shown = Identity::shown_as;
     match event {
-        Info { remark } => remarks::remark(remark),
-        Help { help } => remarks::help(help),
-        Goodbye { detail: Some(detail), .. } => detailed_goodbye(*detail),
-        Goodbye { reason, detail: None } => goodbye(*reason).to_owned(),
+        Info { text } | Help { text } | Goodbye { why: Some(text), .. } => text.clone(),
+        Goodbye { reason, why: None } => goodbye(*reason).to_owned(),
 
         Named { player, code } => format!(
             "You are now {player}. Your code is {code}\n\
@@ -44,10 +46,10 @@ fn words(event: &ServerEvent) -> String {
             "If this connection breaks, type /login {code} within a minute\n\
              to be the same guest. For a code that lasts, claim a /name."
         ),
-        LoggedIn { player, role, in_full, lab_welcome } => {
+        LoggedIn { player, role, in_full, about_labs } => {
             let as_seen = format!(" The class sees you as {player}.");
             let as_seen = if *role == Role::Student { as_seen.as_str() } else { "" };
-            let about_labs = lab_welcome.as_ref().map(labs::welcome).unwrap_or_default();
+
             format!("Welcome, {in_full}.{as_seen}\n{about_labs}")
         }
         LoggedOut { guest } => format!("You are logged out, and are now {guest}."),
@@ -67,26 +69,26 @@ fn words(event: &ServerEvent) -> String {
             "Another connection of yours has resumed session {session}, so it is no longer here."
         ),
         FreePlayStopped { session, why } => format!("Your session {session} is set aside. {why}"),
-        SessionStopped { narration, .. } | RaceStarted { narration } => narration.text.clone(),
+        SessionStopped { reply, .. } | RaceStarted { reply } => reply.text.clone(),
         Resumable { session, count, game, exercise } => format!(
             "You have {}. To go on with the latest, {}, type /resume {session}",
             counted(count, "unfinished session"),
             exercise.as_ref().map_or(game.to_string(), |name| format!("the exercise {name}"))
         ),
-        Sessions { sessions, more, command } => tables::sessions(sessions, *more, command),
+        Sessions { sessions, more, command } => lists::sessions(sessions, *more, command),
         History(history) => history.to_string(),
-        Top { leaders } => tables::leaders(leaders),
+        Top { leaders } => lists::leaders(leaders),
 
         ReplayOpened { session, game, player, outcome, lines, .. } => format!(
             "Replay of session {session}: {game} by {player}, {}, {}.\n{}",
             counted(lines, "line"),
             outcome_name(*outcome),
-            remarks::VIEWER_HELP
+            VIEWER_HELP
         ),
         Frame { words, .. } | Transcript { words, .. } => words.clone(),
         ReplayClosed => String::new(),
 
-        Who { players, total } => tables::who(players, *total),
+        Who { players, total } => lists::who(players, *total),
         Said { to: None, message } => format!("You say: {message}"),
         Said { to: Some(player), message } => format!("You tell {player}: {message}"),
         Chat { from, message, private, staff } => {
@@ -111,10 +113,10 @@ fn words(event: &ServerEvent) -> String {
             let player = &shown(player, staff);
             format!("You are watching {player}. Type /lobby to stop.\n{}", place(player, view))
         }
-        Watched { player, input: Some(line), narration, .. } => {
-            format!("{player} types: {line}\n{}", narration.text)
+        Watched { player, input: Some(line), reply, .. } => {
+            format!("{player} types: {line}\n{}", reply.text)
         }
-        Watched { input: None, narration, .. } => narration.text.clone(),
+        Watched { input: None, reply, .. } => reply.text.clone(),
         FellBehind { player, view } => {
             format!("You fell behind, so some moves are skipped.\n{}", place(player, view))
         }
@@ -135,7 +137,7 @@ fn words(event: &ServerEvent) -> String {
         }
 
         RaceOpened { race, minutes, for_class, section, yours } => {
-            races::opened(*race, *minutes, *for_class, section.as_deref(), *yours)
+            lists::opened(*race, *minutes, *for_class, section.as_deref(), *yours)
         }
         RaceJoined { race, racers, host, yours: true, .. } => format!(
             "You have joined race {race}, making {racers}. Wait for {} to start it.",
@@ -152,7 +154,7 @@ fn words(event: &ServerEvent) -> String {
             shown(player, staff)
         ),
         RaceProgress { race, placing, hunting } | RaceFinish { race, placing, hunting } => {
-            format!("Race {race}: {}. {hunting} still hunting.", races::progress(placing))
+            format!("Race {race}: {}. {hunting} still hunting.", lists::progress(placing))
         }
         RaceDropout { race, player, staff, hunting } => {
             format!(
@@ -160,7 +162,7 @@ fn words(event: &ServerEvent) -> String {
                 shown(player, staff)
             )
         }
-        RaceOver { standings, setup } => races::result(standings, setup),
+        RaceOver { standings, setup } => lists::result(standings, setup),
         RaceCancelled { race } => format!("Race {race}: it is called off."),
 
         Lab(overview) => labs::overview(overview),
@@ -197,30 +199,14 @@ fn words(event: &ServerEvent) -> String {
         ),
         LabsEdited { changes, warnings } => {
             let changes: String = changes.iter().map(|change| format!("{change}\n")).collect();
-            changes + &timetables::warnings(warnings)
+            changes + &labs::warnings(warnings)
         }
     }
 }
 
-fn detailed_goodbye(detail: GoodbyeDetail) -> String {
-    match detail {
-        GoodbyeDetail::SessionSaved => "Your session is saved for /resume. Goodbye.".to_owned(),
-        GoodbyeDetail::Full(limit) => format!("{limit} Try again later."),
-        GoodbyeDetail::Foreign(account) => account.to_owned(),
-    }
-}
-
-impl fmt::Display for ConnectionLimit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::PerAddress(limit) => {
-                write!(f, "Too many connections from your address: the limit is {limit}.")
-            }
-            Self::Total(limit) => {
-                write!(f, "The server is full: its limit is {limit} connections.")
-            }
-        }
-    }
+/// The sentence by which everyone learns when an exercise is open. `status` is like `open until…`.
+pub fn exercise_is(exercise: &str, status: &str) -> String {
+    format!("The exercise {exercise} is {status}.")
 }
 
 fn goodbye(reason: GoodbyeReason) -> &'static str {
@@ -257,11 +243,4 @@ fn place(player: &str, view: &Option<Box<Activity>>) -> String {
         drawing.unwrap_or_default(),
         activity.prompt
     )
-}
-
-impl Narration {
-    /// For the watchers of a player who has set a session aside.
-    pub fn left(player: &str, session: SessionId) -> Self {
-        Self { text: format!("{player} has left session {session}."), events: Vec::new() }
-    }
 }

@@ -4,15 +4,16 @@ use super::stored;
 use crate::lab::handles;
 use crate::lab::timetable::{Access, Audience};
 use crate::model::{
-    ConnectionId, GuestId, Identity, LoginCode, Now, Owner, PlayerId, Refusal, RefusalCode, Role,
+    ConnectionId, GuestId, Identity, Leak, LoginCode, Now, Owner, PlayerId, Refusal, RefusalCode,
+    Role,
 };
-use crate::protocol::details::{LabWelcome, OpenTimes, TimesOf};
+use crate::protocol::table::{self, CommandKind};
 use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::identify;
 use crate::server::queries::sessions::{newest, owned_by};
 use crate::server::sessions;
-use crate::world::Classroom;
+use crate::world::{Classroom, arrivals};
 
 pub async fn name(player: &mut Player, name: String) -> Result<Reply, Refusal> {
     player.world(|world, me, _| world.classroom.check_may_rename(&world.identity(me)))?;
@@ -72,7 +73,7 @@ async fn rename(
     let me = player.me();
     tracing::info!(player = name, was = me.handle, "renamed");
     let renamed = Identity { handle: name.clone(), ..Identity::clone(&me) };
-    player.world(|world, _, _| world.update_identity(renamed));
+    player.world(|world, _, _| arrivals::update_identity(world, renamed));
     Ok(Some(ServerEvent::Renamed { player: name }))
 }
 
@@ -96,15 +97,15 @@ pub async fn log_in(
         // Whatever was begun under one name must not carry over to another.
         _ => sessions::return_to_lobby(player),
     };
-    let lab_welcome = player.world(|world, _, now| lab_welcome(&world.classroom, &who, now));
+    let about_labs = player.world(|world, _, now| about_labs(&world.classroom, &who, now));
     let welcome = ServerEvent::LoggedIn {
         player: who.handle.clone(),
         role: who.role,
         in_full: who.in_full(),
-        lab_welcome,
+        about_labs,
     };
     become_identity(player, who, is_muted);
-    let restored = player.world(|world, me, now| world.welcome_back(me, after, now));
+    let restored = player.world(|world, me, now| arrivals::welcome_back(world, me, after, now));
     if restored.iter().any(|event| matches!(event, ServerEvent::Watching { .. })) {
         player.mode = Mode::Watching;
     }
@@ -112,32 +113,35 @@ pub async fn log_in(
 }
 
 /// The words of the lab that matters most to someone who logs in, and what they must know of it.
-fn lab_welcome(classroom: &Classroom, who: &Identity, now: Now) -> Option<LabWelcome> {
+fn about_labs(classroom: &Classroom, who: &Identity, now: Now) -> String {
     let timetables = classroom.course().by_relevance(Audience::of(who), now.time);
-    let nearest = &timetables.first()?.lab;
+    let Some(nearest) = timetables.first().map(|it| &it.lab) else { return String::new() };
     let shut_out_of = timetables.iter().filter_map(|timetable| {
         let access = timetable.lab_access(Audience::of(who), now.time);
         let is_over = timetable.lab_access(Audience::Everyone, now.time).is_over();
-        (access == Access::NoSection && !is_over).then(|| OpenTimes {
-            of: TimesOf::Lab(timetable.lab.id.clone()),
-            status: access.describe(&timetable.lab),
-        })
+        let lab = &timetable.lab;
+        (access == Access::NoSection && !is_over)
+            .then(|| format!("\nThe lab {} is {}.", lab.id, access.describe(lab)))
     });
-    match who.role {
-        Role::Guest | Role::Named => None,
-        Role::Staff => Some(LabWelcome::Staff { problems: classroom.problems() }),
-        Role::Student => Some(LabWelcome::Student {
-            welcome: nearest.welcome.clone(),
-            shut_out_of: shut_out_of.collect(),
-        }),
-    }
+    let (first, rest): (&str, String) = match who.role {
+        Role::Guest | Role::Named => ("", String::new()),
+        Role::Staff => (
+            "Type /board to see the class, and /help for more.",
+            classroom.problems().iter().map(|problem| format!("\nWarning: {problem}")).collect(),
+        ),
+        Role::Student if nearest.welcome.is_empty() => {
+            ("Type /lab to see your exercises.", shut_out_of.collect())
+        }
+        Role::Student => (&nearest.welcome, shut_out_of.collect()),
+    };
+    first.to_owned() + &rest
 }
 
 fn become_identity(player: &Player, who: Identity, is_muted: bool) {
     if player.is_logged || who.is_staff() {
         tracing::info!(player = who.handle, was = player.me().handle, "logged in");
     }
-    player.world(|world, me, now| world.log_in(me, who, is_muted, now));
+    player.world(|world, me, now| arrivals::log_in(world, me, who, is_muted, now));
 }
 
 pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
@@ -148,7 +152,7 @@ pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
         );
     }
     let left = sessions::return_to_lobby(player);
-    player.world(|world, me, now| world.log_out(me, now));
+    player.world(|world, me, now| arrivals::log_out(world, me, now));
     let guest = player.me().handle.clone();
     tracing::info!(player = was.handle, now = guest, "logged out");
     Ok(left.then(ServerEvent::LoggedOut { guest }))
@@ -161,6 +165,38 @@ pub fn key(player: &Player) -> Result<Reply, Refusal> {
         );
     }
     let code = LoginCode::random();
-    player.world(|world, me, _| world.give_guest_key(me, code.hash()));
+    player.world(|world, me, _| arrivals::give_guest_key(world, me, code.hash()));
     Ok(ServerEvent::GuestKey { code: code.to_string() }.into())
+}
+
+/// Keeps a login code out of the log, the store and other players' sight. Returns the line to run:
+/// the same one or, for a right code alone in the lobby, the `/login` that was meant.
+pub async fn screen_for_codes(
+    player: &Player,
+    line: &str,
+    is_move: bool,
+) -> Result<String, Refusal> {
+    if !is_move && table::find(line).is_some_and(|(it, _)| it.kind == CommandKind::Login) {
+        return Ok(line.to_owned());
+    }
+    let is_in_lobby = matches!(player.mode, Mode::Lobby | Mode::Watching);
+    if let Some(code) = LoginCode::parse(line).filter(|code| is_in_lobby && code.is_well_mixed())
+        && player.server.store.look_up(move |db| db.knows_any_code(&[code])).await?
+    {
+        return Ok(format!("/login {code}"));
+    }
+    let holds_code = match LoginCode::leak_in(line) {
+        None => false,
+        Some(Leak::Plain) => true,
+        Some(Leak::Possible(codes)) => {
+            player.server.load_for(&player.me(), move |db| db.knows_any_code(&codes)).await?
+        }
+    };
+    if holds_code {
+        return Err(RefusalCode::HoldsSecret.because(
+            "That line holds a login code, or nearly one, so it was dropped. Keep your code \
+             secret. To log in, type /login and then the code.",
+        ));
+    }
+    Ok(line.to_owned())
 }

@@ -1,51 +1,58 @@
 //! Seeing, watching and talking to other players, and what staff can do about them.
 
 use crate::model::{Refusal, RefusalCode};
-use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Mode, Player};
 use crate::server::queries::people::{find, find_leading, not_on};
+use crate::world::{arrivals, chat, watching};
 
 pub fn who(player: &Player) -> Reply {
-    let (players, total) = player.world(|world, me, now| world.who(&world.identity(me), now));
+    let (players, total) =
+        player.world(|world, me, now| chat::who(world, &world.identity(me), now));
     ServerEvent::Who { players, total }.into()
 }
 
 pub async fn watch(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
-    player.world(|world, me, _| world.check_watching_allowed(&world.identity(me)))?;
+    player.world(|world, me, _| watching::check_watching_allowed(world, &world.identity(me)))?;
     let them = find(&player.server, &player.me(), name).await?;
-    let events = player.world(|world, me, now| world.watch(me, them.owner, now))?;
+    let events = player.world(|world, me, now| watching::watch(world, me, them.owner, now))?;
     player.mode = Mode::Watching;
     Ok(Reply::from(events).about(&them.handle))
 }
 
 pub fn private(player: &Player, setting: Option<bool>) -> Reply {
-    ServerEvent::Private { on: player.world(|world, me, _| world.set_private(me, setting)) }.into()
+    ServerEvent::Private {
+        on: player.world(|world, me, _| watching::set_private(world, me, setting)),
+    }
+    .into()
 }
 
 pub fn quiet(player: &Player, setting: Option<bool>) -> Reply {
-    ServerEvent::Quiet { on: player.world(|world, me, _| world.set_quiet(me, setting)) }.into()
+    ServerEvent::Quiet { on: player.world(|world, me, _| chat::set_quiet(world, me, setting)) }
+        .into()
 }
 
 pub fn say(player: &Player, message: String) -> Result<Reply, Refusal> {
-    player.world(|world, me, _| world.say(me, &message))?;
+    player.world(|world, me, _| chat::say(world, me, &message))?;
     Ok(ServerEvent::Said { to: None, message }.into())
 }
 
 pub async fn tell(player: &Player, name_and_words: &str) -> Result<Reply, Refusal> {
-    player.world(|world, me, _| world.check_may_chat(&world.identity(me)))?;
+    player.world(|world, me, _| chat::check_may_chat(world, &world.identity(me)))?;
     let (them, message) = find_leading(&player.server, &player.me(), name_and_words).await?;
     if message.is_empty() {
         return Err(
             RefusalCode::BadArgument.because("The message is missing. Type: /tell NAME TEXT")
         );
     }
-    player.world(|world, me, _| world.tell(me, &them, &message))?;
+    player.world(|world, me, _| chat::tell(world, me, &them, &message))?;
     let to = if player.me().is_staff() { them.in_full() } else { them.shown() };
     Ok(ServerEvent::Said { to: Some(to), message }.into())
 }
 
 pub fn announce(player: &Player, message: String) -> Reply {
-    Reply::from(player.world(|world, me, _| world.announce(me, message.clone()))).about(message)
+    Reply::from(player.world(|world, me, _| chat::announce(world, me, message.clone())))
+        .about(message)
 }
 
 pub async fn mute(player: &Player, name: &str, is_on: bool) -> Result<Reply, Refusal> {
@@ -54,14 +61,16 @@ pub async fn mute(player: &Player, name: &str, is_on: bool) -> Result<Reply, Ref
     if let Some(id) = them.owner.player() {
         player.server.store.write(move |db| db.set_muted(id, is_on)).await?;
     }
-    player.world(|world, _, _| world.set_muted(them.owner, is_on));
-    Ok(Reply::from(Remark::Muted { who: them.in_full(), is_on }).about(&them.handle))
+    player.world(|world, _, _| chat::set_muted(world, them.owner, is_on));
+    let verb = if is_on { "muted" } else { "unmuted" };
+    Ok(Reply::info(format!("You have {verb} {}.", them.in_full())).about(&them.handle))
 }
 
 pub async fn kick(player: &Player, name: &str) -> Result<Reply, Refusal> {
     let them = find(&player.server, &player.me(), name).await?;
-    if !player.world(|world, _, now| world.kick(them.owner, now)) {
+    if !player.world(|world, _, now| arrivals::kick(world, them.owner, now)) {
         return Err(not_on(name));
     }
-    Ok(Reply::from(Remark::Kicked { who: them.in_full() }).about(&them.handle))
+    Ok(Reply::info(format!("You have kicked {}. They can connect again.", them.in_full()))
+        .about(&them.handle))
 }

@@ -1,20 +1,18 @@
 //! Starting a game, slips of the hand, and leaving.
 
 use super::help::{allowed_commands, help, playable_games};
-use super::rate;
 use crate::game::Game;
 use crate::game::setup::Setup;
 use crate::lab::timetable::Audience;
 use crate::model::{Refusal, RefusalCode, Role};
-use crate::protocol::details::GoodbyeDetail;
 use crate::protocol::records::GoodbyeReason;
 use crate::protocol::table::{self, Permission, RateLimit};
-use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::{Departure, Player};
 use crate::server::queries::people::check_permission;
 use crate::server::sessions;
 use crate::text::{listed, nearest, quoted};
-use crate::world::Terms;
+use crate::world::Stakes;
 
 /// Answers a line that starts with no command's name: a game's name, nothing, or a slip.
 pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Refusal> {
@@ -23,16 +21,16 @@ pub async fn not_a_command(player: &mut Player, line: &str) -> Result<Reply, Ref
     match (word.as_str(), word.parse::<Game>()) {
         ("", _) if !table::has_slash(line) => Ok(Reply::default()),
         ("" | "?", _) => help(player, ""),
-        (_, Ok(game)) => play(player, game, words.rest()).await,
+        (_, Ok(game)) => start_game(player, game, words.rest()).await,
         (_, Err(_)) => Err(unknown(player, line, &word)),
     }
 }
 
-async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, Refusal> {
+async fn start_game(player: &mut Player, game: Game, options: &str) -> Result<Reply, Refusal> {
     let me = player.me();
     check_permission(&player.server, &me, Permission::Players)?;
     let setup = Setup::parse(game, options, rand::random())?;
-    rate::check(player, RateLimit::Sessions).await?;
+    super::check_rate(player, RateLimit::Sessions).await?;
     let graded = player.world(|world, _, now| {
         let course = world.classroom.course();
         let (timetable, exercise) = course.exercises().find(|(timetable, exercise)| {
@@ -42,10 +40,12 @@ async fn play(player: &mut Player, game: Game, options: &str) -> Result<Reply, R
         Some(course.label(&timetable.lab, exercise))
     });
     let reminder = match graded {
-        Some(exercise) if me.role == Role::Student => Remark::FreePlay { exercise }.into(),
+        Some(exercise) if me.role == Role::Student => Reply::info(format!(
+            "This is free play, for no points. The exercise is /start {exercise}"
+        )),
         Some(_) | None => Reply::default(),
     };
-    sessions::start(player, setup, Terms::default(), reminder).await
+    sessions::start(player, setup, Stakes::default(), reminder).await
 }
 
 fn unknown(player: &Player, line: &str, word: &str) -> Refusal {
@@ -83,7 +83,7 @@ fn unknown(player: &Player, line: &str, word: &str) -> Refusal {
 
 pub fn lobby(player: &mut Player) -> Reply {
     let left = sessions::return_to_lobby(player);
-    if left.narration.events.is_empty() { Remark::InLobby.into() } else { left }
+    if left.events.is_empty() { Reply::info("You are in the lobby.") } else { left }
 }
 
 pub fn history(player: &Player) -> Result<Reply, Refusal> {
@@ -97,13 +97,13 @@ pub fn history(player: &Player) -> Result<Reply, Refusal> {
 pub fn quit(player: &mut Player) -> Reply {
     player.leave(Departure::Goodbye(GoodbyeReason::Quit));
     // A race's session lasts only as long as the race, which may end as this player leaves.
-    let is_kept = player.mode.session().is_some_and(|active| active.terms.race.is_none());
+    let is_kept = player.mode.session().is_some_and(|active| active.stakes.race.is_none());
     let can_resume = is_kept && player.me().role != Role::Guest;
-    let detail = can_resume.then_some(GoodbyeDetail::SessionSaved);
-    ServerEvent::Goodbye { reason: GoodbyeReason::Quit, detail }.into()
+    let why = can_resume.then(|| "Your session is saved for /resume. Goodbye.".to_owned());
+    ServerEvent::Goodbye { reason: GoodbyeReason::Quit, why }.into()
 }
 
 pub fn json(player: &mut Player) -> Reply {
-    player.output.switch_to_json();
-    Remark::SpeakingJson.into()
+    player.switch_to_json();
+    Reply::info("From now on, each line gets one JSON object.")
 }

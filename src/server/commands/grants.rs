@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use super::change::{self, Changed};
-use super::timetable;
+use super::timetable::{self, Changed, change_timetable};
 use crate::lab::timetable::{Audience, Change};
 use crate::model::{Extension, Identity, LoginCode, PlayerId, Refusal, RefusalCode, Role};
-use crate::protocol::details::{OpenTimes, TimesOf};
 use crate::protocol::records::GoodbyeReason;
-use crate::protocol::{Extent, Remark, Reply, Scope, SectionChoice, ServerEvent};
+use crate::protocol::{Extent, Reply, Scope, SectionChoice, ServerEvent, exercise_is, span};
 use crate::server::player::Player;
 use crate::server::queries::people;
-use crate::text::listed;
+use crate::text::{counted, listed};
+use crate::world::arrivals;
 
 async fn find_student(player: &Player, name: &str) -> Result<(Arc<Identity>, PlayerId), Refusal> {
     let them = people::find(&player.server, &player.me(), name).await?;
@@ -72,7 +71,7 @@ async fn extend_student(player: &Player, text: &str, extent: Extent) -> Result<R
         Extent::Minutes(minutes) => Some((them.owner, minutes)),
         Extent::Off => None,
     };
-    let changed = change::apply(&player.server, what, gift, |timetable, exercise, now| {
+    let changed = change_timetable(&player.server, what, gift, |timetable, exercise, now| {
         match extent {
             Extent::Minutes(minutes) => timetable.extend(exercise, &them, minutes, now),
             Extent::Off => timetable.unextend(exercise, &them),
@@ -82,13 +81,13 @@ async fn extend_student(player: &Player, text: &str, extent: Extent) -> Result<R
     let changed = changed.await?;
     let who = them.in_full();
     let remark = match extent {
-        Extent::Minutes(minutes) => Remark::Extended { who, minutes },
+        Extent::Minutes(minutes) => format!("Extended {who} by {}. For them:", span(minutes)),
         Extent::Off if changed.before.schedule == changed.after.schedule => {
             return Err(RefusalCode::WrongState.because(format!("{who} has no extension there.")));
         }
-        Extent::Off => Remark::Unextended { who },
+        Extent::Off => format!("The extension of {who} is off. For them:"),
     };
-    let reply = Reply::from(remark).then(times_for(&them, &changed));
+    let reply = Reply::info(remark).then(times_for(&them, &changed));
     Ok(reply.then(reopened_for(&them, &changed)).about(subject(&them, what)))
 }
 
@@ -99,20 +98,23 @@ fn subject(student: &Identity, what: &str) -> String {
 fn times_for(student: &Identity, changed: &Changed) -> ServerEvent {
     let statuses = changed.exercises.iter().map(|exercise| {
         let access = changed.after.access(exercise, Audience::Student(student), changed.now);
-        let of = TimesOf::Exercise(changed.label(exercise));
-        OpenTimes { of, status: access.describe(&changed.after.lab) }
+        exercise_is(&changed.label(exercise), &access.describe(&changed.after.lab))
     });
     ServerEvent::Timetable { statuses: statuses.collect(), extended_by_minutes: None }
 }
 
-fn reopened_for(student: &Identity, changed: &Changed) -> Remark {
+fn reopened_for(student: &Identity, changed: &Changed) -> Reply {
     let reopened = changed.exercises.iter().filter(|exercise| {
         let [before, after] = [&changed.before, &changed.after]
             .map(|timetable| timetable.access(exercise, Audience::Student(student), changed.now));
         before.is_over() && after.is_open()
     });
     let labels: Vec<_> = reopened.map(|exercise| changed.label(exercise)).collect();
-    Remark::Reopened(if labels.is_empty() { labels } else { vec![listed(labels, "and")] })
+    if labels.is_empty() {
+        Reply::default()
+    } else {
+        Reply::info(format!("This reopens {}.", listed(labels, "and")))
+    }
 }
 
 pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
@@ -123,7 +125,7 @@ pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
             RefusalCode::BadArgument.because("Name one exercise. Type: /retry NAME EXERCISE")
         );
     }
-    let changed = change::apply(&player.server, what, None, |timetable, exercise, _| {
+    let changed = change_timetable(&player.server, what, None, |timetable, exercise, _| {
         timetable.add_attempt(exercise, &them);
         Ok(())
     });
@@ -134,7 +136,8 @@ pub async fn retry(player: &Player, text: &str) -> Result<Reply, Refusal> {
         let news = ServerEvent::AttemptGranted { exercise: label.clone() };
         player.world(|world, _, _| world.inform(them.owner, news));
         let attempts = changed.after.attempts_allowed(exercise, them.owner);
-        reply = reply.then(Remark::AttemptGiven { who: them.in_full(), exercise: label, attempts });
+        let (who, attempts) = (them.in_full(), counted(attempts, "attempt"));
+        reply = Reply::info(format!("{who} now has {attempts} in all at {label}. For them:"));
     }
     Ok(reply.then(times_for(&them, &changed)).about(subject(&them, what)))
 }
@@ -144,7 +147,7 @@ pub async fn reset_all(player: &Player, scope: &Scope) -> Result<Reply, Refusal>
     let line = format!("/timetable reset extensions {}", scope.what_or_all());
     let students = timetable::students_meant(player, scope, &line).await?;
     let members = &students.members;
-    let changed = change::apply(&player.server, &scope.what, None, |timetable, exercise, _| {
+    let changed = change_timetable(&player.server, &scope.what, None, |timetable, exercise, _| {
         members.iter().for_each(|it| timetable.set_extension(exercise, it, Extension::default()));
         Ok(())
     });
@@ -152,8 +155,12 @@ pub async fn reset_all(player: &Player, scope: &Scope) -> Result<Reply, Refusal>
     let had_one = |student: &&Identity| {
         exercises.iter().any(|it| before.extension(it, student.owner) != Extension::default())
     };
-    let names = members.iter().filter(had_one).map(Identity::in_full).collect();
-    Ok(Reply::from(Remark::ExtensionsReset(names)).about(students.subject(scope)))
+    let names = listed(members.iter().filter(had_one).map(Identity::in_full), "and");
+    let text = match names.is_empty() {
+        true => "Nobody had an extension there.".to_owned(),
+        false => format!("Took back the extensions and extra attempts of {names}."),
+    };
+    Ok(Reply::info(text).about(students.subject(scope)))
 }
 
 /// Only for students, so that a stolen staff code cannot lock the other staff out.
@@ -173,8 +180,9 @@ pub async fn new_code(player: &Player, name: &str) -> Result<Reply, Refusal> {
             RefusalCode::WrongState.because(format!("{who} has been dropped from the class."))
         );
     }
-    player
-        .world(|world, _, _| world.dismiss(|who| who.owner == them.owner, GoodbyeReason::Revoked));
+    player.world(|world, _, _| {
+        arrivals::dismiss(world, |who| who.owner == them.owner, GoodbyeReason::Revoked)
+    });
     let issued = ServerEvent::CodeIssued {
         player: them.handle.clone(),
         name: them.name.clone(),

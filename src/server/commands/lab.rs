@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crate::lab::Exercise;
 use crate::lab::timetable::Audience;
 use crate::model::{PlayerId, Refusal, RefusalCode, SessionId};
-use crate::protocol::{Remark, Reply, ServerEvent};
+use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::{self, people};
 use crate::server::sessions;
 use crate::store::{Attempt, Filter, SessionRow};
-use crate::world::Terms;
+use crate::world::{Stakes, labs};
 
 pub async fn overview(player: &Player, lab: &str) -> Result<Reply, Refusal> {
     Ok(ServerEvent::Lab(queries::lab::overview(&player.server, &player.me(), lab).await?).into())
@@ -34,9 +34,9 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
     })?;
     let attempt =
         Attempt { lab: lab.id.clone(), exercise: exercise.name.clone(), game: exercise.game };
-    let terms = Terms { attempt: Some(attempt), race: None };
-    player.world(|world, _, now| world.check_terms(&me, &terms, now))?;
-    let pending = sessions::deal(player, exercise.deal(rand::random()), terms);
+    let stakes = Stakes { attempt: Some(attempt), race: None };
+    player.world(|world, _, now| world.check_stakes(&me, &stakes, now))?;
+    let pending = sessions::deal(player, exercise.deal(rand::random()), stakes);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
     let mine = Filter { owner: Some(me.owner), ..lab.filter() };
@@ -81,27 +81,27 @@ fn introduction(exercise: &Exercise, label: String, attempt: usize, attempts: u3
 
 pub async fn raise_hand(player: &Player, question: String) -> Reply {
     if let Some(student) = player.me().owner.player() {
-        player.world(|world, me, now| world.raise_hand(me, student, question, now));
+        player.world(|world, me, now| labs::raise_hand(world, me, student, question, now));
         save_hand(player, student).await;
     }
-    Remark::HandIsUp.into()
+    Reply::info("Your hand is up, and staff can see it. To lower it, type /hand down")
 }
 
 pub async fn hand_down(player: &Player) -> Reply {
     if let Some(student) = player.me().owner.player() {
-        player.world(|world, _, _| world.lower_hand(student, false));
+        player.world(|world, _, _| labs::lower_hand(world, student, false));
         save_hand(player, student).await;
     }
-    Remark::HandIsDown.into()
+    Reply::info("Your hand is down.")
 }
 
 pub async fn lower(player: &Player, name: &str) -> Result<Reply, Refusal> {
     let them = people::find(&player.server, &player.me(), name).await?;
     if let Some(student) = them.owner.player() {
-        player.world(|world, _, _| world.lower_hand(student, true));
+        player.world(|world, _, _| labs::lower_hand(world, student, true));
         save_hand(player, student).await;
     }
-    Ok(Reply::from(Remark::Lowered { who: them.in_full() }).about(&them.handle))
+    Ok(Reply::info(format!("The hand of {} is down.", them.in_full())).about(&them.handle))
 }
 
 /// Stores a hand as it is now, so that it outlasts a restart. A student must be able to ask for

@@ -3,25 +3,25 @@
 //! Permission, rate limit and audit come from the table in `protocol`, and are enforced here, once.
 
 mod account;
-mod change;
 mod company;
 mod general;
 mod grants;
 mod help;
 mod lab;
 mod racing;
-mod rate;
 mod stored;
 mod timetable;
-mod viewer;
+
+pub use account::screen_for_codes;
+pub use help::greeting;
 
 use super::player::{Mode, Player};
-use super::queries::{self, people::check_permission};
+use super::queries;
+use super::queries::people::check_permission;
 use crate::lab::timetable::Change;
 use crate::model::Refusal;
-use crate::protocol::table::{self, CommandKind, CommandSpec, has_slash};
+use crate::protocol::table::{self, CommandKind, CommandSpec, RateLimit, has_slash};
 use crate::protocol::{Command, Reply, ServerEvent};
-pub use help::greeting;
 
 /// Answers one line.
 pub async fn run(player: &mut Player, line: &str) {
@@ -29,7 +29,7 @@ pub async fn run(player: &mut Player, line: &str) {
     let found = if is_for_viewer { None } else { table::find(line) };
     let answer = match found {
         Some((spec, arguments)) => run_checked(player, spec, arguments).await,
-        None if is_for_viewer => viewer::step(player, line).await,
+        None if is_for_viewer => stored::step_replay(player, line).await,
         None => general::not_a_command(player, line).await,
     };
     let kind = found.map_or(CommandKind::Plain, |(spec, _)| spec.kind);
@@ -43,7 +43,7 @@ pub async fn run(player: &mut Player, line: &str) {
     if !kind.is_automatic() {
         player.world(|world, me, now| world.note_effort(me, answer.is_err(), now));
     }
-    player.reply(answer.unwrap_or_else(Reply::from));
+    player.reply(answer.unwrap_or_else(Reply::refusal));
 }
 
 async fn run_checked(
@@ -55,7 +55,7 @@ async fn run_checked(
     check_permission(&player.server, &me, spec.permission)?;
     let command = spec.parse(arguments)?;
     if let Some(limit) = spec.rate_limit {
-        rate::check(player, limit).await?;
+        check_rate(player, limit).await?;
     }
     let reply = execute(player, command).await?;
     if spec.kind == CommandKind::Audited && me.is_staff() {
@@ -82,7 +82,7 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
 
         Command::Sessions { of, before } => stored::list(player, of, before).await,
         Command::Resume { session, after } => stored::resume(player, session, after).await,
-        Command::Replay(session) => viewer::open(player, session).await,
+        Command::Replay(session) => stored::open_replay(player, session).await,
         Command::Top => Ok(queries::sessions::top(&player.server, &player.me()).await?.into()),
 
         Command::Who => Ok(company::who(player)),
@@ -119,7 +119,7 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         }
 
         Command::Timetable(scope) => {
-            let timetable = queries::timetable::full(&player.server, &player.me(), &scope).await?;
+            let timetable = queries::lab::timetable(&player.server, &player.me(), &scope).await?;
             Ok(ServerEvent::FullTimetable(timetable).into())
         }
         Command::Open(scope) => timetable::open(player, &scope).await,
@@ -130,4 +130,13 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         Command::Retry { name_and_exercise } => grants::retry(player, &name_and_exercise).await,
         Command::NewCode(name) => grants::new_code(player, &name).await,
     }
+}
+
+/// Applies a command's rate limit.
+async fn check_rate(player: &Player, limit: RateLimit) -> Result<(), Refusal> {
+    let delay = player.world(|world, me, now| world.check_rate(me, limit, now))?;
+    if !delay.is_zero() {
+        tokio::time::sleep(delay).await;
+    }
+    Ok(())
 }

@@ -15,7 +15,8 @@ use crate::protocol::lab_records::{
     Choices, ClassBoard, ExerciseCounts, Projection, SectionStatus,
 };
 use crate::protocol::records::RaceTable;
-use crate::server::shared::Server;
+use crate::server::Server;
+use crate::world::{labs, racing};
 
 /// Some students, and how far they have come with one lab.
 struct Class {
@@ -65,7 +66,7 @@ pub async fn board(server: &Server, me: &Identity, scope: &Scope) -> Result<Clas
         let mut students = Vec::new();
         let mut absent = 0;
         for member in &class.members {
-            match member.owner.player().and_then(|player| world.student_row(player, now)) {
+            match member.owner.player().and_then(|player| labs::student_row(world, player, now)) {
                 Some(mut row) => {
                     row.score = class.marks.as_ref().and_then(|marks| marks.total(member.owner));
                     students.push(row);
@@ -79,7 +80,7 @@ pub async fn board(server: &Server, me: &Identity, scope: &Scope) -> Result<Clas
         ClassBoard {
             students,
             absent,
-            guests: world.guest_connections(),
+            guests: labs::guest_connections(world),
             points: class.timetable.as_ref().map_or(0.0, |it| it.lab.total_points()),
             choices: class.choices.clone(),
             warnings: world.classroom.problems(),
@@ -129,7 +130,7 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
                         status: access.describe(&timetable.lab),
                     })
                 });
-            let working = world.students_at(&timetable.lab, exercise, now);
+            let working = labs::students_at(world, &timetable.lab, exercise, now);
             let access = timetable.access(exercise, Audience::of_section(section), now.time);
             ExerciseCounts {
                 name: exercise.name.clone(),
@@ -145,7 +146,8 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
             timetable.lab.exercises.iter().enumerate().map(|exercise| counts(timetable, exercise))
         });
         let online: HashSet<_> = world.identities().map(|who| who.owner).collect();
-        let (race, seconds_left) = world.featured_race(section.map(String::as_str), now).unzip();
+        let (race, seconds_left) =
+            racing::featured_race(world, section.map(String::as_str), now).unzip();
         Projection {
             title: class.timetable.as_ref().map(|timetable| timetable.lab.title.clone()),
             online: online.len(),
@@ -161,6 +163,6 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
 
 /// Who is in the race that `me` has joined, or is invited to.
 pub fn racers(server: &Server, me: &Identity) -> Result<RaceTable, Refusal> {
-    let standings = server.world.with(|world, _| world.standings_for(me));
+    let standings = server.world.with(|world, _| racing::standings_for(world, me));
     standings.ok_or_else(|| RefusalCode::NotFound.because("You are in no race."))
 }

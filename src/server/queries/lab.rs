@@ -1,12 +1,15 @@
-//! A student's exercises and scores.
+//! A student's exercises and scores, and the timetable in force.
 
 use super::sessions::owned_by;
+use super::students::Students;
 use crate::lab::Exercise;
 use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::timetable::{Audience, Timetable};
 use crate::model::{Identity, Now, Refusal, RefusalCode};
+use crate::protocol::Scope;
 use crate::protocol::lab_records::{ExerciseRow, LabOverview, LabScores};
-use crate::server::shared::Server;
+use crate::protocol::timetable_records::{ExtraTimeRow, FullTimetable, LabTimes};
+use crate::server::Server;
 use crate::store::{Filter, SessionRow};
 
 /// With `lab`, that one comes first, and is shown whole.
@@ -68,4 +71,43 @@ fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: No
         status: access.describe(lab),
         exercises,
     }
+}
+
+/// It names students with extra time, so it is for staff alone.
+pub async fn timetable(
+    server: &Server,
+    me: &Identity,
+    scope: &Scope,
+) -> Result<FullTimetable, Refusal> {
+    let Students { members, section, all_sections } =
+        Students::read(server, Some(me), &scope.section).await?;
+    let (course, warnings) = server
+        .world
+        .with(|world, _| (world.classroom.course().clone(), world.classroom.problems()));
+    course.check_has_lab()?;
+    let timetables = match scope.what.as_str() {
+        "" | "all" => course.timetables.iter().collect(),
+        id => vec![course.find_lab(id)?],
+    };
+    let now = server.world.now().time;
+    let labs = timetables.iter().map(|it| LabTimes::new(it, section.as_ref(), &members, now));
+    let extra_time = members.iter().filter(|it| it.time_factor > 1.0).map(|student| ExtraTimeRow {
+        name: student.name.clone(),
+        player: student.handle.clone(),
+        factor: student.time_factor,
+    });
+    Ok(FullTimetable {
+        labs: labs.collect(),
+        extra_time: extra_time.collect(),
+        section,
+        sections: all_sections,
+        warnings,
+    })
+}
+
+/// For the start-up banner.
+pub fn timetable_without_names(server: &Server) -> FullTimetable {
+    server.world.with(|world, now| {
+        FullTimetable::without_names(world.classroom.course(), world.classroom.problems(), now.time)
+    })
 }

@@ -5,9 +5,7 @@
 
 pub mod class;
 pub mod lab;
-pub mod offers;
 pub mod people;
 pub mod replays;
 pub mod sessions;
 pub mod students;
-pub mod timetable;

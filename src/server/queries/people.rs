@@ -6,10 +6,12 @@ use std::time::Duration;
 use crate::game::words::is_separator;
 use crate::lab::roster;
 use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role};
+use crate::protocol::records::Offers;
 use crate::protocol::table::Permission;
+use crate::server::Server;
 use crate::server::listener::Peer;
-use crate::server::shared::Server;
 use crate::text::quoted;
+use crate::world::{arrivals, chat, racing};
 
 /// Only the connection that guessed waits: a whole class shares one address.
 const WRONG_CODE_DELAY: Duration = Duration::from_secs(1);
@@ -34,7 +36,7 @@ pub async fn identify(
             let is_muted = account.is_muted;
             return Ok((account.into(), is_muted));
         }
-        if let Some(guest) = server.world.with(|world, _| world.guest_with_key(&hash)) {
+        if let Some(guest) = server.world.with(|world, _| arrivals::guest_with_key(world, &hash)) {
             return Ok((guest, false));
         }
     }
@@ -107,4 +109,19 @@ fn refusal(error: roster::Error) -> Refusal {
 pub fn not_on(name: &str) -> Refusal {
     RefusalCode::NotFound
         .because(format!("Nobody called {} is on. Type /who to see who is.", quoted(name)))
+}
+
+/// What the lobby may offer a player, so that the page has no button that would be refused.
+pub fn offers(server: &Server, me: &Identity) -> Offers {
+    server.world.with(|world, now| {
+        let (players, total) = chat::who(world, me, now);
+        Offers {
+            games: world.classroom.free_games(me, now.time),
+            naming: world.classroom.check_may_rename(me).is_ok(),
+            chat: chat::check_may_chat(world, me).is_ok(),
+            players,
+            total,
+            races: racing::races_for(world, me, now),
+        }
+    })
 }

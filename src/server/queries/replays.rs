@@ -7,19 +7,20 @@ use crate::game::rules::Secrets;
 use crate::model::{Identity, Refusal, RefusalCode, SessionId};
 use crate::protocol::ServerEvent;
 use crate::replay::{Cursor, Timeline};
-use crate::server::shared::Server;
+use crate::server::Server;
 use crate::store::{Filter, SessionRow};
+use crate::world::racing;
 
 const LINES_LISTED: usize = 50;
 
-/// Permission to look at one session. It is small: the frames are in the server's cache.
+/// Permission to look at one session. The frames are in the server's cache.
 #[derive(Clone)]
-pub struct Replay {
-    row: Box<SessionRow>,
+pub struct ReplayPermit {
+    row: SessionRow,
     secrets: Secrets,
 }
 
-impl Replay {
+impl ReplayPermit {
     /// Without `id`, it is of the session that `me` finished last.
     pub async fn open(
         server: &Server,
@@ -36,7 +37,7 @@ impl Replay {
                 })?
             }
         };
-        Ok(Self { secrets: secrets_for(server, me, &row)?, row: Box::new(row) })
+        Ok(Self { secrets: secrets_for(server, me, &row)?, row })
     }
 
     /// Says what the replay is of. An unfinished session is read afresh, as it may have grown.
@@ -116,7 +117,7 @@ pub fn secrets_for(server: &Server, me: &Identity, row: &SessionRow) -> Result<S
             world.classroom.check_free_play(me, row.setup.game, now.time)?;
         }
         let is_out_of_time = |attempt| world.classroom.check_open(attempt, me, now.time).is_err();
-        if row.race.is_some_and(|race| world.is_race_on(race)) && is_finished {
+        if row.race.is_some_and(|race| racing::is_race_on(world, race)) && is_finished {
             Err(RefusalCode::Disabled.because("That race is still on. Replay it once it is over."))
         } else if is_finished {
             Ok(Secrets::Shown)

@@ -7,10 +7,10 @@ use crate::lab::{Course, Exercise};
 use crate::model::{Identity, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::ServerEvent;
 use crate::protocol::records::{LeaderRow, SessionSummary};
-use crate::server::shared::Server;
+use crate::server::Server;
 use crate::session::elapsed_ms;
 use crate::store::{Db, Filter, Leader, SessionRow};
-use crate::world::Terms;
+use crate::world::Stakes;
 
 /// A list fits a terminal's 24 lines.
 const PAGE: u32 = 20;
@@ -137,11 +137,11 @@ pub async fn summary(
 }
 
 pub fn may_resume(server: &Server, me: &Identity, row: &SessionRow) -> bool {
-    let terms = Terms { attempt: row.attempt.clone(), race: row.race };
+    let stakes = Stakes { attempt: row.attempt.clone(), race: row.race };
     let is_allowed = server.world.with(|world, now| {
         world
-            .check_terms(me, &terms, now)
-            .and_then(|()| world.check_game(me, row.setup.game, &terms, now))
+            .check_stakes(me, &stakes, now)
+            .and_then(|()| world.check_game(me, row.setup.game, &stakes, now))
     });
     row.owner == me.owner && row.standing.outcome.is_none() && is_allowed.is_ok()
 }

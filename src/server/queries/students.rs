@@ -5,7 +5,7 @@ use crate::lab::timetable::{Audience, Timetable};
 use crate::model::{Identity, Refusal, RefusalCode, Role};
 use crate::protocol::lab_records::Choices;
 use crate::protocol::{Scope, SectionChoice};
-use crate::server::shared::Server;
+use crate::server::Server;
 
 /// The class list, or one section of it, as it was a moment ago.
 pub struct Students {

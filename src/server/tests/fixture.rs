@@ -2,15 +2,13 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::lab::{LabFiles, roster, test_lab_file};
 use crate::model::{LoginCode, Now, Role};
-use crate::protocol::Outgoing;
 use crate::server::listener::Peer;
 use crate::server::{self, Clock, Link, Server};
 use crate::store::Folder;
@@ -34,9 +32,8 @@ impl Link for MemoryLink {
         line.map_or(Input::End, Input::Line)
     }
 
-    async fn send(&mut self, output: Vec<Outgoing>) -> io::Result<()> {
-        for piece in output {
-            let Outgoing::Text(text) = piece else { continue };
+    async fn send(&mut self, messages: Vec<String>) -> io::Result<()> {
+        for text in messages {
             self.output.send(text).await.map_err(io::Error::other)?;
         }
         Ok(())
@@ -122,7 +119,7 @@ fn write_lab(folder: &Path, name: &str, text: &str) {
 
 async fn serve(data: &Folder, labs: &Path, limits: Limits, now: &Arc<Mutex<Now>>) -> Arc<Server> {
     let labs = LabFiles::open(vec![labs.to_owned()]).unwrap();
-    server::start(data, labs, limits, Clock::Manual(Arc::clone(now))).await.unwrap()
+    Server::start(data, labs, limits, Clock::Manual(Arc::clone(now))).await.unwrap()
 }
 
 /// A server whose clock stands at 09:00, with a `navigate` exercise from 10:00 to 10:50.
@@ -171,19 +168,19 @@ impl Fixture {
     /// Moves the clock on to a time in September, like `14T10:00`, and lets the world notice.
     pub fn pass_until(&self, time: &str) {
         let time = format!("2030-09-{time}Z").parse().unwrap();
-        let now = *self.now.lock();
+        let now = *self.now.lock().unwrap();
         self.pass_minutes(now.seconds_until(time) / 60);
         self.tick();
     }
 
     /// Moves the clock on. Nothing notices until the next line or tick.
     pub fn pass_minutes(&self, minutes: u64) {
-        let mut now = self.now.lock();
+        let mut now = self.now.lock().unwrap();
         *now = now.after_seconds(60 * minutes);
     }
 
     pub fn set_clock_back(&self, minutes: i64) {
-        self.now.lock().time -= jiff::SignedDuration::from_mins(minutes);
+        self.now.lock().unwrap().time -= jiff::SignedDuration::from_mins(minutes);
     }
 
     pub fn tick(&self) {

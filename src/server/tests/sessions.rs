@@ -4,7 +4,7 @@ use tokio::sync::oneshot;
 
 use super::fixture::Fixture;
 use crate::model::{Role, SessionId};
-use crate::world::Limits;
+use crate::world::{Limits, chat};
 
 const CAVE: &str = "wumpus seed=1 dice=c";
 
@@ -75,7 +75,8 @@ async fn a_slow_rebuild_holds_up_no_login_and_no_new_attempt() {
     fixture.member("Ada", Role::Student).await.ok("/start walk").await;
     // The resume is still waiting for that reader, and so has used no other.
     fixture.server.world.with(|world, now| {
-        let (players, _) = world.who(&crate::model::Identity::guest(crate::model::GuestId(1)), now);
+        let (players, _) =
+            chat::who(world, &crate::model::Identity::guest(crate::model::GuestId(1)), now);
         assert!(players.iter().all(|row| row.game != Some(crate::game::Game::Wumpus)));
     });
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fixture::Fixture;
 use crate::model::Role;
+use crate::world::racing;
 
 /// A lab of one walk quiz. `top` has its other keys and its sections.
 pub fn lab(id: &str, top: &str) -> String {
@@ -210,8 +211,9 @@ async fn two_sections_race_apart_and_the_projector_shows_no_chosen_name() {
     first.ok("x").await;
     assert_has(&ada.hear("race_finish").await["text"], "Petra Vance (staff) has finished");
 
-    let shown =
-        |name| fixture.server.world.with(|it, now| it.featured_race(Some(name), now)).unwrap().0;
+    let shown = |name| {
+        fixture.server.world.with(|it, now| racing::featured_race(it, Some(name), now)).unwrap().0
+    };
     let standings = shown("lab a").standings;
     assert_eq!([&standings[0].player, &standings[1].player], [handle.as_str().unwrap(), "racer 2"]);
     assert_eq!(standings.iter().filter(|placing| placing.outcome.is_some()).count(), 1);

@@ -11,7 +11,7 @@ use crate::world::*;
 fn leaked_sockets_make_room_before_those_who_are_typing_their_code() {
     let mut test = TestWorld::new(Limits { per_address: Some(40), ..Limits::default() });
     (0..100).for_each(|_| drop(test.log_in(1, Role::Named)));
-    assert_eq!(test.world.guest_connections(), 16);
+    assert_eq!(labs::guest_connections(&test.world), 16);
     (2..100).for_each(|number| drop(test.log_in(number, Role::Named)));
     test.pass_seconds(1);
     let class: Vec<_> = (0..30).map(|_| test.guest()).collect();
@@ -22,47 +22,49 @@ fn leaked_sockets_make_room_before_those_who_are_typing_their_code() {
 fn a_flood_of_chat_is_dropped_and_an_announcement_still_gets_through() {
     let mut test = TestWorld::new(Limits::default());
     let [talker, reader] = [test.guest(), test.guest()];
-    (0..2000).for_each(|_| test.world.say(talker, "spam").unwrap());
-    test.world.announce(talker, "Five minutes".to_owned());
+    (0..2000).for_each(|_| chat::say(&mut test.world, talker, "spam").unwrap());
+    chat::announce(&mut test.world, talker, "Five minutes".to_owned());
     let mail: String = (0..20).map(|_| test.mail(reader)).collect();
     assert!(mail.matches("spam").count() < 600 && mail.contains("missed") && mail.contains("Five"));
 }
 
 #[test]
 fn a_burst_is_followed_by_the_steady_rate() {
-    let (mut meter, start) = (Meter::default(), Now::read().instant);
+    let (mut meter, start) = (TokenBucket::default(), Now::read().instant);
     let waits: Vec<_> =
         (0..2200).map(|_| meter.reserve(1, Rate::per_second(200, 2000), start)).collect();
     assert_eq!([waits[1999], waits[2000], waits[2199]].map(|wait| wait.as_millis()), [0, 5, 1000]);
 }
 
 #[test]
-fn reconnecting_gains_a_script_nothing_and_slows_no_person() {
-    const LINE_BYTES: u32 = 2000;
-    const AT_ONCE: Clearance = Clearance::After(Duration::ZERO);
+fn reconnecting_gains_a_script_nothing() {
     let mut test = TestWorld::with_rates();
-    let mut bytes = 0;
+    let mut bytes = 0_u64;
     for _ in 0..3600 {
         let script = test.guest();
-        for pace in [Pace::Scripted, Pace::Typed] {
-            while test.world.charge_for_line(script, LINE_BYTES, pace, test.now) == AT_ONCE {
-                bytes += u64::from(LINE_BYTES);
-            }
+        while test.world.charge_for_line(script, 20_000, test.now).is_zero() {
+            bytes += 20_000;
         }
         test.lose(script);
         test.pass_seconds(1);
     }
     assert!((800_000_000..1_000_000_000).contains(&bytes), "{bytes}");
+}
 
-    let [script, person, student] = [test.guest(), test.guest(), test.student(1)];
-    for pace in [Pace::Scripted, Pace::Pasted] {
-        while matches!(
-            test.world.charge_for_line(script, LINE_BYTES, pace, test.now),
-            Clearance::After(_)
-        ) {}
+#[test]
+fn a_script_slows_a_guest_at_its_address_a_little_and_a_student_not_at_all() {
+    let mut test = TestWorld::with_rates();
+    let script = test.guest();
+    while test.world.charge_for_line(script, 20_000, test.now).is_zero() {}
+    for _ in 0..10_000 {
+        let impatient = test.guest();
+        test.world.charge_for_line(impatient, 2000, test.now);
+        test.lose(impatient);
     }
-    assert_eq!(test.world.charge_for_line(person, 300, Pace::Typed, test.now), AT_ONCE);
-    assert_eq!(test.world.charge_for_line(student, 300, Pace::Scripted, test.now), AT_ONCE);
+    let [guest, student] = [test.guest(), test.student(1)];
+    let wait = test.world.charge_for_line(guest, 300, test.now);
+    assert!(Duration::ZERO < wait && wait < Duration::from_millis(100), "{wait:?}");
+    assert_eq!(test.world.charge_for_line(student, 300, test.now), Duration::ZERO);
 }
 
 #[test]

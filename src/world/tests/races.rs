@@ -27,7 +27,7 @@ fn winners_rank_by_risks_then_turns_then_time_and_hunters_by_how_far_they_are() 
         test.pass_seconds(1);
         test.play(racers[index], &sessions[index], result(outcome, risks, turns));
     }
-    let (standings, _) = test.world.featured_race(None, test.now).unwrap();
+    let (standings, _) = racing::featured_race(&test.world, None, test.now).unwrap();
     let order: Vec<_> = standings.standings.iter().map(|placing| &placing.player).collect();
     assert_eq!(order, ["p6", "p7", "p5", "p4", "p3", "p2", "p1"]);
     assert_eq!(standings.seed, None);
@@ -45,7 +45,7 @@ fn at_the_time_limit_holders_stop_their_sessions_and_the_server_the_rest() {
     assert_eq!(test.world.take_notices(stays, test.now).interruption, None);
     // The line comes before any tick has noticed.
     test.now = test.now.after_seconds(1);
-    let late = test.world.queue_if_leased(stays, SessionId(1), false, test.now, || ());
+    let late = test.world.check_lease(stays, SessionId(1), crate::game::Game::Wumpus, test.now);
     assert_eq!(late, Err(Interruption::RaceOver(Outcome::Limit)));
     assert_eq!(test.world.take_abandoned(), [SessionId(2)]);
     test.lose(stays);
@@ -90,7 +90,7 @@ fn a_race_waits_for_its_last_hunter_and_its_result_for_whoever_was_away() {
     test.play(quick, &sessions[0], result(Some(Outcome::Won), 0, 3));
     test.lose(slow);
     test.pass_seconds(30);
-    assert!(test.world.is_race_on(RaceId(1)));
+    assert!(racing::is_race_on(&test.world, RaceId(1)));
 
     test.lose(quick);
     let slow = test.student(2);
@@ -106,7 +106,7 @@ fn a_race_that_starts_while_a_racer_is_away_starts_for_them_when_they_are_back()
     let [host, away] = [test.student(1), test.student(2)];
     test.open_race(&[host, away]);
     test.lose(away);
-    test.world.start_race(host, test.now).unwrap();
+    racing::start_race(&mut test.world, host, test.now).unwrap();
     let back = test.student(2);
     assert!(test.world.take_notices(back, test.now).race_start.is_some());
 }
@@ -115,12 +115,12 @@ fn a_race_that_starts_while_a_racer_is_away_starts_for_them_when_they_are_back()
 fn whoever_logs_in_late_is_invited_and_a_race_that_is_called_off_leaves_the_projector() {
     let mut test = TestWorld::new(Limits::default());
     let (staff, _) = test.log_in(9, Role::Staff);
-    test.world.open_class_race(staff, None, 5, race_setup(1), test.now).unwrap();
+    racing::open_class_race(&mut test.world, staff, None, 5, race_setup(1), test.now).unwrap();
     assert!(test.log_in(1, Role::Student).1.contains("open to the whole class"));
     assert_eq!(test.log_in(2, Role::Named).1, "");
-    assert!(test.world.featured_race(None, test.now).is_some());
-    test.world.stop_class_race(staff, None, test.now).unwrap();
-    assert!(test.world.featured_race(None, test.now).is_none());
+    assert!(racing::featured_race(&test.world, None, test.now).is_some());
+    racing::stop_class_race(&mut test.world, staff, None, test.now).unwrap();
+    assert!(racing::featured_race(&test.world, None, test.now).is_none());
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_guest_who_takes_a_name_keeps_their_line_in_a_race_that_they_had_set_aside()
     test.log_in_at(guest, 2, Role::Named);
     let resumed = test.enter(guest, 2, Some(RaceId(1)));
     test.play(guest, &resumed, result(Some(Outcome::Won), 0, 3));
-    let (standings, _) = test.world.featured_race(None, test.now).unwrap();
+    let (standings, _) = racing::featured_race(&test.world, None, test.now).unwrap();
     assert_eq!(standings.standings[0].player, "p2");
 }
 
@@ -144,8 +144,8 @@ fn whoever_races_as_a_guest_too_cannot_bring_that_session_to_their_account() {
     test.log_in_at(guest, 1, Role::Student);
     let stopped = Some(Interruption::RaceOver(Outcome::Stopped));
     assert_eq!(test.world.take_notices(guest, test.now).interruption, stopped);
-    let terms = Terms { attempt: None, race: Some(RaceId(1)) };
-    let refused = test.world.claim(student, SessionId(2), terms, None, test.now);
+    let stakes = Stakes { attempt: None, race: Some(RaceId(1)) };
+    let refused = test.world.claim(student, SessionId(2), stakes, None, test.now);
     assert_eq!(refused.unwrap_err().code, RefusalCode::Closed);
 }
 
@@ -154,7 +154,7 @@ fn leaving_a_race_from_another_connection_stops_its_session() {
     let mut test = TestWorld::new(Limits::default());
     let [rival, hunting, other] = [test.student(1), test.student(2), test.student(2)];
     test.run_race(&[rival, hunting]);
-    test.world.quit_race(other, test.now).unwrap();
+    racing::quit_race(&mut test.world, other, test.now).unwrap();
     let stopped = Some(Interruption::RaceOver(Outcome::Stopped));
     assert_eq!(test.world.take_notices(hunting, test.now).interruption, stopped);
 }
@@ -166,7 +166,7 @@ fn a_place_in_a_race_moves_only_to_an_idle_connection_and_its_loss_is_told_at_on
     test.enter(busy, 9, None);
     test.open_race(&[host, waiting]);
     test.lose(waiting);
-    test.world.start_race(host, test.now).unwrap();
+    racing::start_race(&mut test.world, host, test.now).unwrap();
     assert!(test.world.take_notices(busy, test.now).race_start.is_none());
     test.pass_seconds(60);
     assert!(test.mail(busy).contains("went on without you"));
@@ -206,17 +206,17 @@ fn whoever_opened_a_class_race_is_sent_its_result_once_unless_they_are_in_anothe
         let mut test = TestWorld::new(Limits::default());
         let (staff, _) = test.log_in(9, Role::Staff);
         let [racer, host] = [test.student(1), test.student(2)];
-        test.world.open_class_race(staff, None, 5, race_setup(1), test.now).unwrap();
+        racing::open_class_race(&mut test.world, staff, None, 5, race_setup(1), test.now).unwrap();
         test.open_race(&[host]);
-        test.world.join_race(racer, "1", test.now).unwrap();
+        racing::join_race(&mut test.world, racer, "1", test.now).unwrap();
         if race_of_staff == Some("1") {
-            test.world.join_race(staff, "1", test.now).unwrap();
+            racing::join_race(&mut test.world, staff, "1", test.now).unwrap();
         }
-        test.world.start_race(staff, test.now).unwrap();
+        racing::start_race(&mut test.world, staff, test.now).unwrap();
         if race_of_staff == Some("2") {
-            test.world.join_race(staff, "2", test.now).unwrap();
+            racing::join_race(&mut test.world, staff, "2", test.now).unwrap();
         }
-        test.world.stop_class_race(staff, None, test.now).unwrap();
+        racing::stop_class_race(&mut test.world, staff, None, test.now).unwrap();
         assert_eq!(test.mail(staff).matches("Race 1 is over").count(), results);
     }
 }
@@ -237,12 +237,13 @@ fn opening_the_next_class_race_drops_the_result_that_was_kept_for_a_reconnect() 
         let mut test = TestWorld::new(Limits::default());
         let (staff, _) = test.log_in(9, Role::Staff);
         let racer = test.student(1);
-        test.world.open_class_race(staff, None, 5, race_setup(1), test.now).unwrap();
-        test.world.join_race(racer, "", test.now).unwrap();
-        test.world.start_race(staff, test.now).unwrap();
-        test.world.stop_class_race(staff, None, test.now).unwrap();
+        racing::open_class_race(&mut test.world, staff, None, 5, race_setup(1), test.now).unwrap();
+        racing::join_race(&mut test.world, racer, "", test.now).unwrap();
+        racing::start_race(&mut test.world, staff, test.now).unwrap();
+        racing::stop_class_race(&mut test.world, staff, None, test.now).unwrap();
         if opens_another {
-            test.world.open_class_race(staff, None, 5, race_setup(2), test.now).unwrap();
+            racing::open_class_race(&mut test.world, staff, None, 5, race_setup(2), test.now)
+                .unwrap();
         }
         test.lose(staff);
         let (staff, _) = test.log_in(9, Role::Staff);

@@ -32,7 +32,7 @@ impl TestWorld {
     }
 
     pub fn guest(&mut self) -> ConnectionId {
-        self.world.admit(HERE, self.now).unwrap()
+        arrivals::admit(&mut self.world, HERE, self.now).unwrap()
     }
 
     /// A new connection of player `number`, and what it is told at once.
@@ -49,9 +49,9 @@ impl TestWorld {
             code_hash: Some([number; 32]),
             ..Identity::guest(GuestId(0))
         };
-        self.world.log_in(connection, who, false, self.now);
-        let events = self.world.welcome_back(connection, None, self.now);
-        Reply::from(events).narration.text
+        arrivals::log_in(&mut self.world, connection, who, false, self.now);
+        let events = arrivals::welcome_back(&mut self.world, connection, None, self.now);
+        Reply::from(events).text
     }
 
     pub fn student(&mut self, number: u8) -> ConnectionId {
@@ -59,11 +59,11 @@ impl TestWorld {
     }
 
     pub fn lose(&mut self, connection: ConnectionId) {
-        self.world.depart(connection, Leaving::ByAccident, self.now);
+        arrivals::depart(&mut self.world, connection, Leaving::ByAccident, self.now);
     }
 
     pub fn mail(&mut self, connection: ConnectionId) -> String {
-        self.world.take_notices(connection, self.now).mail.iter().map(|it| it.text()).collect()
+        self.world.take_notices(connection, self.now).mail.iter().map(|it| it.to_string()).collect()
     }
 
     pub fn enter(
@@ -85,7 +85,7 @@ impl TestWorld {
             prompt,
         };
         self.world
-            .claim(connection, session, Terms { attempt: None, race }, None, self.now)
+            .claim(connection, session, Stakes { attempt: None, race }, None, self.now)
             .unwrap();
         self.world.enter(connection, &activity, 0, self.now).unwrap();
         activity
@@ -107,15 +107,18 @@ impl TestWorld {
 
     /// Opens a race of two minutes, with the first as its host.
     pub fn open_race(&mut self, racers: &[ConnectionId]) -> RaceId {
-        let race = self.world.open_race(racers[0], 2, race_setup(1), self.now).unwrap();
-        racers[1..].iter().for_each(|id| drop(self.world.join_race(*id, "", self.now).unwrap()));
+        let race =
+            racing::open_race(&mut self.world, racers[0], 2, race_setup(1), self.now).unwrap();
+        racers[1..]
+            .iter()
+            .for_each(|id| drop(racing::join_race(&mut self.world, *id, "", self.now).unwrap()));
         race
     }
 
     /// The racers' sessions are numbered from 1.
     pub fn run_race(&mut self, racers: &[ConnectionId]) -> Vec<Activity> {
         let race = self.open_race(racers);
-        self.world.start_race(racers[0], self.now).unwrap();
+        racing::start_race(&mut self.world, racers[0], self.now).unwrap();
         racers.iter().zip(1..).map(|(id, session)| self.enter(*id, session, Some(race))).collect()
     }
 }

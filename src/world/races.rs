@@ -1,13 +1,9 @@
 //! The races that are not over yet, who is in which, and which one the projector shows.
 
-mod race;
-mod ranking;
-
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-pub use race::{Attendance, ClassRace, MAX_RACERS, Race, Racer};
-
+use super::race::{ClassRace, Race};
 use crate::game::setup::Setup;
 use crate::model::{Owner, RaceId};
 use crate::protocol::records::RacePhase;

@@ -2,9 +2,9 @@
 //!
 //! It sends nothing. A method that makes news returns it.
 
+use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use super::ranking::rank;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
 use crate::lab::roster::is_given_handle;
@@ -313,4 +313,31 @@ impl Race {
 /// a thousand would hold up the server, and scroll their games away.
 fn is_announced(count: usize) -> bool {
     count <= FIRST_ANNOUNCED || count.is_multiple_of(10)
+}
+
+/// The variants are in order of merit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// Risks come before turns, because shooting blind and undoing wins most caves in four shots.
+    Won {
+        risks: u32,
+        turns: u32,
+        ms: Option<u64>,
+    },
+    Hunting {
+        turns: Reverse<u32>,
+    },
+    Lost {
+        turns: Reverse<u32>,
+    },
+}
+
+pub fn rank(placing: &Placing) -> Rank {
+    let Placing { turns, ms, .. } = *placing;
+    let risks = placing.needless_risks.unwrap_or(u32::MAX);
+    match placing.outcome {
+        Some(Outcome::Won) => Rank::Won { risks, turns, ms },
+        Some(_) => Rank::Lost { turns: Reverse(turns) },
+        None => Rank::Hunting { turns: Reverse(turns) },
+    }
 }
