@@ -2,15 +2,14 @@
 
 pub mod class_list;
 mod course;
-mod course_edits;
 mod definition;
 mod doubts;
-mod file;
-mod files;
 pub mod gradebook;
 pub mod grades;
 pub mod handles;
+mod lab_files;
 pub mod marks;
+mod syntax;
 
 mod keys;
 pub mod matching;
@@ -25,11 +24,11 @@ mod vocabulary;
 mod warnings;
 
 pub use course::Course;
-pub use course_edits::CourseEdit;
+pub use course::CourseEdit;
 pub use definition::{Exercise, Lab, round_points};
 pub use doubts::{check as check_attempts, note_served};
-pub use file::new_lab_file;
+pub use lab_files::{LabFiles, labs_beside, read_lab};
+pub use syntax::new_lab_file;
 #[cfg(test)]
-pub use file::test_lab_file;
-pub use files::{LabFiles, labs_beside, read_lab};
+pub use syntax::test_lab_file;
 pub use warnings::Facts;

@@ -205,6 +205,10 @@ impl Server {
 
 impl From<store::Error> for Refusal {
     fn from(error: store::Error) -> Self {
+        if matches!(error, store::Error::PlayerGone) {
+            return RefusalCode::NotFound
+                .because("That player has been removed from the class list.");
+        }
         // The store logs a failed commit once, for everyone in it.
         if !matches!(error, store::Error::Commit(_) | store::Error::Failed(_)) {
             tracing::error!(%error, "cannot use the database");

@@ -1,11 +1,11 @@
 //! Reads and checks a lab file, naming the line of any mistake.
 
 mod exercise;
-mod mistake;
-mod names;
 #[cfg(test)]
 mod tests;
 mod times;
+
+use std::ops::Range;
 
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -15,15 +15,13 @@ use super::class_list::is_same_section;
 use super::definition::{Exercise, Lab, Section};
 use super::sheet::tidy;
 use crate::encoding;
-use crate::text::printable;
+use crate::text::{is_plain_word, printable, shortened};
 use exercise::{ExerciseTable, RawKeys};
-use mistake::{Mistake, mistake};
-use names::{former_names, slug};
 use times::{TimeReader, time_zone};
 
 /// The example lab, with an id that no other file has, so that it gets no other lab's marks.
 pub fn new_lab_file(random_bits: u32) -> String {
-    include_str!("../template.toml").replace("NEW-ID", &format!("lab-{:06x}", random_bits >> 8))
+    include_str!("template.toml").replace("NEW-ID", &format!("lab-{:06x}", random_bits >> 8))
 }
 
 /// The same with the id `lab-1`, and open to guests.
@@ -153,4 +151,57 @@ impl LabFile {
         }
         Ok(exercises)
     }
+}
+
+pub struct Mistake {
+    pub span: Option<Range<usize>>,
+    pub message: String,
+}
+
+pub fn mistake<T>(at: &Spanned<T>, message: impl Into<String>) -> Mistake {
+    Mistake { span: Some(at.span()), message: message.into() }
+}
+
+impl Mistake {
+    pub fn locate(self, text: &str) -> String {
+        let message = printable(&self.message);
+        let Some(before) = self.span.and_then(|span| text.get(..span.start)) else {
+            return message;
+        };
+        let index = before.matches('\n').count();
+        let line = text.lines().nth(index).unwrap_or_default();
+        let has_curly_quotes = line.contains(['“', '”']) && !line.contains('"');
+        let hint = if has_curly_quotes { "; use straight quotes (\"), not curly ones" } else { "" };
+        format!("line {}: {message}{hint}\n    {}", index + 1, shortened(&printable(line), 100))
+    }
+}
+
+const MAX_FORMER_NAMES: usize = 20;
+
+/// A word that students can type.
+pub fn slug(value: &Spanned<String>, key: &str) -> Result<String, Mistake> {
+    let word = value.get_ref().trim();
+    if (1..=40).contains(&word.len()) && is_plain_word(word) {
+        return Ok(word.to_ascii_lowercase());
+    }
+    Err(mistake(value, format!("{key} must be 1 to 40 letters, digits, '-', '_' or '.'")))
+}
+
+/// `was` or `removed` is a list of names, or just one.
+pub fn former_names(was: Option<&Spanned<Value>>, present: &str) -> Result<Vec<String>, Mistake> {
+    let Some(was) = was else { return Ok(Vec::new()) };
+    let values =
+        was.get_ref().as_array().map_or(std::slice::from_ref(was.get_ref()), Vec::as_slice);
+    if values.len() > MAX_FORMER_NAMES {
+        return Err(mistake(was, format!("a list has at most {MAX_FORMER_NAMES} names")));
+    }
+    let mut names = Vec::new();
+    for value in values {
+        let text = value.as_str().unwrap_or_default().to_owned();
+        let name = slug(&Spanned::new(was.span(), text), "each name")?;
+        if name != present && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Ok(names)
 }

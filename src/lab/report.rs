@@ -1,16 +1,77 @@
-//! Reads a lab's attempts once, and sums them up for the class or for any section.
+//! What to teach again: the concepts that a class missed, and how its scores are spread. The doc
+//! comments on the records are for whoever writes a client: the reference is generated from them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
 
-use super::records::{ConceptRow, Report, Spread, StudentName};
+use serde::Serialize;
+
+use super::definition::{Lab, round_points};
+use super::marks::{AttemptResult, Marks};
+use super::sections;
+use super::timetable::Timetable;
 use crate::game::rules::ConceptResult;
-use crate::lab::definition::{Lab, round_points};
-use crate::lab::marks::{AttemptResult, Marks};
-use crate::lab::sections;
-use crate::lab::timetable::Timetable;
 use crate::model::{Owner, Role, SessionId};
 use crate::replay::concepts;
 use crate::store::{self, Account, Db};
+use crate::text::{counted, listed, table};
+
+/// What to teach again, for one lab.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LabReport"))]
+pub struct Report {
+    pub lab: String,
+    pub title: String,
+    /// The section that it is limited to.
+    pub section: Option<String>,
+    pub students: usize,
+    /// Those that a first attempt has tested, the most missed first.
+    pub concepts: Vec<ConceptRow>,
+    /// Of each exercise, in the lab's order.
+    pub exercises: Vec<Spread>,
+    pub total: Spread,
+    /// Those with no attempt at any exercise.
+    pub not_started: Vec<StudentName>,
+    /// Attempts that could not be read, and are left out.
+    pub unreadable: Vec<SessionId>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ConceptRow {
+    /// It never changes.
+    pub key: String,
+    pub title: String,
+    /// How many first attempts tested it, and how many of those missed it.
+    pub tested: usize,
+    pub missed: usize,
+    pub percent_missed: f64,
+    /// One that missed it, to show.
+    pub session: Option<SessionId>,
+}
+
+/// The best scores of the students who have started. Each figure is null if there are none.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Spread {
+    /// The exercise, or `total`.
+    pub name: String,
+    pub points: f64,
+    pub started: usize,
+    pub lowest: Option<f64>,
+    pub median: Option<f64>,
+    pub mean: Option<f64>,
+    pub highest: Option<f64>,
+    /// How many have under 20% of the points, under 40%, and so on. The fifth has the rest.
+    pub bands: [usize; 5],
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StudentName {
+    pub name: String,
+    pub player: String,
+}
 
 /// What each student has done in one lab. Reading it is the slow part, so a server keeps it a while.
 pub struct ClassWork {
@@ -140,6 +201,50 @@ fn spread(name: &str, points: f64, mut scores: Vec<f64>) -> Spread {
         highest: scores.last().copied(),
         bands,
     }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let section = self.section.as_ref().map(|it| format!(", section {it}")).unwrap_or_default();
+        let students = counted(self.students, "student");
+        writeln!(f, "{}{section}: {} of {students} started.\n", self.title, self.total.started)?;
+        if self.concepts.is_empty() {
+            writeln!(f, "No first attempt has tested a concept yet.\n")?;
+        } else {
+            let titles = ["Concept, on first attempts", "Missed", "Of", "Session"];
+            writeln!(f, "{}", table(&titles, self.concepts.iter().map(concept_cells)))?;
+        }
+        let titles = [
+            "Exercise", "Points", "Started", "Low", "Median", "High", "<20%", "<40%", "<60%",
+            "<80%", "More",
+        ];
+        let spreads = self.exercises.iter().chain([&self.total]);
+        write!(f, "{}", table(&titles, spreads.map(spread_cells)))?;
+        if !self.not_started.is_empty() {
+            let names: Vec<_> = self.not_started.iter().map(|it| it.name.as_str()).collect();
+            writeln!(f, "\nNot started: {}", names.join("; "))?;
+        }
+        if !self.unreadable.is_empty() {
+            writeln!(f, "\nCould not be read: session {}.", listed(&self.unreadable, "and"))?;
+        }
+        Ok(())
+    }
+}
+
+fn concept_cells(row: &ConceptRow) -> Vec<String> {
+    vec![
+        row.title.clone(),
+        format!("{:.0}%", row.percent_missed),
+        row.tested.to_string(),
+        row.session.map(|session| session.to_string()).unwrap_or_default(),
+    ]
+}
+
+fn spread_cells(spread: &Spread) -> Vec<String> {
+    let start = [spread.name.clone(), spread.points.to_string(), spread.started.to_string()];
+    let figures = [spread.lowest, spread.median, spread.highest];
+    let figures = figures.map(|score| score.map_or("-".to_owned(), |it| it.to_string()));
+    start.into_iter().chain(figures).chain(spread.bands.map(|it| it.to_string())).collect()
 }
 
 #[cfg(test)]

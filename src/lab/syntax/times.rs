@@ -6,7 +6,7 @@ use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
 use toml::{Spanned, Value};
 
-use super::mistake::{Mistake, mistake};
+use super::{Mistake, mistake};
 use crate::model::Window;
 use crate::text::quoted;
 

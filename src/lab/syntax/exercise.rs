@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::mistake::{Mistake, mistake};
-use super::names::{former_names, slug};
 use super::times::TimeReader;
+use super::{Mistake, former_names, mistake, slug};
 use crate::exercise::{KeyValues, Kind, kinds};
 use crate::game::Game;
 use crate::lab::definition::Exercise;
