@@ -16,6 +16,15 @@ use crate::game::{Game, Outcome, wumpus};
 use crate::text::counted;
 use quiz::{Quiz, Topic};
 
+/// The exercise that a session is an attempt at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub lab: String,
+    pub exercise: String,
+    /// An edit of the lab file may give the exercise another, and the attempt then counts no more.
+    pub game: Game,
+}
+
 /// One kind of exercise for one game.
 pub struct Kind {
     /// What follows `kind =` in a lab file.

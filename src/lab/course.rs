@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::definition::{Exercise, Lab};
 use super::timetable::{Access, Audience, Timetable, stored_schedule};
+use super::{Exercise, Lab};
+use crate::exercise::Attempt;
 use crate::model::{Refusal, RefusalCode};
-use crate::store::{self, Attempt, Db};
+use crate::store::{self, Db};
 use crate::text::{listed, quoted, suggestion};
 
 /// A student who is this early for a lab may well mean it, and not the homework beside it.

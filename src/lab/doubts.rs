@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::definition::Lab;
+use super::Lab;
 use super::timetable::{Audience, Timetable};
 use crate::store::{self, AttemptCount, Db, ServedAs};
 use crate::text::counted;

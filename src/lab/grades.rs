@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::definition::Lab;
+use super::Lab;
 use super::marks::{AttemptResult, Marks};
 use super::roster::Details;
 use super::sheet::to_csv;

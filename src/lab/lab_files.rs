@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::definition::Lab;
-use super::doubts;
+use super::{Lab, doubts};
 use crate::store::{self, Db};
 use crate::text::printable;
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::definition::{Lab, round_points};
 use super::timetable::Timetable;
+use super::{Lab, round_points};
+use crate::exercise::Attempt;
 use crate::model::{Owner, SessionId};
-use crate::store::{Attempt, SessionRow};
+use crate::store::SessionRow;
 
 /// One attempt, as far as a mark goes.
 #[derive(Clone, Debug)]

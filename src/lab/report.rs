@@ -6,10 +6,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::definition::{Lab, round_points};
 use super::marks::{AttemptResult, Marks};
-use super::sections;
 use super::timetable::Timetable;
+use super::{Lab, round_points, sections};
 use crate::game::rules::ConceptResult;
 use crate::model::{Owner, Role, SessionId};
 use crate::replay::concepts;
@@ -46,8 +45,9 @@ pub struct ConceptRow {
     pub tested: usize,
     pub missed: usize,
     pub percent_missed: f64,
-    /// One that missed it, to show.
+    /// One that missed it, to show, and the line at which it did.
     pub session: Option<SessionId>,
+    pub line: Option<u32>,
 }
 
 /// The best scores of the students who have started. Each figure is null if there are none.
@@ -154,7 +154,7 @@ fn concept_rows<'a>(
 ) -> Vec<ConceptRow> {
     let mut rows = BTreeMap::new();
     for (session, findings) in attempts {
-        for ConceptResult { concept, missed, .. } in findings {
+        for ConceptResult { concept, missed, line } in findings {
             let row = rows.entry(concept.key).or_insert_with(|| ConceptRow {
                 key: concept.key.to_owned(),
                 title: concept.title.to_owned(),
@@ -162,12 +162,15 @@ fn concept_rows<'a>(
                 missed: 0,
                 percent_missed: 0.0,
                 session: None,
+                line: None,
             });
             row.tested += 1;
             if *missed {
                 row.missed += 1;
                 // The earliest, so that it stays the same while the lab goes on.
-                row.session = Some(row.session.map_or(session, |it| it.min(session)));
+                if row.session.is_none_or(|earlier| session < earlier) {
+                    (row.session, row.line) = (Some(session), *line);
+                }
             }
         }
     }

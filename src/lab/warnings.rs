@@ -8,11 +8,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::course::Course;
-use super::definition::Lab;
 use super::doubts::{changed_id, idle_and_unknown};
 use super::roster::describe_sections;
-use super::sections;
 use super::timetable::{Access, Audience, Timetable};
+use super::{Lab, sections};
 use crate::model::{Role, Window};
 use crate::store::{self, Account, AttemptCount, Db};
 use crate::text::{counted, listed};

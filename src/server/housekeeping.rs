@@ -14,7 +14,7 @@ use crate::protocol::ServerEvent;
 use crate::protocol::records::GoodbyeReason;
 use crate::replay::SessionLog;
 use crate::session::{Action, Entry, elapsed_ms};
-use crate::store::{self, Store};
+use crate::store::{self, Store, Trouble};
 use crate::world::{arrivals, labs};
 
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -28,7 +28,29 @@ async fn wait_for_next_round(server: &Server) -> bool {
 pub async fn keep_time(server: Arc<Server>) {
     while wait_for_next_round(&server).await {
         server.world.with(|world, now| world.tick(now));
+        report_disk(&server);
     }
+}
+
+/// Tells staff when the disk runs low or full, and when it has room again.
+fn report_disk(server: &Server) {
+    let warning = server.store.trouble().map(|trouble| match trouble {
+        Trouble::DiskLow => {
+            "the server's disk is nearly full, so free play has stopped. Make room on it soon, \
+             for instance with `wumpd prune`."
+        }
+        Trouble::CommitsFailing => {
+            "the server cannot save, so every move is refused. Its disk is probably full."
+        }
+    });
+    server.world.with(|world, _| {
+        if std::mem::replace(&mut world.classroom.disk_warning, warning) != warning {
+            let text = warning.map_or("The server's disk is in order again.".to_owned(), |it| {
+                format!("Warning: {it}")
+            });
+            world.inform_staff(ServerEvent::Info { text });
+        }
+    });
 }
 
 pub async fn tend_store(server: Arc<Server>) {

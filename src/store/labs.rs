@@ -7,7 +7,7 @@ use rusqlite::{Row, params};
 
 use super::db::{Db, time};
 use super::error::Result;
-use super::sessions::Attempt;
+use crate::exercise::Attempt;
 use crate::model::{Decision, Extension, Hand, PlayerId, Schedule, SessionId, Window};
 
 /// The students' attempts at one exercise on one day.

@@ -35,7 +35,7 @@ pub use folder::{Folder, is_disk_low};
 use journal::Run;
 pub use labs::{AttemptCount, ServedAs};
 pub use players::{Account, Leader, Person};
-pub use sessions::{Attempt, Filter, NewSession, SessionRow};
+pub use sessions::{Filter, NewSession, SessionRow};
 pub use writer::Trouble;
 use writer::{Health, Job, Work, Writer};
 

@@ -9,6 +9,7 @@ use rusqlite::{Row, ToSql, params, params_from_iter};
 use super::db::{Db, unreadable};
 use super::error::{Error, Result, Unreadable};
 use super::journal::JournalReader;
+use crate::exercise::Attempt;
 use crate::game::digest::Digest;
 use crate::game::setup::Setup;
 use crate::game::{Game, Outcome};
@@ -18,15 +19,6 @@ use crate::text::{counted, quoted};
 
 /// How many sessions a bulk read takes from one snapshot. A long one would make the WAL grow.
 pub const PAGE: u32 = 256;
-
-/// The exercise that a session is an attempt at.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attempt {
-    pub lab: String,
-    pub exercise: String,
-    /// An edit of the lab file may give the exercise another, and the attempt then counts no more.
-    pub game: Game,
-}
 
 /// A session that is about to be stored.
 #[derive(Clone)]

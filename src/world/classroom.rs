@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use crate::exercise::Attempt;
 use crate::game::Game;
 use crate::lab::timetable::Audience;
 use crate::lab::{Course, Exercise, Lab};
 use crate::model::{Hand, Identity, PlayerId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::table::Permission;
-use crate::store::Attempt;
 
 /// A copy of what is stored, so that a move can be checked without the disk.
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub struct Classroom {
     /// Why some lab file's present contents are not in force.
     pub mistakes: Vec<String>,
     pub warnings: Vec<String>,
+    /// What is wrong with the server's disk, if anything.
+    pub disk_warning: Option<&'static str>,
 }
 
 impl Classroom {
@@ -56,7 +58,8 @@ impl Classroom {
     pub fn problems(&self) -> Vec<String> {
         let kept =
             |mistake| format!("this is not in force, and the last good file stays: {mistake}");
-        self.mistakes.iter().map(kept).chain(self.warnings.iter().cloned()).collect()
+        let about_labs = self.mistakes.iter().map(kept).chain(self.warnings.iter().cloned());
+        self.disk_warning.map(str::to_owned).into_iter().chain(about_labs).collect()
     }
 
     /// Whether every lab that rules allows something. Staff may do all.

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::mailbox::Channel;
 use super::{World, arrivals};
+use crate::exercise::Attempt;
 use crate::lab::timetable::{Audience, Timetable};
 use crate::lab::{Course, Exercise, Lab, sections};
 use crate::model::{ConnectionId, Hand, Identity, Now, Owner, PlayerId, Role};
 use crate::protocol::lab_records::StudentRow;
 use crate::protocol::{Activity, ServerEvent, exercise_is};
 use crate::session::elapsed_ms;
-use crate::store::Attempt;
 
 /// A student who is given more time, and how many minutes.
 pub type Gift = (Owner, u32);

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
+use crate::exercise::Attempt;
 use crate::game::Outcome;
 use crate::model::{ConnectionId, RaceId, Refusal, SessionId};
-use crate::store::Attempt;
 
 /// What a session is played for, besides fun.
 #[derive(Clone, Debug, Default)]

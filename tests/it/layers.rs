@@ -56,10 +56,10 @@ fn each_module_uses_only_those_above_it() {
 }
 
 #[test]
-fn the_rules_know_no_runtime() {
+fn the_rules_know_no_runtime_and_no_store() {
     for module in ["model", "game", "exercise", "session", "protocol", "world"] {
         for (path, code) in sources(module) {
-            for word in ["tokio", "async ", "std::net::Tcp", "Mutex"] {
+            for word in ["tokio", "async ", "std::net::Tcp", "Mutex", "crate::store"] {
                 assert!(!code.contains(word), "{} has {word}", path.display());
             }
         }

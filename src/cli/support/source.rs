@@ -8,11 +8,12 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::console::note;
 use super::dates;
+use crate::exercise::Attempt;
 use crate::model::SessionId;
 use crate::replay::import::{self, Imported, Summary};
 use crate::replay::{outcome_name, rebuild};
 use crate::session::Recording;
-use crate::store::{Attempt, Folder, SessionRow};
+use crate::store::{Folder, SessionRow};
 use crate::text::counted;
 
 /// How the files start that are easily taken for a log or an export, and what to do with each.

@@ -10,7 +10,7 @@ use super::times::TimeReader;
 use super::{Mistake, former_names, mistake, slug};
 use crate::exercise::{KeyValues, Kind, kinds};
 use crate::game::Game;
-use crate::lab::definition::Exercise;
+use crate::lab::Exercise;
 use crate::text::{listed, suggestion};
 
 pub type RawKeys = BTreeMap<Spanned<String>, Spanned<Value>>;

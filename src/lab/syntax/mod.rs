@@ -12,8 +12,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::class_list::is_same_section;
-use super::definition::{Exercise, Lab, Section};
 use super::sheet::tidy;
+use super::{Exercise, Lab, Section};
 use crate::encoding;
 use crate::text::{is_plain_word, printable, shortened};
 use exercise::{ExerciseTable, RawKeys};

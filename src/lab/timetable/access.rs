@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::lab::definition::Lab;
+use crate::lab::Lab;
 use crate::model::{Identity, Role, Window};
 
 /// Whose times are meant.

@@ -16,8 +16,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::class_list::is_same_section;
-use super::definition::{Exercise, Lab};
-use super::sections;
+use super::{Exercise, Lab, sections};
 use crate::model::{Decision, Extension, Identity, Owner, Schedule, Window};
 use crate::store::{self, Db};
 

@@ -115,7 +115,10 @@ pub async fn log_in(
 /// The words of the lab that matters most to someone who logs in, and what they must know of it.
 fn about_labs(classroom: &Classroom, who: &Identity, now: Now) -> String {
     let timetables = classroom.course().by_relevance(Audience::of(who), now.time);
-    let Some(nearest) = timetables.first().map(|it| &it.lab) else { return String::new() };
+    let warnings = || classroom.problems().iter().map(|it| format!("Warning: {it}\n")).collect();
+    let Some(nearest) = timetables.first().map(|it| &it.lab) else {
+        return if who.is_staff() { warnings() } else { String::new() };
+    };
     let shut_out_of = timetables.iter().filter_map(|timetable| {
         let access = timetable.lab_access(Audience::of(who), now.time);
         let is_over = timetable.lab_access(Audience::Everyone, now.time).is_over();
@@ -125,10 +128,7 @@ fn about_labs(classroom: &Classroom, who: &Identity, now: Now) -> String {
     });
     let (first, rest): (&str, String) = match who.role {
         Role::Guest | Role::Named => ("", String::new()),
-        Role::Staff => (
-            "Type /board to see the class, and /help for more.",
-            classroom.problems().iter().map(|problem| format!("\nWarning: {problem}")).collect(),
-        ),
+        Role::Staff => ("Type /board to see the class, and /help for more.\n", warnings()),
         Role::Student if nearest.welcome.is_empty() => {
             ("Type /lab to see your exercises.", shut_out_of.collect())
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::exercise::Attempt;
 use crate::lab::Exercise;
 use crate::lab::timetable::Audience;
 use crate::model::{PlayerId, Refusal, RefusalCode, SessionId};
@@ -9,7 +10,7 @@ use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::{self, people};
 use crate::server::sessions;
-use crate::store::{Attempt, Filter, SessionRow};
+use crate::store::{Filter, SessionRow};
 use crate::world::{Stakes, labs};
 
 pub async fn overview(player: &Player, lab: &str) -> Result<Reply, Refusal> {

@@ -232,3 +232,20 @@ async fn an_answer_that_comes_after_the_closing_is_told_so() {
     ada.ok("/lab").await;
     ada.refused("1", "unknown_command").await;
 }
+
+#[tokio::test]
+async fn staff_are_told_while_the_server_cannot_save() {
+    let fixture = Fixture::new(Limits::default()).await;
+    let mut staff = fixture.member("Staff", Role::Staff).await;
+    let mut guest = fixture.guest().await;
+    guest.ok("wumpus").await;
+    let database = rusqlite::Connection::open(fixture.folder.path().join("wumpd.db")).unwrap();
+    let fail = "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'full'); END";
+    database.execute(fail, []).unwrap();
+    guest.refused("p", "store_failed").await;
+    assert_has(&staff.hear("info").await["text"], "cannot save");
+    assert_has(staff.text("/board").await, "cannot save");
+    database.execute("DROP TRIGGER full", []).unwrap();
+    guest.ok("p").await;
+    assert_has(&staff.hear("info").await["text"], "in order again");
+}

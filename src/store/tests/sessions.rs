@@ -1,9 +1,10 @@
 use jiff::Timestamp;
 
 use super::{append, new_session, scratch_folder};
+use crate::exercise::Attempt;
 use crate::model::{GuestId, Owner, SessionId};
 use crate::store::journal::compact_all;
-use crate::store::{Attempt, Db, Error, Filter, NewSession};
+use crate::store::{Db, Error, Filter, NewSession};
 
 fn ids(db: &Db, filter: &Filter) -> Vec<i64> {
     db.sessions(filter).unwrap().iter().map(|row| row.id.0).collect()

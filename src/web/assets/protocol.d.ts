@@ -44,7 +44,7 @@ type Code = "unknown_command" | "bad_argument" | "extra_words" | "not_adjacent" 
 type ConceptRow = {
   /** It never changes. */ key: string, title: string,
   /** How many first attempts tested it, and how many of those missed it. */ tested: number, missed: number, percent_missed: number,
-  /** One that missed it, to show. */ session: SessionId | null };
+  /** One that missed it, to show, and the line at which it did. */ session: SessionId | null, line: number | null };
 /** Never repeats, even after a restart. */
 type ConnectionId = number;
 /** A way to go, as seen by whoever faces some orientation. */
