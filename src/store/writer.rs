@@ -321,4 +321,17 @@ mod tests {
         writer.look_at_disk();
         assert_eq!((writer.health.trouble(), reserve.exists()), (None, true));
     }
+
+    #[test]
+    fn a_wal_that_sqlite_finds_no_moment_to_start_over_is_emptied() {
+        let (_scratch, folder) = scratch_folder();
+        let mut writer = Writer::open(&folder, Arc::default()).unwrap();
+        let fill = format!(
+            "PRAGMA wal_autocheckpoint = 0; CREATE TABLE filler AS SELECT zeroblob({LONG_WAL_BYTES})"
+        );
+        writer.db.sqlite.execute_batch(&fill).unwrap();
+        assert!(folder.wal_bytes() > LONG_WAL_BYTES);
+        writer.tidy_after_commit().unwrap();
+        assert_eq!(folder.wal_bytes(), 0);
+    }
 }
