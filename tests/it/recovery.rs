@@ -8,6 +8,17 @@ use crate::support::*;
 const DATABASE: &str = "wumpd-data/wumpd.db";
 const SERVE: &str = "--port 0 --no-web";
 
+/// Like `Place::fail`, but does not wait for ever on a server that starts after all.
+fn refusal(place: &Place, command: &str) -> String {
+    let mut child = place.command(WUMPD).args(words(command)).spawn().unwrap();
+    if command.ends_with(SERVE) && child.stdout.as_mut().unwrap().read_exact(&mut [0]).is_ok() {
+        child.kill().unwrap();
+    }
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{command}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
 /// Leaves `backup.db` with one line, and a killed server's folder with three.
 fn crash_after_a_backup() -> Place {
     let place = Place::new();
@@ -44,7 +55,7 @@ fn a_server_whose_database_is_taken_away_answers_no_line_and_exits() {
         server.child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
         assert_has(stderr, &format!("wumpd.db {expected}"));
         assert_eq!(server.child.wait().unwrap().code(), Some(1));
-        assert_has(place.fail(&words(SERVE)), "wumpd restore");
+        assert_has(refusal(&place, SERVE), "wumpd restore");
     }
 }
 
@@ -88,7 +99,7 @@ fn a_backup_copied_beside_an_old_wal_is_refused_before_it_is_damaged() {
     let place = crash_after_a_backup();
     fs::copy(place.path("backup.db"), place.path(DATABASE)).unwrap();
     for command in ["verify", "prune --before 2001-01-01", SERVE] {
-        let error = place.fail(&words(command));
+        let error = refusal(&place, command);
         assert_has(&error, "wumpd.db-wal");
         assert_has(&error, "wumpd restore");
     }
@@ -114,7 +125,7 @@ fn so_is_a_plain_copy_from_before_or_after_the_wal() {
         place.write(DATABASE, &copy);
         place.write("wumpd-data/wumpd.db-wal", wal);
         for command in ["verify", "sessions", "backup b.db", "roster add Ada", SERVE] {
-            assert_has(place.fail(&words(command)), "wumpd.db-wal, which belongs to");
+            assert_has(refusal(&place, command), "wumpd.db-wal, which belongs to");
         }
         assert!(fs::read(place.path(DATABASE)).unwrap() == copy);
     }
@@ -139,7 +150,7 @@ fn nothing_makes_an_empty_database_in_the_place_of_one_that_has_gone() {
         assert!(shell(loss));
 
         for command in [SERVE, "roster add Petra", "roster import list.csv", "sessions"] {
-            let error = place.fail(&words(&format!("--data {data} {command}")));
+            let error = refusal(&place, &format!("--data {data} {command}"));
             assert_has(&error, "is now missing or empty");
             assert!(error.trim().ends_with(sign), "{error}");
         }
@@ -252,7 +263,7 @@ fn a_malformed_database_names_its_file_and_the_remedy() {
     let bytes = fs::read(place.path(DATABASE)).unwrap();
     place.write(DATABASE, &bytes[..bytes.len() / 2]);
     for command in ["verify", "sessions", "replay 1", "backup b.db", SERVE] {
-        let error = place.fail(&words(command));
+        let error = refusal(&place, command);
         assert_has(&error, "wumpd.db is damaged");
         assert_has(&error, "wumpd restore");
     }
@@ -272,7 +283,7 @@ fn a_damaged_index_fails_verify_and_grades() {
         UPDATE sqlite_schema SET sql = replace(sql, '= ''none''', 'IS NOT NULL')";
     place.database().execute_batch(damage).unwrap();
     for command in ["verify", "grades --lab lab.toml", "backup b.db"] {
-        assert_has(place.fail(&words(command)), "wumpd.db is damaged");
+        assert_has(refusal(&place, command), "wumpd.db is damaged");
     }
     assert_eq!(place.feed(&["grades", "--lab", "lab.toml"], "").stdout, b"");
 }
