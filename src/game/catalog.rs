@@ -63,6 +63,7 @@ macro_rules! games {
 
         /// The state of one play of any game. See [`Rules`] for what its methods mean.
         #[derive(Clone)]
+        #[expect(clippy::large_enum_variant, reason = "a session has only one")]
         pub enum AnyGame {
             $($game($folder::$game),)*
         }

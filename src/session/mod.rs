@@ -56,6 +56,7 @@ pub struct Session {
 
 /// What a session is about: a game, or questions on one.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a session has only one")]
 enum Subject {
     Game(AnyGame),
     Quiz(Quiz),

@@ -5,7 +5,7 @@
 //! for both pits, every room away from them is provably free.
 //!
 //! This is the *simple deduction*, which takes each kind of hazard by itself. Stored verdicts
-//! depend on exactly how much it proves. `odds.rs` goes further.
+//! depend on exactly how much it proves, so to prove more takes a new version of the rules.
 
 use serde::Serialize;
 

@@ -3,6 +3,8 @@
 //! A hazard is followed from the rooms that it was dealt to those that it is in now. The three
 //! kinds move without regard to each other, so each has a list of its own. Only the deal ties them
 //! together, by giving each hazard a room to itself.
+//!
+//! Stored verdicts depend on which caves fit, though not on how likely they are.
 
 use std::collections::BTreeMap;
 

@@ -5,7 +5,7 @@
 mod output;
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -76,7 +76,7 @@ pub fn start(args: &Args) -> Result<Log> {
 
 fn subscriber(output: LogOutput, filter: Targets) -> (impl tracing::Subscriber + Send + Sync, Log) {
     let (format, is_terminal) = (output.format, output.is_terminal);
-    let overflow: Arc<OnceLock<_>> = Arc::clone(&output.overflow);
+    let overflow = Arc::clone(&output.overflow);
     let queue = NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).lossy(true);
     let (writer, guard) = queue.thread_name("log").finish(output);
     overflow.get_or_init(|| writer.error_counter());
