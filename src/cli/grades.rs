@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use jiff::Timestamp;
 
 use super::support::console::{note, print};
 use super::support::inputs::{self, ListArgs};
 use super::support::labs;
 use super::support::output::{DetailArgs, Staged, check_destination, is_same_file};
 use crate::encoding;
+use crate::lab::check_before_upload;
 use crate::lab::class_list::Hints;
 use crate::lab::gradebook::{self, Request, Scaling, WhenFilled};
 use crate::lab::grades::Grades;
@@ -59,6 +61,11 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         "flags on how to read a gradebook need --into"
     );
     labs::check_id(&db, &args.lab, &lab)?;
+    if args.into.is_some()
+        && let Some(doubt) = check_before_upload(&db, &lab, Timestamp::now())?
+    {
+        bail!("{}: {doubt}", args.lab.display());
+    }
     let grades = Grades::work_out(&db, &lab)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
@@ -89,7 +96,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     if !grades.faults.is_empty() {
         result.push(format!(
-            "{} (session {}) could not be read or did not replay as recorded.",
+            "{} (session {}) could not be read or did not replay as recorded, so those students have no total.",
             counted(grades.faults.len(), "attempt"),
             listed(&grades.faults, "and")
         ));

@@ -37,7 +37,7 @@ Examples:
   wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' --output upload.csv
   wumpd replay 17 --explain              see why session 17 ended as it did";
 
-/// A multiplayer server for navigate, walk and Hunt the Wumpus. Without a command, it serves.
+/// A multiplayer server for first-year programming exercises. Without a command, it serves.
 #[derive(Parser)]
 #[command(name = "wumpd", version, after_help = EXAMPLES)]
 struct Cli {

@@ -38,6 +38,14 @@ pub fn check(
     Ok(doubt.or_else(|| missing_exercise(&timetable, &own)))
 }
 
+/// An upload changes the gradebook, so what is otherwise only a warning must be settled first.
+pub fn check_before_upload(db: &Db, lab: &Lab, now: Timestamp) -> store::Result<Option<String>> {
+    let all = db.attempt_counts()?;
+    let own: Vec<_> = all.iter().filter(|count| lab.has(&count.attempt)).collect();
+    let doubt = idle_and_unknown(&Timetable::load(db, lab)?, &own, now);
+    Ok(if db.served_as(&lab.id)?.is_some() { None } else { doubt })
+}
+
 /// Remembers which file an id belongs to, so that a copy of it can be told from the original.
 pub fn note_served(db: &Db, lab: &Lab) -> store::Result<()> {
     db.set_served_as(&lab.id, &ServedAs { file: lab.file.clone(), title: lab.title.clone() })
@@ -165,10 +173,10 @@ pub fn idle_and_unknown(
     let is_open = timetable.lab_access(Audience::Everyone, now).is_open();
     let is_doubtful = first_opening(timetable).is_none() && Some(lab.day_of(last)) > lab.held;
     (is_open && is_doubtful && now.duration_since(last) > LONG_PAUSE).then(|| {
+        let day = lab.day_of(last);
         format!(
-            "its id has attempts from {}, which count here. If they belong to an older lab, give \
-             this one a new id.",
-            lab.day_of(last)
+            "its id has attempts from {day}, which count here. If they belong to an older lab, \
+             give this one a new id. If they are this lab's, add held = \"{day}\" below its id."
         )
     })
 }

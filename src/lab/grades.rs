@@ -1,6 +1,6 @@
 //! Works out grades by running every stored attempt again.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Lab;
 use super::marks::{AttemptResult, Marks};
@@ -21,6 +21,8 @@ pub struct Grades {
     pub not_counted: Vec<String>,
     /// Those of them that cannot be read, or do not replay as they were recorded.
     pub faults: Vec<SessionId>,
+    /// Whose they are. Their totals could be too low, so they get none.
+    in_doubt: HashSet<Owner>,
 }
 
 /// Like `2 attempts (session 4 and 9)`.
@@ -41,6 +43,7 @@ impl Grades {
         let names: HashMap<_, _> =
             students.iter().map(|it| (Owner::Player(it.id), it.person.name.as_str())).collect();
         let mut results = Vec::new();
+        let mut in_doubt = HashSet::new();
         // By exercise: the attempts that do not replay, and the fault of the first.
         let mut broken: BTreeMap<String, (Vec<SessionId>, String)> = BTreeMap::new();
         let unreadable = db.each_recording(&lab.filter(), |row, recording| {
@@ -53,6 +56,7 @@ impl Grades {
                 .and_then(|recording| rebuild(&recording).map_err(|mismatch| mismatch.to_string()));
             result.share = replayed.as_ref().ok().map(|it| it.standing().share.unwrap_or(0.0));
             if let Err(fault) = replayed {
+                in_doubt.insert(row.owner);
                 let first = || (Vec::new(), format!("{fault} ({})", row.name));
                 broken.entry(result.attempt.exercise.clone()).or_insert_with(first).0.push(row.id);
             }
@@ -82,6 +86,7 @@ impl Grades {
                 continue;
             };
             faults.push(id);
+            in_doubt.extend(owner);
             not_counted.push(format!("session {id} of {whose}, which cannot be read: {cause}"));
         }
         if is_untouched {
@@ -92,12 +97,13 @@ impl Grades {
                 format!("lab '{}' has no scores, but lab '{other}' has {attempts}", lab.id)
             }));
         }
-        Ok(Self { students, marks, not_counted, faults })
+        Ok(Self { students, marks, not_counted, faults, in_doubt })
     }
 
-    /// `None` for a student who attempted nothing.
+    /// `None` for a student who attempted nothing, or who has an attempt that is faulty.
     pub fn total(&self, student: PlayerId) -> Option<f64> {
-        self.marks.total(Owner::Player(student))
+        let student = Owner::Player(student);
+        self.marks.total(student).filter(|_| !self.in_doubt.contains(&student))
     }
 
     pub fn to_csv(&self, lab: &Lab, details: Details) -> String {

@@ -24,7 +24,7 @@ mod vocabulary;
 mod warnings;
 
 pub use course::{Course, CourseEdit};
-pub use doubts::{check as check_attempts, note_served};
+pub use doubts::{check as check_attempts, check_before_upload, note_served};
 pub use lab_files::{LabFiles, labs_beside, read_lab};
 pub use syntax::new_lab_file;
 #[cfg(test)]

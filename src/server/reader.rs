@@ -18,7 +18,7 @@ use crate::wire::Input;
 /// Game lines that arrive together share one commit and one write, up to this many.
 const LINES_AT_A_TIME: usize = 256;
 /// The most text in such a batch. Others wait while it is played, perhaps behind a thousand more.
-const BYTES_AT_A_TIME: usize = 512;
+const BYTES_AT_A_TIME: usize = 4096;
 
 // What an input is charged, in bytes. Each is a little more than it adds to the database and log.
 const BYTES_PER_MOVE: usize = 300;

@@ -113,6 +113,23 @@ fn a_copy_of_last_weeks_file_is_refused_until_it_says_whose_the_attempts_are() {
 }
 
 #[test]
+fn old_marks_whose_file_is_not_known_can_be_read_but_not_uploaded_unasked() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'old'", ""));
+    let server = place.serve(&["--lab", "lab.toml"]);
+    server.bot_with_code(&place.enrol(&["Ada"])).all(&PLAY);
+    server.stop();
+    let as_in_format_2 = "UPDATE sessions SET started_ms = 1000000000000; DELETE FROM served_labs";
+    place.database().execute_batch(as_in_format_2).unwrap();
+    place.write("sheet.csv", "name\nAda\n");
+    let upload = ["grades", "--lab", "lab.toml", "--into", "sheet.csv", "--column", "Lab"];
+    assert_has(notes(&place, "lab.toml"), "add held");
+    assert_has(place.fail(&upload), "add held");
+    place.write("lab.toml", lab("id = 'old'\nheld = '2001-09-09'", ""));
+    place.run(&upload);
+}
+
+#[test]
 fn each_new_lab_file_has_an_id_of_its_own() {
     let place = Place::new();
     let id =
