@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::program::Runner;
-
-/// How long a run may be silent while shrinking. The fault is proved already, so this can be short.
-pub const HASTE: Duration = Duration::from_millis(300);
+/// The verdict is settled before shrinking begins, so the clock may cut it short.
+const TIME: Duration = Duration::from_secs(8);
 
 /// The shortest failing input seen so far, with what it showed, and the budget for more runs.
 pub struct Shrinker<Part, Proof> {
@@ -16,10 +14,8 @@ pub struct Shrinker<Part, Proof> {
 }
 
 impl<Part: Clone, Proof> Shrinker<Part, Proof> {
-    pub fn new(input: Vec<Part>, proof: Proof, runner: &Runner) -> Self {
-        let allowed = Duration::from_secs(3) + runner.startup() * 40;
-        let deadline = Instant::now() + allowed.min(Duration::from_secs(12));
-        Self { input, proof, runs_left: 250, deadline }
+    pub fn new(input: Vec<Part>, proof: Proof) -> Self {
+        Self { input, proof, runs_left: 250, deadline: Instant::now() + TIME }
     }
 
     /// Keeps `candidate` if it is shorter, and `fails` finds the same fault with it.

@@ -1,27 +1,30 @@
 //! `wumpd check`
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
-use strum::VariantNames;
 
 use super::support::console::{note, print};
-use crate::check::{self, Feature, Program, Settings};
+use crate::check::{
+    self, Host, Program, Report, Sandbox, Settings, Subject, Submission, Unconfined,
+};
 use crate::game::Game;
+use crate::text::{listed, suggestion};
 
 const EXAMPLES: &str = "\
 Examples:
-  wumpd check wumpus -- ./a.out
-  wumpd check navigate -- python3 navigate.py
-  wumpd check wumpus --skip undo -- java Wumpus
+  wumpd check wumpus main.cpp
+  wumpd check wumpus --rubric
+  wumpd check wumpus --skip bats,arrow prog6.zip
+  wumpd check navigate -- node navigate.js
 
-It exits with 0 if all passed, 1 if a check failed, and 2 if the check could not run.
+It exits with 0 if all passed, 1 if a check or the build failed, and 2 if it could not finish.
 This is no sandbox: the program can do whatever you can.";
 
 const COULD_NOT_RUN: u8 = 2;
@@ -33,22 +36,30 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The game that the program plays
     #[arg(
-        ignore_case = true,
-        value_parser = PossibleValuesParser::new(Game::VARIANTS).try_map(|it| it.parse::<Game>())
+        help = format!("The game that the program plays: {}", listed(check::games(), "or")),
+        value_parser = game
     )]
     game: Game,
-    /// Leave out the checks of a part that was not set
-    #[arg(long, value_name = "PART", ignore_case = true)]
-    skip: Option<Skippable>,
-    /// Fail a program that lacks these: bats or arrow in wumpus, seed in walk
-    #[arg(long, value_name = "PARTS", value_delimiter = ',', ignore_case = true)]
-    require: Vec<Feature>,
+    /// The program's source in C, C++, Python or Java: files, a folder or a zip
+    #[arg(value_name = "SOURCE", conflicts_with = "command")]
+    sources: Vec<PathBuf>,
+    /// Show what is tested and what each part is worth, and check nothing
+    #[arg(long)]
+    rubric: bool,
+    /// Leave out these parts of the rubric
+    #[arg(long, value_name = "PARTS", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// Count these parts too, such as the linked list in wumpus: --require list
+    #[arg(long, value_name = "PARTS", value_delimiter = ',')]
+    require: Vec<String>,
+    /// Give a part another weight, such as undo=50
+    #[arg(long, value_name = "PART=N", value_delimiter = ',', value_parser = weight)]
+    weight: Vec<(String, u32)>,
     /// Chooses the generated games
     #[arg(long, value_name = "NUMBER", default_value_t = 1)]
     seed: u64,
-    /// How many to generate [default: 12 games of wumpus, 3 grids, 300 walks]
+    /// How many to generate [default: 12 games of wumpus, 3 grids, up to 300 walks]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     games: Option<u16>,
     /// The form of the report
@@ -57,14 +68,13 @@ pub struct Args {
     /// What a right program earns, with --format gradescope [default: 100]
     #[arg(long, value_name = "N")]
     points: Option<f64>,
-    /// The command that runs the program, after --
-    #[arg(value_name = "PROGRAM", required = true)]
+    /// Build and run the program as this user, which only root can do
+    #[cfg(unix)]
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+    /// Instead of source, the command that runs a program in any language
+    #[arg(value_name = "PROGRAM", last = true)]
     command: Vec<OsString>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Skippable {
-    Undo,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -74,63 +84,151 @@ enum ReportFormat {
     Gradescope,
 }
 
+fn game(name: &str) -> Result<Game> {
+    name.parse().ok().with_context(|| {
+        let hint = suggestion(&name.to_lowercase(), check::games().map(<&str>::from));
+        format!("name the game first: {}.{hint}", listed(check::games(), "or"))
+    })
+}
+
+fn weight(text: &str) -> Result<(String, u32)> {
+    let weight =
+        text.split_once('=').and_then(|(part, it)| Some((part.into(), it.trim().parse().ok()?)));
+    weight.context("write a part and a whole number, such as undo=50")
+}
+
 /// Returns the exit code even after an error, since 1 is taken to mean that a check failed.
 pub fn run(args: Args) -> ExitCode {
-    ExitCode::from(check_and_report(args).unwrap_or_else(|error| {
+    ExitCode::from(check_and_report(&args).unwrap_or_else(|error| {
         note(format!("wumpd: {error:#}"));
         COULD_NOT_RUN
     }))
 }
 
-fn check_and_report(args: Args) -> Result<u8> {
+fn check_and_report(args: &Args) -> Result<u8> {
     ensure!(
         args.points.is_none() || args.format == ReportFormat::Gradescope,
         "--points goes with --format gradescope"
     );
     let points = args.points.unwrap_or(100.0);
     ensure!((0.0..=1e6).contains(&points), "--points must be from 0 to 1000000");
-    for feature in &args.require {
-        ensure!(feature.game() == args.game, "--require {feature} goes with {}", feature.game());
-    }
-    let mut words = args.command.into_iter();
-    let path = words.next().context("name the program after --")?;
-    let program = Program { path, arguments: words.collect() };
-    let settings = Settings {
-        seed: args.seed,
-        games: args.games,
-        skips_undo: args.skip == Some(Skippable::Undo),
-        required: &args.require,
+    let mut settings = Settings::new(args.game, &args.skip, &args.require, &args.weight)?;
+    (settings.seed, settings.games) = (args.seed, args.games);
+
+    let (text, exit_code) = if args.rubric {
+        let rubric = settings.rubric();
+        let is_json = args.format == ReportFormat::Json;
+        (if is_json { serde_json::to_string_pretty(&rubric)? + "\n" } else { rubric.to_text() }, 0)
+    } else {
+        let report = report(args, &settings)?;
+        // Whoever keeps the report in a file should still hear why there is no mark.
+        if let Some(error) = report.error.as_ref().filter(|_| report.mark.is_none())
+            && !std::io::IsTerminal::is_terminal(&std::io::stdout())
+        {
+            note(format!("wumpd: {error}"));
+        }
+        let text = match args.format {
+            ReportFormat::Text => report.to_text(),
+            ReportFormat::Json => serde_json::to_string_pretty(&report)? + "\n",
+            ReportFormat::Gradescope => format!("{:#}\n", report.to_gradescope(points)),
+        };
+        (text, report.exit_code())
     };
-
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
-    // The program inherits this. Shrinking a crash would otherwise dump its memory many times.
-    #[cfg(unix)]
-    rlimit::Resource::CORE.set(0, 0)?;
-
-    // It draws only on a terminal.
-    let progress = ProgressBar::new_spinner();
-    progress.enable_steady_tick(Duration::from_millis(100));
-    let show = |activity: &str| progress.set_message(format!("Checking: {activity}"));
-    let report = check::run(args.game, &program, settings, &INTERRUPTED, &show);
-    progress.finish_and_clear();
-    let report = report.context("the check was interrupted")?;
-
-    let printed = print(match args.format {
-        ReportFormat::Text => report.to_text(),
-        ReportFormat::Json => format!("{:#}\n", report.to_json()),
-        ReportFormat::Gradescope => format!("{:#}\n", report.to_gradescope(points)),
-    });
-    match printed {
+    match print(text) {
         // `head` has seen enough, and the verdict stands.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => {}
         other => other?,
     }
-    if let Some(error) = &report.error {
-        note(format!("wumpd: {error}"));
-    }
-    Ok(report.exit_code())
+    Ok(exit_code)
+}
+
+fn report(args: &Args, settings: &Settings) -> Result<Report> {
+    let (program, submission);
+    let subject = match args.command.split_first() {
+        Some((path, arguments)) => {
+            program = Program::new(path, arguments);
+            Subject::Command(&program)
+        }
+        None if args.sources.is_empty() => {
+            bail!("name the program's source, as in: wumpd check {} main.cpp", args.game)
+        }
+        None => {
+            submission = Submission::from_paths(&args.sources);
+            match &submission {
+                Ok(submission) => Subject::Source(submission),
+                Err(problem) => return Ok(check::refusal("the submission", problem, settings)),
+            }
+        }
+    };
+    let sandbox = sandbox(args)?;
+    watch_for_interruption()?;
+    // It draws only on a terminal.
+    let progress = ProgressBar::new_spinner();
+    progress.enable_steady_tick(Duration::from_millis(100));
+    let on_progress = &|activity: &str| progress.set_message(format!("Checking: {activity}"));
+    let host = Host { sandbox: sandbox.as_ref(), interrupted: &INTERRUPTED, on_progress };
+    let report = check::run(subject, settings, host);
+    progress.finish_and_clear();
+    report.context("the check was interrupted")
+}
+
+/// Listens for the signals that stop the server, which leave `nohup` alone.
+fn watch_for_interruption() -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let stop =
+        runtime.block_on(async { super::support::signals::stop_requested().map(Box::pin) })?;
+    std::thread::Builder::new().spawn(move || {
+        runtime.block_on(stop);
+        INTERRUPTED.store(true, Ordering::Relaxed);
+    })?;
+    Ok(())
 }
 
 fn is_broken_pipe(error: &std::io::Error) -> bool {
     error.kind() == std::io::ErrorKind::BrokenPipe
+}
+
+#[cfg(not(unix))]
+fn sandbox(_: &Args) -> Result<Box<dyn Sandbox>> {
+    Ok(Box::new(Unconfined))
+}
+
+#[cfg(unix)]
+fn sandbox(args: &Args) -> Result<Box<dyn Sandbox>> {
+    // The program inherits this. Shrinking a crash would otherwise dump its memory many times.
+    rlimit::Resource::CORE.set(0, 0)?;
+    let Some(name) = &args.user else { return Ok(Box::new(Unconfined)) };
+    let accounts = std::fs::read_to_string("/etc/passwd")?;
+    let account = accounts.lines().find_map(|line| match line.split(':').collect::<Vec<_>>()[..] {
+        [login, _, user, group, ..] if login == name => {
+            Some(Account { user: user.parse().ok()?, group: group.parse().ok()? })
+        }
+        _ => None,
+    });
+    Ok(Box::new(account.with_context(|| format!("there is no user {name}"))?))
+}
+
+/// Runs everything as another user, who cannot touch this process or what it writes.
+#[cfg(unix)]
+struct Account {
+    user: u32,
+    group: u32,
+}
+
+#[cfg(unix)]
+impl Sandbox for Account {
+    fn command(&self, program: &Program) -> std::io::Result<std::process::Command> {
+        use std::os::unix::process::CommandExt;
+        let mut command = Unconfined.command(program)?;
+        command.uid(self.user).gid(self.group);
+        Ok(command)
+    }
+
+    fn admit(&self, folder: &std::path::Path) -> std::io::Result<()> {
+        // The folder itself goes last, so the user cannot change what is being handed over.
+        for entry in walkdir::WalkDir::new(folder).contents_first(true) {
+            std::os::unix::fs::lchown(entry?.path(), Some(self.user), Some(self.group))?;
+        }
+        Ok(())
+    }
 }

@@ -99,6 +99,8 @@ public class Wumpus {
                 System.out.println(java.util.Arrays.toString(at));
             } else if (command.equals("U") && history.size() > 1) {
                 history.pop();
+            } else if (command.equals("U")) {
+                System.err.println("Sorry, you can't undo past the beginning of the game.");
             }
         }
     }

@@ -99,6 +99,8 @@ def main() -> None:
                 history[-1] = Game(*(int(number) for number in numbers.split()))
             case ["u"] if len(history) > 1:
                 history.pop()
+            case ["u"]:
+                print("Sorry, you can't undo past the beginning of the game.  Please retry.")
             case _:
                 print("You cannot do that.")
 

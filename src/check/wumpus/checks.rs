@@ -1,58 +1,119 @@
 //! The checks of `wumpus`, as the report words them.
 
-use crate::check::checklist::Check;
+use crate::check::rubric::{Check, Item, Part};
 
-/// Simplest first.
-pub const CHECKS: &[&Check] = &[
-    &PROMPT,
-    &EXIT,
-    &SET,
-    &SENSES,
-    &TUNNELS,
-    &MOVE_NUMBERS,
-    &REFUSED,
-    &PITS,
-    &EATEN,
-    &SLIP,
-    &HIT,
-    &PATH,
-    &OWN_ARROW,
-    &MISS,
-    &WUMPUS_MOVES,
-    &WUMPUS_SENSES,
-    &NO_ARROW,
-    &PICK_UP,
-    &ARROW_FALLS,
-    &RICOCHET,
-    &FLIGHT,
-    &BATS_MOVE,
-    &LANDING,
-    &FLIGHT_SENSES,
-    &UNDO_AT_START,
-    &UNDO_MOVE,
-    &UNDO_SENSES,
-    &UNDO_NO_TURN,
-    &UNDO_SHOT,
-    &UNDO_FLIGHT,
-    &UNDO_WUMPUS,
-    &UNDO_ARROW,
-    &UNDO_BATS,
-    &UNDO_SET,
-    &LONG_GAME,
-    &UNDO_LONG_GAME,
-    &GENERATED,
+/// The handout supplies all but undo, so undo is most of the mark.
+pub const PARTS: &[Part] = &[
+    Part {
+        name: "basics",
+        weight: 7,
+        is_optional: false,
+        items: &[
+            Item(&PROMPT, 1, &[]),
+            Item(&EXIT, 1, &[]),
+            Item(&SET, 1, &[]),
+            Item(&DEAL, 1, &[]),
+            Item(&MOVE_NUMBERS, 1, &[]),
+            Item(&LONG_GAME, 1, &[]),
+            Item(&GENERATED, 1, &[]),
+        ],
+    },
+    Part {
+        name: "cave",
+        weight: 6,
+        is_optional: false,
+        items: &[
+            Item(&TUNNELS, 1, &[]),
+            Item(&SENSES, 1, &[]),
+            Item(&SENSES_AGAIN, 1, &[]),
+            Item(&REFUSED, 1, &[]),
+            Item(&PITS, 1, &[]),
+            Item(&EATEN, 1, &[]),
+        ],
+    },
+    Part {
+        name: "slip",
+        weight: 3,
+        is_optional: false,
+        items: &[
+            Item(&SLIP, 1, &[]),
+            Item(&WUMPUS_MOVES, 1, &["arrow"]),
+            Item(&WUMPUS_SENSES, 1, &[]),
+        ],
+    },
+    Part {
+        name: "arrow",
+        weight: 6,
+        is_optional: false,
+        items: &[
+            Item(&HIT, 1, &[]),
+            Item(&PATH, 1, &[]),
+            Item(&OWN_ARROW, 1, &[]),
+            Item(&MISS, 1, &[]),
+            Item(&SHOT_NUMBER, 1, &[]),
+            Item(&NO_ARROW, 1, &[]),
+            Item(&PICK_UP, 1, &[]),
+            Item(&ARROW_FALLS, 1, &[]),
+            Item(&RICOCHET, 1, &[]),
+            Item(&SET_ARROW, 1, &[]),
+        ],
+    },
+    Part {
+        name: "bats",
+        weight: 6,
+        is_optional: false,
+        items: &[
+            Item(&FLIGHT, 1, &[]),
+            Item(&FLIGHT_NUMBER, 1, &[]),
+            Item(&BATS_MOVE, 1, &[]),
+            Item(&LANDING, 2, &[]),
+            Item(&FLIGHT_SENSES, 1, &[]),
+        ],
+    },
+    Part {
+        name: "undo",
+        weight: 70,
+        is_optional: false,
+        items: &[
+            Item(&UNDO_MOVE, 15, &[]),
+            Item(&UNDO_NUMBER, 6, &[]),
+            Item(&UNDO_AT_START, 6, &[]),
+            Item(&UNDO_SENSES, 3, &[]),
+            Item(&UNDO_NO_TURN, 5, &[]),
+            Item(&UNDO_SHOT, 5, &["arrow"]),
+            Item(&UNDO_FLIGHT, 3, &["bats"]),
+            Item(&UNDO_WUMPUS, 6, &[]),
+            Item(&UNDO_ARROW, 5, &["arrow"]),
+            Item(&UNDO_BATS, 3, &["bats"]),
+            Item(&UNDO_SET, 3, &[]),
+            Item(&UNDO_LONG_GAME, 4, &[]),
+            Item(&MEMORY, 6, &[]),
+        ],
+    },
+    Part { name: "message", weight: 2, is_optional: false, items: &[Item(&MESSAGE, 1, &["undo"])] },
+    Part {
+        name: "list",
+        weight: 25,
+        is_optional: true,
+        items: &[Item(&NODES, 4, &["undo"]), Item(&FREES, 1, &["undo"])],
+    },
+    Part { name: "c", weight: 5, is_optional: true, items: &[Item(&LOOK, 1, &[])] },
 ];
 
-/// Those that `--skip undo` leaves out.
-pub fn undo_checks() -> Vec<&'static Check> {
-    CHECKS.iter().copied().filter(|check| check.name.contains("undo")).collect()
-}
+pub const NEVER_CHECKED: &[&str] = &[
+    "Cases that the handout leaves open, such as the Wumpus walking in on you, two hazards in one \
+     room, aiming at your own room, or an unknown command.",
+    "What the program says when you die or win. Only that it ends is checked.",
+    "The map, the directions, spacing, letter case and the wording of other messages.",
+    "Memory in a program that is not built from C or C++ source, beyond whether it crashes.",
+    "The style of the code, its comments and who wrote it.",
+];
 
 pub const PROMPT: Check = Check {
     name: "the prompt",
     rule: "The game begins with `You are in room N.` and `1. Enter your move`.",
-    cause: "One of the two lines is worded differently, the program stops or asks for something \
-            else before it prints them, or it plays another game than the one named.",
+    cause: "One of the two lines is worded differently, the program stops before it prints them, \
+            or it plays another game than the one named.",
 };
 pub const EXIT: Check = Check {
     name: "x exits",
@@ -66,12 +127,24 @@ pub const SET: Check = Check {
     cause: "r is missing, reads too few or too many numbers, or stores one in the wrong variable \
             or in a copy.",
 };
+pub const DEAL: Check = Check {
+    name: "the deal",
+    rule: "At the start, the player and the hazards are in different rooms.",
+    cause: "srand is called before each draw, or one random room is used for every piece.",
+};
 pub const SENSES: Check = Check {
     name: "senses",
     rule: "You smell a stench, feel a draft and hear rustling exactly when the Wumpus, a pit and \
            bats are in an adjacent room.",
     cause: "An `else if` hides a second sense, or one pit, one colony or one of the three tunnels \
             is never tested.",
+};
+pub const SENSES_AGAIN: Check = Check {
+    name: "senses after every command",
+    rule: "Whenever the room is named, so are the senses: after c, a refused move and picking \
+           up the arrow too.",
+    cause: "The senses are printed by the code for a move, or in an `else`, and not with the \
+            room.",
 };
 pub const TUNNELS: Check = Check {
     name: "all 60 tunnels",
@@ -128,9 +201,13 @@ pub const OWN_ARROW: Check = Check {
 };
 pub const MISS: Check = Check {
     name: "shots that miss",
-    rule: "A shot that misses is one turn, and the game goes on.",
-    cause: "The counter does not go up after a shot, or one of the numbers is left unread and is \
-            taken for a command.",
+    rule: "After a shot that misses, the game goes on.",
+    cause: "One of the numbers is left unread, and is taken for a command.",
+};
+pub const SHOT_NUMBER: Check = Check {
+    name: "a shot is one turn",
+    rule: "The move number goes up by one after a shot.",
+    cause: "The counter goes up only after m, or once for each room of the shot.",
 };
 pub const WUMPUS_MOVES: Check = Check {
     name: "the Wumpus moves after a miss",
@@ -165,10 +242,20 @@ pub const RICOCHET: Check = Check {
     cause: "The loop stops at a ricochet, or the neighbour is taken from the player's room or the \
             listed room, not the arrow's.",
 };
+pub const SET_ARROW: Check = Check {
+    name: "r sets the arrow",
+    rule: "r decides whether you hold the arrow, whatever happened before it.",
+    cause: "r stores the arrow's room, but leaves a separate has-arrow flag as it was.",
+};
 pub const FLIGHT: Check = Check {
     name: "bats fly you away",
-    rule: "Walking in on either colony of bats is one turn, and they drop you in another room.",
+    rule: "If you walk in on either colony of bats, they drop you in another room.",
     cause: "There are no bats, one colony is never tested, or the new room is stored in a copy.",
+};
+pub const FLIGHT_NUMBER: Check = Check {
+    name: "a flight is one turn",
+    rule: "A move and the flight that follows add one to the move number.",
+    cause: "The flight adds one more, or returns before the counter goes up.",
 };
 pub const BATS_MOVE: Check = Check {
     name: "the bats move",
@@ -196,9 +283,14 @@ pub const UNDO_AT_START: Check = Check {
 };
 pub const UNDO_MOVE: Check = Check {
     name: "undo a move",
-    rule: "u takes back the last turn: the room and the move number are as they were before it.",
+    rule: "u takes back the last turn, so you are in the room that you were in before it.",
     cause: "There is no u yet (if none was set, add --skip undo). Or it restores from the node \
             that it removes, not from the one that follows.",
+};
+pub const UNDO_NUMBER: Check = Check {
+    name: "undo restores the move number",
+    rule: "After u, the move number is what it was before the turn.",
+    cause: "The number is not stored in the node or not copied back, or it goes up after u too.",
 };
 pub const UNDO_SENSES: Check = Check {
     name: "senses after undo",
@@ -251,6 +343,34 @@ pub const UNDO_LONG_GAME: Check = Check {
     name: "undo a long game",
     rule: "u goes back a turn at a time, however many there were, as far as the start.",
     cause: "The history has a fixed size, or popping a node loses those behind it.",
+};
+pub const MEMORY: Check = Check {
+    name: "no node is used after it is freed",
+    rule: "A node that u has freed is never read, written or freed again.",
+    cause: "The node is deleted before its `next` or its data is copied, or a pointer to it is \
+            kept. Move the head first, and delete last.",
+};
+pub const MESSAGE: Check = Check {
+    name: "the message for undo at the start",
+    rule: "With no turn to undo, u prints `Sorry, you can't undo past the beginning of the \
+           game.`",
+    cause: "The message is missing or worded differently. Copy it from the handout.",
+};
+pub const NODES: Check = Check {
+    name: "each turn allocates a node",
+    rule: "The history is a linked list, so each turn allocates one more block on the heap. \
+           This can be seen only in C or C++ source.",
+    cause: "The history is kept in an array or a vector.",
+};
+pub const FREES: Check = Check {
+    name: "undo frees its node",
+    rule: "u frees the node that it takes off the list.",
+    cause: "There is no delete or free after the head has moved on.",
+};
+pub const LOOK: Check = Check {
+    name: "c shows the board",
+    rule: "c prints the room of each piece, under its name.",
+    cause: "c is missing, or prints one variable in place of another.",
 };
 pub const GENERATED: Check = Check {
     name: "generated games",

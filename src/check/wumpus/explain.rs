@@ -1,76 +1,53 @@
 //! Puts a fault into words and drawings.
 
-use super::difference::{Aspect, Comparison, senses};
-use super::habits::Habits;
-use super::instruction::Instruction;
-use super::judge::{Fault, Focus, Judgement, judge};
+use super::habits::{Habits, Instruction, Piece};
+use super::judge::{Aspect, Comparison, Fault, cause_of, senses};
 use super::model::{Effect, Possibility};
-use super::piece::Piece;
 use super::screen::screens;
 use crate::check::checklist::{Failure, Finding};
-use crate::check::program::{Runner, Termination, Transcript};
-use crate::check::settings::Feature;
+use crate::check::runner::Runner;
+use crate::check::transcript::{Termination, Transcript};
 use crate::game::wumpus::board::Board;
-use crate::game::wumpus::cave::Room;
 use crate::game::wumpus::drawing::draw_board;
 use crate::text::listed;
 
 const SENSES: [&str; 3] =
     ["You smell a stench.", "You feel a draft.", "You hear rustling of bat wings."];
 
-/// Whether a run of `x` alone begins as a game does.
-pub fn opening(runner: &Runner, habits: &Habits, run: &Transcript) -> Finding {
-    let opening = screens(&run.stdout, 0).pop();
-    let has_prompt = opening.as_ref().is_some_and(|screen| screen.is_prompted);
-    if has_prompt && opening.and_then(|screen| Room::new(screen.room?)).is_some() {
-        return Finding::Passed;
-    }
-    let problem = match run.termination {
-        Termination::Exited if has_prompt => {
-            "No room from 1 to 20 is named before the prompt.".into()
-        }
-        Termination::Exited => "The program ended without asking for a move.".into(),
-        other => other.describe(),
+/// Whether a run of `x` alone begins as the handout's game does. `Err` if it begins no game at all.
+pub fn opening(runner: &Runner, habits: &Habits, run: &Transcript) -> Result<Finding, Finding> {
+    let fail = |problem: String| {
+        Finding::from(runner.failure(run, problem, "You are in room N.\n1. Enter your move"))
     };
-    let feed = habits.feed(&[]);
-    Finding::from(Failure {
-        problem,
-        input: feed.text(),
-        expected: "You are in room N.\n1. Enter your move".into(),
-        got: run.last_words(&run.stdout),
-        drawing: None,
-        repeat: runner.repeat(&feed, run.termination),
+    let opening =
+        screens(&run.stdout, 0, &habits.wording).pop().filter(|screen| screen.is_prompted);
+    let Some(opening) = opening else {
+        let question = run.typing.unanswered.as_ref().or(run.typing.left_waiting_at.as_ref());
+        return Err(match (question, run.termination) {
+            (Some(question), _) if !question.is_empty() => Finding::unanswered(question),
+            (_, Termination::Exited | Termination::RanOutOfInput)
+                if !run.typing.lines.is_empty() && !run.stdout.trim().is_empty() =>
+            {
+                Finding::CouldNotCheck(
+                    "the program reads input, but never asks `Enter your move`".into(),
+                )
+            }
+            (_, Termination::Exited) => fail("The program ended without asking for a move.".into()),
+            (_, other) => fail(other.describe()),
+        });
+    };
+    let phrases = [
+        (&habits.wording.room_line, "You are in room"),
+        (&habits.wording.prompt, "Enter your move"),
+    ];
+    let slips = phrases
+        .iter()
+        .filter_map(|(own, due)| Some(format!("\"{}\" for \"{due}\"", own.as_ref()?.join(" "))));
+    Ok(match listed(slips, "and") {
+        slips if !slips.is_empty() => fail(format!("It says {slips}.")),
+        _ if opening.room.is_none() => fail("No room is named before the prompt.".into()),
+        _ => Finding::Passed,
     })
-}
-
-/// Whether a run of `x` alone ends there.
-pub fn exit(runner: &Runner, habits: &Habits, run: &Transcript) -> Finding {
-    match judge(&[], run, habits, &Focus::on(&[])) {
-        Judgement::Wrong(fault) => failure(runner, habits, &[], run, &fault).into(),
-        Judgement::Right | Judgement::OpenAt(_) => Finding::Passed,
-    }
-}
-
-/// A required feature is missing, as `run` of an `r` shows.
-pub fn lack(
-    runner: &Runner,
-    habits: &Habits,
-    script: &[Instruction],
-    run: &Transcript,
-    feature: Feature,
-) -> Failure {
-    let feed = habits.feed(script);
-    Failure {
-        problem: format!(
-            "The program has no {feature}: its r takes only {}.",
-            listed(&habits.order, "and")
-        ),
-        input: feed.text(),
-        expected: format!("An r that places the {feature} too."),
-        got: run.last_words(&run.stdout),
-        drawing: None,
-        repeat: runner.repeat(&feed, run.termination),
-    }
 }
 
 pub fn failure(
@@ -80,21 +57,17 @@ pub fn failure(
     run: &Transcript,
     fault: &Fault,
 ) -> Failure {
-    let feed = habits.feed(script);
     let screen = &fault.screen;
-    let mut failure = Failure {
-        problem: run.termination.describe(),
-        input: feed.text(),
-        expected: "One answer and one prompt for each command. At x, the program ends.".into(),
-        got: if screen.is_prompted { screen.text.clone() } else { run.last_words(&screen.text) },
-        drawing: None,
-        repeat: runner.repeat(&feed, run.termination),
-    };
+    let expected = "One answer and one prompt for each command. At x, the program ends.";
+    let mut failure = runner.failure(run, run.termination.describe(), expected);
+    failure.got =
+        if screen.is_prompted { screen.text.clone() } else { run.last_words(&screen.text) };
+    if fault.aspect != Aspect::Conduct {
+        failure.cause = None;
+    }
     if let (Some(instruction), Some(expected)) = (script.get(fault.at), fault.closest.first()) {
         let comparison = Comparison::new(screen, instruction, habits, &[], fault.first_room);
-        // `c` only shows what the instruction before it did.
-        let cause = script[..=fault.at].iter().rposition(|it| *it != Instruction::Look);
-        let cause = cause.unwrap_or(fault.at);
+        let cause = cause_of(script, fault.at);
         let typed = habits.lines(&script[cause]).join(" ");
         failure.problem = format!("After `{typed}`, {}.", problem(&comparison, fault, expected));
         failure.expected = expected_screen(&comparison, fault, expected);
@@ -103,7 +76,7 @@ pub fn failure(
         failure.problem = "The program asked for a move once too often. Either x did not end it, \
                            or it took part of a line for another command."
             .into();
-        if run.termination != Termination::Exited {
+        if run.termination.is_breakdown() {
             failure.problem += &format!(" {}", run.termination.describe());
         }
     } else if run.termination == Termination::Exited {
@@ -148,7 +121,7 @@ fn problem(comparison: &Comparison, fault: &Fault, expected: &Possibility) -> St
         Aspect::Bats => misplaced("the bats", &[Piece::Bats1, Piece::Bats2]),
         Aspect::Pits => misplaced("the pits", &[Piece::Pit1, Piece::Pit2]),
         Aspect::Arrow => misplaced("the arrow", &[Piece::Arrow]),
-        Aspect::Senses => {
+        Aspect::Senses | Aspect::SensesAgain => {
             let told = comparison.told.first().copied();
             let due = expected.board().map(|board| senses(&board, comparison.habits));
             let pairs = told.into_iter().flatten().zip(due.into_iter().flatten());

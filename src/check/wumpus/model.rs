@@ -4,9 +4,7 @@
 //! open. Where they are few, each becomes a possibility of its own. Where they are many, the case
 //! is open: the functions here return `None`, and the rest of the script is not judged.
 
-use super::habits::{Arming, Habits};
-use super::instruction::Instruction;
-use super::piece::Piece;
+use super::habits::{Arming, Habits, Instruction, Piece};
 use crate::game::Outcome;
 use crate::game::dice::{Dice, DiceKind};
 use crate::game::history::History;
@@ -93,7 +91,9 @@ impl Possibility {
             Instruction::Undo => return Some(vec![self.undo()?]),
             Instruction::Move(room) => {
                 let board = self.board_for_a_turn()?;
-                if !board.player.neighbours().contains(*room) {
+                if habits.doubted_from(board.player).contains(*room) {
+                    return None;
+                } else if !board.player.neighbours().contains(*room) {
                     return Some(vec![unchanged]);
                 } else if is_shared(&board, *room, habits) {
                     return None;
@@ -176,7 +176,9 @@ fn enter(before: Board, room: Room, habits: &Habits) -> Option<(Board, Effect)> 
         return Some((board, Effect::Ended(events.pop()?)));
     }
     let has_slipped = board.wumpus != before.wumpus;
-    let is_open = is_shared(&board, board.wumpus, habits) || before.arrow == Some(room);
+    let is_open = is_shared(&board, board.wumpus, habits)
+        || before.arrow == Some(room)
+        || habits.is_misdrawn(room);
     (!(has_slipped && is_open)).then_some((board, Effect::Arrived))
 }
 
@@ -256,15 +258,26 @@ fn shoot(before: Board, aim: &[Room], habits: &Habits) -> Option<Vec<(Board, Eff
     }
     let mut paths = vec![path, wild_path];
     paths.dedup();
+    let is_doubtful = |path: &Vec<Room>| {
+        std::iter::once(&before.player).chain(path).zip(aim).any(|(from, target)| {
+            let ricochets = path[..] != *aim;
+            habits.doubted_from(*from).contains(*target) || (ricochets && habits.is_misdrawn(*from))
+        })
+    };
+    if paths.iter().any(is_doubtful) {
+        return None;
+    }
     paths.iter().map(|path| shoot_along(before, path, habits)).collect()
 }
 
 fn shoot_along(mut board: Board, path: &[Room], habits: &Habits) -> Option<(Board, Effect)> {
     let mut events = Vec::new();
+    let is_his_way_in_doubt = habits.is_misdrawn(board.wumpus);
     match board.shoot(path, &mut events) {
         // When the Wumpus walks in on you, most programs let you live.
         Some(Outcome::Eaten) => None,
         Some(_) => Some((board, Effect::Ended(events.pop()?))),
+        None if is_his_way_in_doubt => None,
         None if is_shared(&board, board.wumpus, habits) || path.contains(&board.wumpus) => None,
         None => Some((board, Effect::Missed)),
     }

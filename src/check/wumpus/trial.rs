@@ -1,14 +1,16 @@
 //! Runs scripts, judges them, and shrinks the first that fails.
 
-use super::difference::Aspect;
+use std::mem::discriminant;
+
 use super::explain;
-use super::habits::Habits;
-use super::instruction::{Instruction, Script};
-use super::judge::{Fault, Focus, Judgement, judge};
+use super::habits::{Habits, Instruction, Script};
+use super::judge::{Aspect, Fault, Focus, Judgement, cause_of, judge};
 use super::model::{Effect, Possibility};
+use super::screen::{Screen, screens};
 use crate::check::checklist::Finding;
-use crate::check::program::{Runner, Stop, Transcript};
-use crate::check::shrink::{HASTE, Shrinker};
+use crate::check::runner::{Runner, Stop};
+use crate::check::shrink::Shrinker;
+use crate::check::transcript::Transcript;
 
 /// How often to try a flight again, in case the program draws other numbers in each run.
 const FLIGHT_RETRIES: usize = 100;
@@ -27,6 +29,35 @@ type Proof = (Transcript, Box<Fault>);
 impl Trial<'_, '_> {
     pub fn run(&mut self, script: &[Instruction]) -> Result<Transcript, Stop> {
         self.runner.run(&self.habits.feed(script))
+    }
+
+    /// The opening, and the answer to each instruction as far as the program came.
+    pub fn screens(&mut self, script: &[Instruction]) -> Result<Vec<Screen>, Stop> {
+        Ok(screens(&self.run(script)?.stdout, script.len(), &self.habits.wording))
+    }
+
+    /// Runs and judges a script. If it goes wrong, it is typed again a line at a time.
+    pub fn play(
+        &mut self,
+        script: &[Instruction],
+        focus: &Focus,
+    ) -> Result<(Transcript, Judgement), Stop> {
+        let run = self.run(script)?;
+        let judgement = judge(script, &run, self.habits, focus);
+        // A flight may go right the second time by chance, and a hang has been tried twice already.
+        if matches!(judgement, Judgement::Wrong(_))
+            && !run.termination.was_stopped()
+            && !has_flight(script, self.habits)
+        {
+            let is_right = |run: &Transcript| {
+                !matches!(judge(script, run, self.habits, focus), Judgement::Wrong(_))
+            };
+            if let Some(run) = self.runner.second_opinion(&self.habits.feed(script), is_right)? {
+                let judgement = judge(script, &run, self.habits, focus);
+                return Ok((run, judgement));
+            }
+        }
+        Ok((run, judgement))
     }
 
     /// Fails if any scene of any script does. A long run of scenes that goes wrong is tried in
@@ -51,12 +82,17 @@ impl Trial<'_, '_> {
         let mut scripts = scripts.into_iter();
         while let Some(mut script) = halves.pop().or_else(|| scripts.next()) {
             let middle = middle_scene(&script);
-            // A hang here only leads to the halves, so it need not be waited out.
-            let run = match middle {
-                Some(_) => self.runner.run_within(&self.habits.feed(&script), HASTE)?,
-                None => self.run(&script)?,
+            let (run, judgement) = if middle.is_some() {
+                // Whatever goes wrong here only leads to the halves, so it is not tried twice.
+                let feed = self.habits.feed(&script);
+                let run =
+                    self.runner.run_in_haste(&feed).map_or_else(|| self.runner.run(&feed), Ok)?;
+                let judgement = judge(&script, &run, self.habits, focus);
+                (run, judgement)
+            } else {
+                self.play(&script, focus)?
             };
-            match (judge(&script, &run, self.habits, focus), middle) {
+            match (judgement, middle) {
                 (Judgement::Right, _) if is_enough(&script, &run) => return Ok(Finding::Passed),
                 (Judgement::Right, _) => has_evidence = true,
                 // A second `r` shows that one whole scene went before.
@@ -78,13 +114,18 @@ impl Trial<'_, '_> {
         Ok(Finding::CouldNotCheck("nothing that the program shows would settle it".into()))
     }
 
-    /// Fails if any game does, however long it is.
-    pub fn games(&mut self, games: impl Iterator<Item = Script>) -> Result<Finding, Stop> {
-        let focus = Focus::everything();
+    /// Fails if any game does, however long it is, with a fault that `counts`.
+    pub fn games(
+        &mut self,
+        games: impl IntoIterator<Item = Script>,
+        focus: &Focus,
+        counts: impl Fn(&[Instruction], &Fault) -> bool,
+    ) -> Result<Finding, Stop> {
         for game in games {
-            let run = self.run(&game)?;
-            if let Judgement::Wrong(fault) = judge(&game, &run, self.habits, &focus) {
-                return Ok(self.failure(game, (run, fault), &focus));
+            if let (run, Judgement::Wrong(fault)) = self.play(&game, focus)?
+                && counts(&game, &fault)
+            {
+                return Ok(self.failure(game, (run, fault), focus));
             }
         }
         Ok(Finding::Passed)
@@ -118,14 +159,19 @@ impl Trial<'_, '_> {
         if aspect != Aspect::Conduct {
             script.truncate(proof.1.at + 1);
         }
-        let mut shrinker = Shrinker::new(script, proof, self.runner);
+        // A generated game is about no command in particular.
+        let is_free = aspect == Aspect::Conduct || focus.includes_exit;
+        let first_subject = subject(&script, &proof.1);
+        let mut shrinker = Shrinker::new(script, proof);
         let last_set = shrinker.input.iter().rposition(is_set).unwrap_or(0);
         let last_scene = shrinker.input[last_set..].to_vec();
         let has_flight = has_flight(&last_scene, self.habits);
         let fails = &mut |script: &[Instruction]| {
-            // In haste, a slow crash looks like a hang.
-            self.fault(script, aspect, focus)
-                .filter(|(run, _)| aspect != Aspect::Conduct || run.termination == termination)
+            self.fault(script, aspect, focus).filter(|(run, fault)| {
+                // In haste, a slow crash looks like a hang.
+                (aspect != Aspect::Conduct || run.termination == termination)
+                    && (is_free || subject(script, fault) == first_subject)
+            })
         };
         for _ in 0..if has_flight { FLIGHT_RETRIES } else { 1 } {
             shrinker.attempt(last_scene.clone(), fails);
@@ -154,13 +200,27 @@ impl Trial<'_, '_> {
 
     /// Runs a script to see whether it, too, is wrong in `aspect`.
     fn fault(&mut self, script: &[Instruction], aspect: Aspect, focus: &Focus) -> Option<Proof> {
-        // Whatever stops the check will stop the next run too, and the failure in hand stands.
-        let run = self.runner.run_within(&self.habits.feed(script), HASTE).ok()?;
+        let run = self.runner.run_in_haste(&self.habits.feed(script))?;
         match judge(script, &run, self.habits, focus) {
             Judgement::Wrong(fault) if fault.aspect == aspect => Some((run, fault)),
             Judgement::Wrong(_) | Judgement::Right | Judgement::OpenAt(_) => None,
         }
     }
+}
+
+/// What a fault is about: the kind of command at which it shows, and the kind that the scene's last
+/// `u` follows. Shrinking keeps both, or it could drift to another bug.
+fn subject(script: &[Instruction], fault: &Fault) -> impl PartialEq + use<> {
+    let kind = |at: usize| {
+        let at = cause_of(script, at);
+        let effect = fault.trail.get(at + 1).filter(|_| !is_set(&script[at]));
+        (discriminant(&script[at]), effect.map(|after| discriminant(&after.effect)))
+    };
+    script.get(..=fault.at).map(|played| {
+        let scene = played.iter().rposition(is_set).unwrap_or(0);
+        let undo = played.iter().rposition(|it| *it == Instruction::Undo).filter(|at| *at > scene);
+        (kind(fault.at).0, undo.map(|undo| kind(undo - 1)))
+    })
 }
 
 fn is_set(instruction: &Instruction) -> bool {

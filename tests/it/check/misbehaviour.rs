@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 use super::student::*;
 use crate::support::*;
 
-/// Well short of the minute after which a misbehaving program gives up by itself.
-const IN_TIME: Duration = Duration::from_secs(40);
+/// How long a misbehaving program lasts if the checker fails to end it.
+const IN_TIME: Duration = Duration::from_secs(300);
 
 /// A file that the program and its child keep locked for as long as either lives.
 struct Lock(Place);
@@ -43,7 +43,9 @@ fn assert_named(game: &str, traits: &str, name: &str, problem: &str) -> Checked 
         lock.wait_until_free();
     }
     assert!(started.elapsed() < IN_TIME, "{traits}");
-    assert_has(text(checked.only_failure(name), "problem"), problem);
+    let failure = checked.only_failure(name);
+    assert_has(text(failure, "problem"), problem);
+    assert_eq!(text(failure, "cause").is_empty(), problem != "crashed", "no cause is invented");
     checked
 }
 
@@ -63,13 +65,27 @@ fn a_flood_is_stopped_and_shown_as_plain_text() {
 }
 
 #[test]
-fn a_slow_flood_is_stopped() {
-    assert_named("walk", "at-start drip", "prints a walk", "printed without end");
+fn a_slow_flood_is_stopped_and_left_to_a_person() {
+    let checked = check("walk", "at-start drip", "");
+    checked.assert_has_no_mark("stopped early");
+    assert_has(text(&checked.report, "error"), "too slow");
 }
 
 #[test]
 fn a_hang_at_the_start_is_stopped() {
-    assert_named("wumpus", "at-start hang", "the prompt", "hung");
+    assert_eq!(assert_named("wumpus", "at-start hang", "the prompt", "hung").mark(), 0.0);
+}
+
+#[test]
+fn a_loop_without_end_is_a_hang_too() {
+    assert_named("walk", "at-start spin", "prints a walk", "hung");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_without_end_and_a_huge_file_are_named() {
+    assert_named("walk", "at-start hoard", "prints a walk", "memory without end");
+    assert_named("walk", "at-start scribble", "prints a walk", "a huge file");
 }
 
 #[test]
@@ -98,7 +114,7 @@ fn a_right_program_passes_though_it_leaves_children_holding_its_pipes() {
     let lock = Lock::new();
     let command = [&STUDENT, "navigate", "at-start", &lock.argument()];
     let started = Instant::now();
-    check_command("navigate", &command, "--games 1").assert_passes(&[]);
+    check_command("navigate", &command, "--games 1").assert_passes();
     lock.wait_until_free();
     assert!(started.elapsed() < IN_TIME);
 }
@@ -125,18 +141,35 @@ fn ctrl_c_ends_the_program_and_its_children() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hangup_is_ignored_under_nohup() {
+    let lock = Lock::new();
+    let args = [WUMPD, "check", "walk", "--", &STUDENT, "at-start", "hang", &lock.argument()];
+    let started = Instant::now();
+    let mut nohup = lock.0.command("/bin/sh");
+    let checker = nohup.args(["-c", "trap '' HUP; exec \"$@\"", "sh"]).args(args).spawn().unwrap();
+    while !lock.was_taken() {
+        assert!(started.elapsed() < IN_TIME);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let kill = format!("kill -HUP {}", checker.id());
+    assert!(lock.0.command("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_has(String::from_utf8_lossy(&checker.wait_with_output().unwrap().stdout), "Mark: 0");
+}
+
 #[test]
 fn what_cannot_be_run_gets_advice() {
     let place = Place::new();
-    for name in ["hunt.cpp", "hunt.py", "Hunt.java", "hunt"] {
+    for name in ["hunt.cpp", "hunt.py", "Hunt.class", "hunt"] {
         place.write(name, "source");
     }
     for (program, advice) in [
         ("./missing", "There is no program ./missing"),
         ("python3 hunt.py", "separate words"),
-        ("hunt.cpp", "g++ hunt.cpp -o hunt"),
-        ("./hunt.py", "`python3 ./hunt.py`"),
-        ("Hunt.java", "`java Hunt`"),
+        ("hunt.cpp", "Leave out the `--`"),
+        ("./hunt.py", "Leave out the `--`"),
+        ("Hunt.class", "`java Hunt`"),
         ("hunt", "write ./hunt"),
         #[cfg(unix)]
         ("./hunt", "chmod +x ./hunt"),
@@ -150,7 +183,7 @@ fn what_cannot_be_run_gets_advice() {
 #[cfg(unix)]
 #[test]
 fn a_script_that_finds_no_program_has_failed_no_check() {
-    let checked = check_command("wumpus", &["sh", "-c", "./missing"], "");
+    let checked = check_command("wumpus", &["/bin/sh", "-c", "./missing"], "");
     assert_eq!(checked.code, 2);
     assert_has(text(&checked.report, "error"), "did not start");
 }

@@ -1,8 +1,10 @@
-//! `wumpd check`, run on the programs in `tests/programs/student`.
+//! `wumpd check`, run on the programs in `tests/programs`.
 
+mod marks;
 mod misbehaviour;
 mod navigate;
 mod reports;
+mod sources;
 mod student;
 mod walk;
 mod wumpus;

@@ -26,6 +26,8 @@ fn a_failure_is_explained_and_repeats_exactly() {
         "before u:  head -> [move 2: room 7] -> [move 1: room 8]\n",
         "after u:   head -> [move 1: room 8]\n",
         "Likely cause: ",
+        "  undo        64 of 70\n",
+        "Mark: 93 of 100.\n",
     ] {
         assert_has(&text, part);
     }
@@ -51,50 +53,52 @@ fn sum(results: &Value, field: &str) -> f64 {
 
 #[test]
 fn gradescope_gives_nothing_for_a_check_that_rests_on_a_failure() {
-    let results = report("navigate", "swaps-left-and-right", "--format gradescope --points 30");
+    let results = report("navigate", "swaps-left-and-right", "--format gradescope --points 20");
     let results: Value = serde_json::from_str(&results).unwrap();
-    // Of 15 checks one failed, and two rest on it.
-    assert_eq!((sum(&results, "score"), sum(&results, "max_score")), (24.0, 30.0));
-    assert_eq!(results["score"], 24.0);
+    // The check that failed is worth 10 of 100, and the one that rests on it 5.
+    assert_eq!((sum(&results, "score"), sum(&results, "max_score")), (17.0, 20.0));
+    assert_eq!(results["score"], 17.0);
     assert_eq!(results["output_format"], "text");
-    let back = results["tests"].as_array().unwrap().iter().find(|it| it["name"] == "back").unwrap();
-    assert_eq!((text(back, "status"), text(back, "visibility")), ("failed", "visible"));
+    assert_has(text(&results, "output"), "turns       15 of 25");
+    let last = results["tests"].as_array().unwrap().last().unwrap();
+    assert_eq!((text(last, "status"), text(last, "visibility")), ("failed", "visible"));
 }
 
 #[test]
-fn gradescope_shares_the_points_among_the_checks_that_apply() {
-    let results = report("wumpus", "no-undo no-c", "--format gradescope --points 10 --skip undo");
-    let results: Value = serde_json::from_str(&results).unwrap();
-    assert_eq!(results["score"], 10.0);
-    assert!((sum(&results, "max_score") - 10.0).abs() < 1e-4);
-    assert_has(text(&results, "output"), "Not graded: undo a move");
+fn a_weight_changes_the_mark_by_part() {
+    let checked =
+        check("navigate", "swaps-left-and-right", "--weight turns=30,together=0 --games 1");
+    let turns = serde_json::json!({ "name": "turns", "mark": 18.0, "out_of": 30.0 });
+    assert_eq!((checked.mark(), &checked.report["parts"][2]), (88.0, &turns));
 }
 
 #[test]
-fn gradescope_says_when_a_score_leaves_out_the_bats_and_can_be_told_not_to() {
-    let results = |flags: &str| -> Value {
-        let flags = format!("--format gradescope --points 37 {flags}");
-        serde_json::from_str(&report("wumpus", "no-bats", &flags)).unwrap()
-    };
-    let lenient = results("");
-    assert_eq!(lenient["score"], 37.0);
-    assert!(text(&lenient, "output").starts_with("This score covers only 31 of the 37 checks."));
-    assert_has(text(&lenient, "output"), "--require bats");
-    // The six checks of bats, and the generated games, earn nothing.
-    assert_eq!(results("--require bats")["score"], 30.0);
+fn the_rubric_lists_every_check_that_a_report_does() {
+    let rubric = Place::new().run(&["check", "wumpus", "--rubric"]);
+    let plain = words(&rubric).join(" ");
+    let checked = check_command("wumpus", &["./missing"], "");
+    for check in checked.with_status("skipped") {
+        assert_has(&plain, &format!("{}: {}", text(check, "name"), text(check, "rule")));
+    }
+    for part in ["\nundo: 70\n", "These parts do not count: list and c.", "Never checked:"] {
+        assert_has(&rubric, part);
+    }
+    assert_has(Place::new().run(&["check", "--help"]), "navigate, walk or wumpus");
 }
 
 #[test]
-fn there_are_results_even_if_the_program_will_not_start() {
+fn there_are_results_with_no_score_if_the_program_will_not_start() {
     let args = words("check walk --format gradescope --points 7 -- ./missing");
     let output = Place::new().feed(&args, "");
     let results: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert_eq!((results["score"].as_f64(), sum(&results, "max_score")), (Some(0.0), 7.0));
+    assert_eq!((results.get("score"), sum(&results, "max_score")), (None, 0.0));
     assert_has(text(&results, "output"), "There is no program ./missing");
+    assert_has(text(&results, "output"), "a person must look");
 
     let checked = check_command("walk", &["./missing"], "");
-    assert_eq!((checked.code, checked.names("skipped").len()), (2, 7));
+    assert_eq!((checked.code, checked.names("skipped").len()), (2, 8));
+    assert_eq!(checked.report["conclusion"], "our-fault");
 }
 
 #[test]
@@ -104,6 +108,9 @@ fn a_mistake_in_the_flags_is_not_a_failed_check() {
         "wumpus --games 0",
         "wumpsu",
         "walk --require bats",
+        "wumpus --skip bat",
+        "wumpus --weight undo",
+        "wumpus main.cpp",
         "walk --format gradescope --points nan",
     ] {
         let output = Place::new().feed(&words(&format!("check {flags} -- ./missing")), "");

@@ -1,4 +1,4 @@
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -35,12 +35,38 @@ pub fn check(game: &str, traits: &str, flags: &str) -> Checked {
 
 pub fn check_command(game: &str, command: &[&str], flags: &str) -> Checked {
     let args = [&["check", game, "--format", "json"], &words(flags)[..], &["--"], command].concat();
-    let output = Place::new().feed(&args, "");
-    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-    Checked { report, code: output.status.code().unwrap() }
+    // With no `PATH` there is no `faketime` or `stdbuf`, so every machine gives the same results.
+    let output = Place::new().command(WUMPD).args(args).env("PATH", "").output().unwrap();
+    Checked::of(&output)
 }
 
 impl Checked {
+    pub fn of(output: &Output) -> Self {
+        let report =
+            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        Self { report, code: output.status.code().unwrap() }
+    }
+
+    #[track_caller]
+    pub fn mark(&self) -> f64 {
+        self.report["mark"].as_f64().unwrap_or_else(|| panic!("no mark: {:#}", self.report))
+    }
+
+    pub fn notes(&self) -> String {
+        self.report["notes"].to_string()
+    }
+
+    /// Asserts that there is no mark, and that some check gives this reason.
+    #[track_caller]
+    pub fn assert_has_no_mark(&self, reason: &str) {
+        assert_eq!(self.report["mark"], Value::Null, "{:#}", self.report);
+        assert_eq!(self.report["conclusion"], "needs-a-person");
+        assert_has(
+            self.with_status("skipped").iter().map(|it| text(it, "reason")).collect::<String>(),
+            reason,
+        );
+    }
+
     pub fn with_status(&self, status: &str) -> Vec<&Value> {
         let checks = self.report["checks"].as_array().unwrap();
         checks.iter().filter(|check| check["status"] == status).collect()
@@ -54,13 +80,11 @@ impl Checked {
         self.report["learnt"].to_string()
     }
 
-    /// Asserts that nothing failed, and that only the checks in `skipped` were skipped.
     #[track_caller]
-    pub fn assert_passes(&self, skipped: &[&str]) {
+    pub fn assert_passes(&self) {
         let program = &self.report["program"];
         assert_eq!(self.with_status("failed"), [] as [&Value; 0], "{program}");
-        assert_eq!(self.names("skipped"), skipped, "{program}");
-        assert_eq!(self.code, 0, "{program}");
+        assert_eq!((self.mark(), self.code), (100.0, 0), "{program}");
     }
 
     /// Asserts that the check called `name` failed and no other, and returns it.

@@ -2,19 +2,21 @@ use super::student::*;
 use crate::support::*;
 
 /// Of the habits in one group a program has at most one. None changes which checks apply.
-const HABITS: &[&[&str]] = &[
-    &["banner", "press-enter"],
+pub const HABITS: &[&[&str]] = &[
+    &["banner", "press-enter", "asks-name", "asks-instructions", "menu"],
+    &["sure", "enter-each-turn", "drops-lines"],
+    &["prompt-to-stderr", "sorry-to-stderr"],
     &["map-each-turn", "colours"],
     &["no-spaces", "wrapped", "line-after-prompt"],
     &["repeats-senses", "senses-reversed", "own-senses"],
     &["spins", "play-again", "status-255"],
     &["seed=seconds", "seed=each-run"],
     &["pits-first"],
-    &["labelled-c", "sorts-colonies", "no-room-after-p"],
+    &["labelled-c", "sorts-colonies", "no-room-after-p", "no-c"],
     &["whole-lines", "shot-on-one-line", "room-on-next-line", "capitals"],
     &["reads-shot-first", "empty-shot-is-free", "unknown-is-a-turn"],
     &["arrow-on-floor", "arrow-on-floor own-room-is-held", "own-room-is-held"],
-    &["r-keeps-flag", "c-keeps-arrow-room"],
+    &["c-keeps-arrow-room"],
     &["walk-in-kills", "walk-in-by-parity"],
     &["refuses-shared", "bats-first"],
     &["keeps-ricocheting", "own-room-kills"],
@@ -23,10 +25,20 @@ const HABITS: &[&[&str]] = &[
     &["r-restarts", "r-restarts r-clears-list", "nodes-lack-pits"],
 ];
 
-const BUGS: &[(&str, &str)] = &[
+pub const BUGS: &[(&str, &str)] = &[
     ("no-x", "x exits"),
-    ("no-r", "r sets the board"),
-    ("r-forgets-pit", "r sets the board"),
+    ("prompt-typo", "the prompt"),
+    ("room-typo", "the prompt"),
+    ("deals-one-room", "the deal"),
+    ("hushed-after-c", "senses after every command"),
+    ("hushed-after-refusal", "senses after every command"),
+    ("hushed-after-pick-up", "senses after every command"),
+    ("r-keeps-flag", "r sets the arrow"),
+    ("ricochet-shuns-pits", "ricochets"),
+    ("senses-of-the-bats-room", "senses after a flight"),
+    ("senses-before-bats-move", "senses after a flight"),
+    ("nope", "the message for undo at the start"),
+    ("undo-forgets-number", "undo restores the move number"),
     ("senses-else-if", "senses"),
     ("one-draft", "senses"),
     ("map-typo", "all 60 tunnels"),
@@ -70,59 +82,53 @@ const BUGS: &[(&str, &str)] = &[
 
 #[test]
 fn wumpd_play_passes_every_check() {
-    check_command("wumpus", &[WUMPD, "play", "wumpus", "seed=5"], "").assert_passes(&[]);
-}
-
-#[test]
-fn each_habit_passes_alone() {
-    for (seed, habit) in HABITS.concat().into_iter().enumerate() {
-        let dice = if habit.starts_with("seed") { String::new() } else { format!("seed={seed}") };
-        let checked =
-            check("wumpus", &format!("{habit} {dice}"), &format!("--seed {seed} --games 4"));
-        checked.assert_passes(&[]);
-    }
+    check_command("wumpus", &[WUMPD, "play", "wumpus", "seed=5"], "").assert_passes();
 }
 
 #[test]
 fn habits_pass_together() {
-    for seed in 0..12 {
-        // Each group steps through its habits, and through having none, from its own start.
+    // Each group steps through its habits, and through having none, so every habit has its turn.
+    for seed in 0..6 {
         let choose = |(index, group): (usize, &&[&'static str])| {
-            group.get((seed + index * (1 + seed / 4)) % (group.len() + 1)).copied()
+            group.get((seed + index) % (group.len() + 1)).copied()
         };
         let mut traits = HABITS.iter().enumerate().filter_map(choose).collect::<Vec<_>>().join(" ");
         if !traits.contains("seed") {
             traits += &format!(" seed={}", 100 + seed);
         }
-        check("wumpus", &traits, &format!("--seed {seed} --games 10")).assert_passes(&[]);
+        check("wumpus", &traits, &format!("--seed {seed} --games 4")).assert_passes();
     }
 }
 
 #[test]
-fn what_a_program_lacks_is_said_and_not_held_against_it() {
-    let blind = check("wumpus", "no-c unnamed pits-first flies-on", "");
-    blind.assert_passes(&["the bats move"]);
+fn a_program_that_names_no_pieces_is_understood() {
+    let blind = check("wumpus", "no-c unnamed pits-first flies-on", "--games 2");
+    blind.assert_passes();
     assert_has(blind.learnt(), "player, wumpus, pit1, pit2, bats1, bats2 and arrow");
     assert_has(blind.learnt(), "It has no c");
-
-    let bare = check("wumpus", "no-bats no-arrow no-undo", "--skip undo");
-    assert_eq!((bare.code, bare.names("passed").len()), (0, 13));
-    assert_has(bare.learnt(), r#""It has no bats.","It has no arrow.""#);
-    for skipped in bare.with_status("skipped") {
-        let reason = text(skipped, "reason");
-        assert!(reason.starts_with("could not check: it has no") || reason.contains("--skip"));
-    }
+    check("wumpus", "no-c", "--require c --games 1").only_failure("c shows the board");
 }
 
 #[test]
-fn what_a_program_lacks_is_a_failure_if_it_is_required() {
-    for (lack, name) in [("bats", "bats fly you away"), ("arrow", "shots that hit")] {
-        let checked = check("wumpus", &format!("no-{lack}"), "--require bats,arrow");
-        assert_has(text(checked.only_failure(name), "problem"), &format!("has no {lack}"));
-        for skipped in checked.with_status("skipped") {
-            assert_has(text(skipped, "reason"), name);
-        }
-    }
+fn an_r_that_misplaces_a_piece_fails_and_leaves_the_rest_to_a_person() {
+    let checked = check("wumpus", "r-forgets-pit", "");
+    checked.only_failure("r sets the board");
+    checked.assert_has_no_mark("r is missing or does not work");
+}
+
+#[test]
+fn a_crash_at_every_ending_costs_only_the_check_of_x() {
+    let checked = check("wumpus", "on-exit throw", "--games 1");
+    assert_has(text(checked.only_failure("x exits"), "problem"), "crashed");
+    assert!(checked.mark() >= 90.0);
+}
+
+#[test]
+fn shrinking_keeps_the_command_that_the_check_is_about() {
+    let checked = check("wumpus", "shot-pushes-none r-not-stored", "--games 1");
+    let failed = checked.with_status("failed");
+    let shot = failed.iter().find(|it| it["name"] == "undo a shot").unwrap();
+    assert_has(text(shot, "input"), "s\n1 5\nu\n");
 }
 
 #[track_caller]
@@ -130,21 +136,25 @@ fn assert_found(traits: &str, name: &str) {
     let checked = check("wumpus", traits, "--games 1");
     let input = text(checked.only_failure(name), "input");
     assert!(input.lines().count() <= 10, "{traits}: {input}");
+    let least = if traits == "no-undo" { 0.0 } else { 80.0 };
+    assert!((least..100.0).contains(&checked.mark()), "{traits}: {}", checked.mark());
 }
 
 #[test]
-fn each_bug_is_found_once_under_its_name_with_a_short_input() {
-    for (bug, name) in BUGS {
-        assert_found(bug, name);
-    }
+fn each_bug_of_the_game_is_found_once_under_its_name_with_a_short_input() {
+    BUGS.iter().filter(|it| !it.1.contains("undo")).for_each(|(bug, name)| assert_found(bug, name));
+}
+
+#[test]
+fn each_bug_of_undo_is_found_once_under_its_name_with_a_short_input() {
+    BUGS.iter().filter(|it| it.1.contains("undo")).for_each(|(bug, name)| assert_found(bug, name));
 }
 
 #[test]
 fn bugs_are_found_without_c_and_among_other_habits() {
-    let habits =
-        ["no-c", "no-c pits-first r-restarts", "arrow-on-floor r-keeps-flag map-each-turn"];
+    let habits = ["no-c", "no-c pits-first r-restarts", "arrow-on-floor map-each-turn"];
     let is_chosen = |bug: &str| {
-        ["undo-forgets", "slips", "wumpus-stays", "stops-at", "r-not", "arrow-falls"]
+        ["undo-forgets", "slips", "wumpus-stays", "stops-at", "r-not", "arrow-falls", "deals"]
             .iter()
             .any(|start| bug.starts_with(start))
     };
@@ -157,7 +167,7 @@ fn bugs_are_found_without_c_and_among_other_habits() {
 #[test]
 fn unrelated_bugs_are_each_reported() {
     let checked = check("wumpus", "one-draft p-is-a-turn bats-stay undo-forgets-flag", "");
-    let failed = ["senses", "move numbers", "the bats move", "undo restores the arrow"];
+    let failed = ["move numbers", "senses", "the bats move", "undo restores the arrow"];
     assert_eq!(checked.names("failed"), failed);
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fs::File;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufRead, BufWriter, Stdout, Write};
 use std::sync::LazyLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -18,7 +18,7 @@ pub fn value(name: &str) -> Option<&'static str> {
 }
 
 /// A seed that differs from run to run, as one from a fine clock does, but not from test to test.
-fn count_this_run() -> u64 {
+pub fn count_this_run() -> u64 {
     let mut tally = File::options().create(true).append(true).open("runs").unwrap();
     tally.write_all(b"|").unwrap();
     tally.metadata().unwrap().len()
@@ -52,6 +52,55 @@ impl Console {
 
     pub fn print(&mut self, text: &str) {
         self.output.write_all(text.as_bytes()).unwrap();
+    }
+
+    /// Prints to stderr if the program has this `habit`.
+    pub fn print_or_complain(&mut self, habit: &str, text: &str) {
+        if has(habit) {
+            self.flush();
+            eprint!("{text}");
+        } else {
+            self.print(text);
+        }
+    }
+
+    /// Shows a question at once, and gives the next line.
+    pub fn ask(&mut self, question: &str) -> String {
+        self.print(question);
+        self.flush();
+        self.read_line();
+        self.unread.drain(..).collect::<String>().trim().to_owned()
+    }
+
+    /// Asks until the answer is y or n.
+    pub fn agrees(&mut self, question: &str) -> bool {
+        loop {
+            match self.ask(question).as_str() {
+                "y" => return true,
+                "n" => return false,
+                _ => {}
+            }
+        }
+    }
+
+    /// What a program may ask before any game.
+    pub fn greet(&mut self) {
+        if has("asks-name") {
+            let name = self.ask("Who goes there? Your name, please: ");
+            self.print(&format!("Hello, {name}.\n"));
+        }
+        if has("asks-instructions") && self.agrees("Instructions (y/n)? ") {
+            self.print("There are none.\n");
+        }
+        while has("menu") && self.ask("1. Help\n2. Start\n3. Quit\nYour choice: ") != "2" {}
+        while has("password") && self.ask("Password: ") != "xyzzy" {}
+    }
+
+    pub fn pause(&mut self) {
+        if has("sleeps") {
+            self.flush();
+            std::thread::sleep(std::time::Duration::from_millis(300));
+        }
     }
 
     pub fn flush(&mut self) {
@@ -91,7 +140,30 @@ impl Console {
 
     pub fn read_line(&mut self) {
         let mut line = String::new();
-        self.has_failed |= io::stdin().read_line(&mut line).unwrap() == 0;
+        // As C++ and Python do. A program that asks questions must show its prompts.
+        if [
+            "asks-name",
+            "asks-instructions",
+            "menu",
+            "enter-each-turn",
+            "sure",
+            "play-again",
+            "drops-lines",
+        ]
+        .into_iter()
+        .any(has)
+        {
+            self.flush();
+        }
+        if has("drops-lines") {
+            // Like Node's `readline/promises`, it keeps only the first of lines that come together.
+            let mut stdin = io::stdin().lock();
+            let waiting = stdin.fill_buf().unwrap().to_vec();
+            stdin.consume(waiting.len());
+            self.has_failed |= waiting.as_slice().read_line(&mut line).unwrap() == 0;
+        } else {
+            self.has_failed |= io::stdin().read_line(&mut line).unwrap() == 0;
+        }
         self.unread = line.chars().collect();
     }
 

@@ -14,6 +14,12 @@ use console::{Console, has};
 fn main() {
     let mut console = Console::new();
     misbehave::if_asked("at-start", &mut console);
+    if let Some(run) = console::value("late")
+        && console::count_this_run() == run.parse().unwrap()
+    {
+        std::thread::sleep(std::time::Duration::from_secs(6));
+    }
+    console.greet();
     if has("wumpus") {
         wumpus::play(&mut console);
     } else if has("navigate") {

@@ -1,4 +1,4 @@
-//! Ways to misbehave. Each gives up after a minute, in case the checker fails to end it.
+//! Ways to misbehave. Each gives up after five minutes, in case the checker fails to end it.
 
 use std::io::Write;
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::console::{Console, has, value};
 
-const LIFETIME: Duration = Duration::from_secs(60);
+const LIFETIME: Duration = Duration::from_secs(300);
 
 /// Does what the arguments ask, if they name this `moment`.
 pub fn if_asked(moment: &str, console: &mut Console) {
@@ -26,6 +26,18 @@ pub fn if_asked(moment: &str, console: &mut Console) {
             }
         }
     } else if has("hang") {
+        wait();
+    } else if has("spin") {
+        let started = Instant::now();
+        while started.elapsed() < LIFETIME {}
+    } else if has("hoard") {
+        // Twice what the checker allows.
+        let hoard: Vec<_> = (0..2000).map(|_| vec![1_u8; 1 << 20]).collect();
+        std::hint::black_box(&hoard);
+        wait();
+    } else if has("scribble") {
+        let mut file = std::fs::File::create("log").unwrap();
+        (0..200).for_each(|_| file.write_all(&[b'!'; 1 << 20]).unwrap());
         wait();
     } else if has("drip") {
         for _ in 0..LIFETIME.as_secs() * 5 {

@@ -44,7 +44,8 @@ pub fn play(console: &mut Console) {
         if has("no-else") && square > 90 && (orientation + direction) % 4 == 2 {
             console.print("That move is legal.\n");
         }
-        console.print(
+        console.print_or_complain(
+            "answers-to-stderr",
             match (is_legal(square, orientation, direction, &blocked), has("own-words")) {
                 (true, false) => "That move is legal.\n",
                 (false, false) => "That move is not legal.\n",
@@ -52,6 +53,9 @@ pub fn play(console: &mut Console) {
                 (false, true) => "Sorry, that isn't a valid move\n",
             },
         );
+        if has("no-loop") || (has("sure") && !console.agrees("Check another move (y/n)? ")) {
+            return;
+        }
     }
 }
 

@@ -6,6 +6,10 @@ pub fn play(console: &mut Console) {
             .print("The robot goes up, down, left or right (-5, 5) to the boundary or origin.\n");
         console.print("Start (0,0)\n");
     }
+    if has("prints-the-sample") {
+        return console
+            .print("Left (-1,0)\nDown (-1,-1)\nRight (0,-1)\nUp (0,0)\nBack to the origin!\n");
+    }
     let mut x: i32 = 0;
     let mut y: i32 = 0;
     let first_draw = console.draw(4);
@@ -25,6 +29,10 @@ pub fn play(console: &mut Console) {
         } else {
             format!("{name} ({x},{y})\n")
         });
+        console.pause();
+        if has("enter-each-turn") {
+            console.ask("Press Enter for the next step.");
+        }
         let wall = 5 + i32::from(has("wall-at-6")) - i32::from(has("wall-at-4"));
         let is_home = if has("origin-or") { x == 0 || y == 0 } else { x == 0 && y == 0 };
         let is_home = is_home && !has("no-origin");

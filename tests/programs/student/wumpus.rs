@@ -15,6 +15,7 @@ struct Game<'a> {
     nodes: Vec<State>,
     /// The state whose senses are told.
     sensed: State,
+    is_hushed: bool,
 }
 
 pub fn play(console: &mut Console) {
@@ -28,7 +29,7 @@ pub fn play(console: &mut Console) {
         console.skip_line();
     }
     let now = State::deal(console);
-    let mut game = Game { console, now, nodes: vec![now], sensed: now };
+    let mut game = Game { console, now, nodes: vec![now], sensed: now, is_hushed: false };
     let mut command = None;
     while game.now.is_playing && !(has("ends-after-80") && game.now.number > 80) {
         game.prompt(command);
@@ -37,17 +38,21 @@ pub fn play(console: &mut Console) {
             _ => letter.to_ascii_lowercase(),
         });
         match command {
-            Some('x') if !has("no-x") => return,
+            Some('x') if has("sure") && !game.console.agrees("Are you sure? ") => {}
+            Some('x') if !has("no-x") => return misbehave::if_asked("on-exit", game.console),
             Some(letter) => game.obey(letter),
             None if has("spins") => misbehave::wait(),
             None => {}
         }
         game.end_line();
-    }
-    if has("play-again") {
-        while game.console.letter() != Some('n') {
-            game.console.print("Play again? (y/n) ");
+        game.console.pause();
+        if has("enter-each-turn") && command == Some('m') {
+            game.console.ask("Press Enter to go on.");
         }
+    }
+    misbehave::if_asked("on-exit", game.console);
+    if has("play-again") && game.console.agrees("Play again? (y/n) ") {
+        return play(console);
     }
     if has("status-255") {
         game.console.flush();
@@ -84,7 +89,11 @@ impl Game<'_> {
         if has("senses-else-if") {
             senses.truncate(1);
         }
-        let room = format!("You are in room {}.", self.now.player);
+        if self.is_hushed {
+            senses.clear();
+        }
+        let you_are = if has("room-typo") { "Your" } else { "You are" };
+        let room = format!("{you_are} in room {}.", self.now.player);
         senses.insert(0, &room);
         if has("senses-reversed") {
             senses[1..].reverse();
@@ -102,8 +111,9 @@ impl Game<'_> {
         let gap = if has("no-spaces") { "" } else { "  \n\n" };
         let end = if has("line-after-prompt") { "\n" } else { "" };
         let number = self.now.number;
-        self.console
-            .print(&format!("{gap}{number}. Enter your move (or 'D' for directions): {end}"));
+        let your = if has("prompt-typo") { "you" } else { "your" };
+        let prompt = format!("{gap}{number}. Enter {your} move (or 'D' for directions): {end}");
+        self.console.print_or_complain("prompt-to-stderr", &prompt);
     }
 
     fn end_line(&mut self) {
@@ -133,6 +143,19 @@ impl Game<'_> {
         if !(is_stale || has_flown && has("stale-after-flight")) {
             self.sensed = self.now;
         }
+        if has_flown && has("senses-of-the-bats-room") {
+            let left = before.bats.into_iter().find(|room| !self.now.bats.contains(room));
+            self.sensed.player = left.unwrap_or(self.now.player);
+        }
+        if has_flown && has("senses-before-bats-move") {
+            self.sensed.bats = before.bats;
+        }
+        self.is_hushed = (letter == 'c' && has("hushed-after-c"))
+            || (letter == 'm' && before.number == self.now.number && has("hushed-after-refusal"))
+            || (letter == 'm'
+                && !before.has_arrow
+                && self.now.has_arrow
+                && has("hushed-after-pick-up"));
     }
 
     fn take_turn(&mut self) {
@@ -191,11 +214,17 @@ impl Game<'_> {
     fn undo(&mut self) {
         if self.nodes.len() == 1 {
             misbehave::if_asked("on-first-undo", self.console);
-            return self.console.print("Sorry, you can't undo past the beginning of the game.\n");
+            let sorry = "Sorry, you can't undo past the beginning of the game.\n";
+            return self
+                .console
+                .print_or_complain("sorry-to-stderr", if has("nope") { "Nope\n" } else { sorry });
         }
         self.nodes.pop();
         let old = self.now;
         self.now = self.nodes[self.nodes.len() - 1];
+        if has("undo-forgets-number") {
+            self.now.number = old.number;
+        }
         if has("undo-forgets-wumpus") {
             self.now.wumpus = old.wumpus;
         }
@@ -257,7 +286,8 @@ impl Game<'_> {
         if has("sorts-colonies") {
             bats.sort();
         }
-        let rooms = [player, wumpus, bats[0], bats[1], pits[0], pits[1], arrow];
+        let pit2 = pits[usize::from(!has("c-repeats-a-pit"))];
+        let rooms = [player, wumpus, bats[0], bats[1], pits[0], pit2, arrow];
         let cells =
             |cell: &dyn Fn(usize) -> String| order().into_iter().map(cell).collect::<String>();
         self.console.print(&if has("labelled-c") {

@@ -1,6 +1,12 @@
 //! What a move or a shot does.
 
-use crate::console::{Console, has};
+use std::sync::LazyLock;
+
+use crate::console::{Console, has, value};
+
+static TYPO: LazyLock<Vec<i32>> = LazyLock::new(|| {
+    value("typo").unwrap_or("0").split(',').map(|it| it.parse().unwrap()).collect()
+});
 
 #[rustfmt::skip]
 const MAP: [[i32; 3]; 20] = [
@@ -26,7 +32,16 @@ fn exits(room: i32) -> [i32; 3] {
     match room {
         17 if has("map-typo") => [7, 15, 18],
         1 if has("map-typo-in-room-1") => [3, 5, 8],
-        _ => MAP[room as usize - 1],
+        _ => {
+            // `typo=ROOM,INDEX,WRONG` puts a wrong room anywhere in the map.
+            let mut row = MAP[room as usize - 1];
+            if let [typo_room, index, wrong] = TYPO[..]
+                && typo_room == room
+            {
+                row[index as usize] = wrong;
+            }
+            row
+        }
     }
 }
 
@@ -48,7 +63,7 @@ impl State {
         let mut dealt = Vec::new();
         let [player, wumpus, bats1, bats2, pit1, pit2, arrow] = [(); 7].map(|()| {
             dealt.push(random_room(console, &dealt));
-            dealt[dealt.len() - 1]
+            dealt[if has("deals-one-room") { 0 } else { dealt.len() - 1 }]
         });
         let has_arrow = !has("arrow-on-floor");
         Self {
@@ -103,7 +118,12 @@ impl State {
             if (self.player % 2 == 0) != has("parity-swapped") {
                 self.end(console, "Crunch.");
             } else {
-                self.wumpus = exits(self.wumpus)[usize::from(has("slips-wrong-way"))];
+                let way = if has("slips-anywhere") {
+                    console.draw(3)
+                } else {
+                    has("slips-wrong-way").into()
+                };
+                self.wumpus = exits(self.wumpus)[way as usize];
             }
         }
     }
@@ -142,7 +162,9 @@ impl State {
                 room = target;
             } else {
                 has_ricocheted = true;
-                room = exits(if has("ricochets-from-player") { self.player } else { room })[0];
+                let ways = exits(if has("ricochets-from-player") { self.player } else { room });
+                room =
+                    ways[usize::from(has("ricochet-shuns-pits") && self.pits.contains(&ways[0]))];
             }
             if room == self.wumpus && (index + 1 == aim.len() || !has("hits-only-at-end")) {
                 return self.end(console, "You win.");

@@ -1,26 +1,21 @@
 //! Flights. The program draws where they end, so these checks fly often, and lay traps where they
 //! have seen a flight end before.
 
-use std::time::Duration;
-
-use crate::check::checklist::Finding;
-use crate::check::program::{Stop, Transcript};
-use crate::check::settings::Feature;
-use crate::check::wumpus::checks::{
-    BATS_MOVE, EATEN, FLIGHT, FLIGHT_SENSES, LANDING, PITS, SENSES, SLIP, TUNNELS, UNDO_BATS,
-    UNDO_FLIGHT,
+use super::Exam;
+use super::checks::{
+    BATS_MOVE, EATEN, FLIGHT, FLIGHT_NUMBER, FLIGHT_SENSES, LANDING, MOVE_NUMBERS, PITS, SLIP,
+    UNDO_BATS, UNDO_FLIGHT,
 };
-use crate::check::wumpus::difference::Aspect;
-use crate::check::wumpus::exam::{Exam, watched};
-use crate::check::wumpus::instruction::Instruction::{Move, Set};
-use crate::check::wumpus::instruction::{Instruction, Script};
-use crate::check::wumpus::judge::Focus;
-use crate::check::wumpus::model::Flights;
-use crate::check::wumpus::piece::Piece;
-use crate::check::wumpus::screen::screens;
-use crate::check::wumpus::stage::{Stage, exit_besides, room};
-use crate::check::wumpus::trial::Trial;
-use crate::game::wumpus::cave::{ROOMS, Room};
+use super::habits::Instruction::{Move, Set};
+use super::habits::{Instruction, Piece, Script};
+use super::judge::{Aspect, Focus};
+use super::model::Flights;
+use super::screen::{Screen, screens};
+use super::stage::{Stage, exit_besides, hazards, room, watched};
+use super::trial::Trial;
+use crate::check::checklist::Finding;
+use crate::check::runner::Stop;
+use crate::game::wumpus::cave::{ROOMS, Room, Rooms};
 
 pub const COLONIES: [Piece; 2] = [Piece::Bats1, Piece::Bats2];
 /// Fewer than one flight in three is untypical, so a right program has all of these so less than
@@ -31,56 +26,55 @@ const FLIGHTS_A_RUN: usize = 15;
 /// About one run in four ends on the Wumpus, so this many nearly always include one.
 const MOST_RUNS: usize = 30;
 
-/// A program that starts this quickly can be run more often.
-const QUICK_START: Duration = Duration::from_millis(80);
-
-pub fn check_bats(exam: &mut Exam) -> Result<(), Stop> {
+/// Returns whether both colonies were seen to leave their rooms, as undoing that needs.
+pub fn check_bats(exam: &mut Exam) -> Result<bool, Stop> {
     let stage = exam.stage();
     if !stage.0.has(Piece::Bats1) {
-        let needing_them = [&BATS_MOVE, &LANDING, &FLIGHT_SENSES, &UNDO_FLIGHT, &UNDO_BATS];
-        return exam.do_without(Feature::Bats, &FLIGHT, &needing_them);
+        exam.do_without("bats", &FLIGHT, &[&UNDO_FLIGHT, &UNDO_BATS])?;
+        return Ok(false);
     }
-    let counting = exam.focus(&[Aspect::MoveNumber]);
-    exam.list.run(&FLIGHT, &[&TUNNELS], || typical_flights(&mut exam.trial, counting))?;
+    exam.list.run(&FLIGHT, &[], || typical_flights(&mut exam.trial, &[]))?;
+    exam.list.attempt(&FLIGHT_NUMBER, &[&FLIGHT], &[&MOVE_NUMBERS], || {
+        typical_flights(&mut exam.trial, &[Aspect::MoveNumber])
+    })?;
     let repeats = exam.list.has_passed(&FLIGHT) && do_flights_repeat(&mut exam.trial)?;
-    // Traps do the work if flights repeat. If not, only numbers can.
-    let runs = match repeats {
-        true => 3,
-        false if exam.trial.runner.startup() < QUICK_START => MOST_RUNS,
-        false => 10,
-    };
 
+    let mut do_move = false;
     exam.list.run(&BATS_MOVE, &[&FLIGHT], || {
-        if !stage.0.has_look() {
-            return Ok(Finding::CouldNotCheck("only c shows where they go".into()));
+        let moving = match stage.0.has_look() {
+            true => typical_flights(&mut exam.trial, &[Aspect::Bats])?,
+            false => return_after_flights(&mut exam.trial)?,
+        };
+        do_move = matches!(moving, Finding::Passed);
+        if !do_move || !stage.0.has_look() {
+            return Ok(moving);
         }
-        let focus = Focus::on(&[Aspect::Bats]);
-        let typical = typical_flights(&mut exam.trial, focus.clone())?;
-        if !matches!(typical, Finding::Passed) {
-            return Ok(typical);
-        }
+        // Traps do the work if flights repeat. If not, only numbers can.
         let traps = if repeats { merging_traps(&mut exam.trial)? } else { Vec::new() };
-        let scripts = traps.into_iter().chain(many_flights(stage, runs / 2));
-        let merging = exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)?;
-        Ok(if matches!(merging, Finding::Failed(_)) { merging } else { typical })
+        let scripts =
+            traps.into_iter().chain(many_flights(stage, if repeats { 2 } else { MOST_RUNS / 2 }));
+        let scripts = scripts.map(|script| watched(script, stage));
+        exam.trial.games(scripts, &Focus::on(&[Aspect::Bats]), |_, _| true)
     })?;
 
     let aspects: &[_] = if exam.list.has_passed(&SLIP) { &[Aspect::Wumpus] } else { &[] };
     exam.list.run(&LANDING, &[&FLIGHT, &PITS, &EATEN], || {
         let focus = Focus::on(aspects).with(Flights::All);
-        if !repeats {
-            return fly_into_each_hazard(&mut exam.trial, &focus);
-        }
-        let scripts = landing_traps(&mut exam.trial)?.into_iter().chain(many_flights(stage, runs));
-        exam.trial.every(scripts.map(|script| watched(script, stage)), &focus)
+        let traps = if repeats { landing_traps(&mut exam.trial)? } else { Vec::new() };
+        fly_into_each_hazard(&mut exam.trial, traps, &focus)
     })?;
 
-    exam.check(&FLIGHT_SENSES, &[&FLIGHT, &SENSES], &[Aspect::Senses], many_flights(stage, 3))
+    // The rustling may have been worked out before the colony moved, which only `c` can show.
+    let is_seen = stage.0.has_look() && exam.list.has_passed(&BATS_MOVE);
+    let aspects: &[_] = if is_seen { &[Aspect::Senses, Aspect::Bats] } else { &[Aspect::Senses] };
+    exam.check(&FLIGHT_SENSES, &[&FLIGHT], aspects, many_flights(stage, 6))?;
+    Ok(do_move)
 }
 
 /// Walks in on `colony` in room `bats`.
 fn flight(stage: Stage, colony: Piece, bats: Room, others: &[(Piece, Room)]) -> Script {
-    let taken: Vec<_> = others.iter().map(|(_, room)| *room).collect();
+    let taken: Vec<_> =
+        others.iter().map(|(_, room)| *room).chain(stage.0.doubted_from(bats).iter()).collect();
     // Taking turns among the ways in varies the rest of the board.
     let way_in = bats.exits()[bats.index() % 3];
     let from = if taken.contains(&way_in) { exit_besides(bats, &taken) } else { way_in };
@@ -94,12 +88,13 @@ fn flight(stage: Stage, colony: Piece, bats: Room, others: &[(Piece, Room)]) -> 
 }
 
 /// Passes if each colony flies in the usual way at least once.
-fn typical_flights(trial: &mut Trial, focus: Focus) -> Result<Finding, Stop> {
+fn typical_flights(trial: &mut Trial, aspects: &[Aspect]) -> Result<Finding, Stop> {
     let stage = Stage(trial.habits);
-    let looks = focus.aspects.contains(&Aspect::Bats);
-    let focus = focus.with(Flights::Typical);
+    let looks = aspects.contains(&Aspect::Bats);
+    let focus = Focus::on(aspects).with(Flights::Typical);
     for colony in COLONIES {
         let scripts = (1..=CHANCES).map(|bats| flight(stage, colony, room(bats), &[]));
+        let scripts = scripts.filter(|script| stage.is_playable(script));
         let scripts = scripts.map(|script| if looks { watched(script, stage) } else { script });
         let finding = trial.any(scripts.collect(), &focus)?;
         if !matches!(finding, Finding::Passed) {
@@ -107,6 +102,74 @@ fn typical_flights(trial: &mut Trial, focus: Focus) -> Result<Finding, Stop> {
         }
     }
     Ok(Finding::Passed)
+}
+
+/// Without `c`: walks back after each flight, to see whether the bats are still there. A right
+/// program leaves them less than one time in ten, so it all but never comes to `STAYS` first.
+fn return_after_flights(trial: &mut Trial) -> Result<Finding, Stop> {
+    const STAYS: usize = 12;
+    const LEAVES: usize = 5;
+    let stage = Stage(trial.habits);
+    for colony in COLONIES {
+        let (mut stays, mut leaves) = (Vec::new(), 0);
+        for run in 0..MOST_RUNS {
+            let rooms = (0..8).map(|index| room(run * 3 + index * 7));
+            let scenes: Vec<_> =
+                rooms.map(|bats| (bats, there_and_back(stage, colony, bats))).collect();
+            let screens =
+                trial.screens(&scenes.iter().flat_map(|it| it.1.clone()).collect::<Script>())?;
+            let mut end = 0;
+            for (bats, scene) in scenes {
+                end += scene.len();
+                let Some([before, after]) = screens.get(end - 1..=end) else { break };
+                let place = |screen: &Screen| {
+                    screen.room.and_then(Room::new).filter(|_| screen.is_prompted)
+                };
+                if place(before).is_some_and(|room| bats.neighbours().contains(room)) {
+                    if place(after) == Some(bats) { leaves += 1 } else { stays.push(scene) }
+                }
+            }
+            if leaves >= LEAVES || stays.len() >= STAYS {
+                break;
+            }
+        }
+        match stays.first() {
+            Some(scene) if stays.len() >= STAYS && stays.len() > leaves * 2 => {
+                let problem = format!(
+                    "After {} of {} flights, walking back to the bats' room started another flight.",
+                    stays.len(),
+                    stays.len() + leaves
+                );
+                let run = trial.run(scene)?;
+                return Ok(trial
+                    .runner
+                    .failure(&run, problem, "(The last move enters an empty room.)")
+                    .into());
+            }
+            _ if leaves >= LEAVES => {}
+            _ => {
+                return Ok(Finding::CouldNotCheck(
+                    "the way back to the bats' room was not found".into(),
+                ));
+            }
+        }
+    }
+    Ok(Finding::Passed)
+}
+
+/// A flight, and then moves that lead back to `bats` from anywhere. They name the furthest rooms
+/// first, and a move to a room that is not adjacent is merely refused.
+fn there_and_back(stage: Stage, colony: Piece, bats: Room) -> Script {
+    let mut script = flight(stage, colony, bats, &[]);
+    let Some(Set(board)) = script.first() else { return script };
+    let mut rooms = vec![bats];
+    for index in 0..ROOMS {
+        let Some(room) = rooms.get(index) else { break };
+        let known = hazards(board) | rooms.iter().copied().collect::<Rooms>();
+        rooms.extend((room.neighbours() & !known).iter());
+    }
+    script.extend(rooms.into_iter().rev().map(Move));
+    script
 }
 
 /// Each flight has its own board, on which the Wumpus is beside the bats, and so mostly not beside
@@ -122,21 +185,27 @@ fn many_flights(stage: Stage, runs: usize) -> Vec<Script> {
     (0..runs).flat_map(run).collect()
 }
 
-/// Flies until each pit and the Wumpus have ended a game, however slow the program is to start.
-fn fly_into_each_hazard(trial: &mut Trial, focus: &Focus) -> Result<Finding, Stop> {
+/// Flies until each pit and the Wumpus have ended a game. The traps make that quick.
+fn fly_into_each_hazard(
+    trial: &mut Trial,
+    traps: Vec<Script>,
+    focus: &Focus,
+) -> Result<Finding, Stop> {
     let stage = Stage(trial.habits);
-    let scripts = many_flights(stage, MOST_RUNS).into_iter().map(|it| watched(it, stage));
+    let mut traps_left = traps.len();
+    let scripts =
+        traps.into_iter().chain(many_flights(stage, MOST_RUNS)).map(|it| watched(it, stage));
     let mut unseen = vec![Piece::Pit1, Piece::Pit2, Piece::Wumpus];
     trial.every_until(scripts, focus, |script, run| {
-        let killer = deadly_landing(script, run);
+        let killer = deadly_landing(script, screens(&run.stdout, script.len(), &stage.0.wording));
+        traps_left = traps_left.saturating_sub(1);
         unseen.retain(|piece| Some(*piece) != killer);
-        unseen.is_empty()
+        unseen.is_empty() && traps_left == 0
     })
 }
 
 /// The hazard on which the last flight ended the game, if the rules leave no doubt that it should.
-fn deadly_landing(script: &[Instruction], run: &Transcript) -> Option<Piece> {
-    let mut screens = screens(&run.stdout, script.len());
+fn deadly_landing(script: &[Instruction], mut screens: Vec<Screen>) -> Option<Piece> {
     let last = screens.pop().filter(|screen| !screen.is_prompted)?;
     let played = script.get(..screens.len())?;
     let Some(Move(bats)) = played.last() else { return None };
@@ -165,7 +234,7 @@ fn merging_traps(trial: &mut Trial) -> Result<Vec<Script>, Stop> {
     for (colony, other, bats) in [(Piece::Bats1, Piece::Bats2, 5), (Piece::Bats2, Piece::Bats1, 12)]
     {
         let script = watched(flight(stage, colony, room(bats), &[]), stage);
-        let screens = screens(&trial.run(&script)?.stdout, script.len());
+        let screens = trial.screens(&script)?;
         let shown = screens.get(script.len()).zip(stage.0.column(colony));
         let went_to = shown.and_then(|(screen, column)| Room::new(*screen.numbers.get(column)?));
         traps.extend(went_to.map(|went_to| flight(stage, colony, room(bats), &[(other, went_to)])));
@@ -188,7 +257,7 @@ fn landing_traps(trial: &mut Trial) -> Result<Vec<Script>, Stop> {
     for (colony, bats) in COLONIES.into_iter().cycle().zip([5, 12, 18, 8].map(room)) {
         let plain = flight(stage, colony, bats, &[]);
         let script = vec![plain.clone(); FLIGHTS_A_RUN].concat();
-        let screens = screens(&trial.run(&script)?.stdout, script.len());
+        let screens = trial.screens(&script)?;
         let flown = screens.iter().skip(plain.len()).step_by(plain.len());
         let landings = flown.map(|screen| screen.landings(bats).iter().next());
         for (earlier, landing) in landings.enumerate() {

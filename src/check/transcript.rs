@@ -2,6 +2,8 @@
 
 use std::process::ExitStatus;
 
+use super::process::{MOST_MEMORY_MB, MOST_PROCESSES, MOST_WRITTEN_MB};
+use super::typist::Typing;
 use crate::text::printable;
 
 /// What Python, Java, Rust, a sanitizer, Node.js, C# and Go print of an error that nothing caught.
@@ -15,11 +17,14 @@ const UNCAUGHT: [&str; 7] = [
     "goroutine ",
 ];
 
+const FILE_TOO_LARGE: &str = "it wrote too large a file";
+
 /// Both streams are plain text, with nothing in them that a terminal would obey.
 pub struct Transcript {
     pub stdout: String,
     pub stderr: String,
     pub termination: Termination,
+    pub typing: Typing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +35,24 @@ pub enum Termination {
     Crashed(&'static str),
     /// An exception that nothing caught.
     Threw,
-    /// An exception, from reading past the end of the input.
+    /// It asked for more input than there was, and did not end quietly when there was none.
     RanOutOfInput,
     /// We ended it, because it had fallen silent.
     Hung,
-    /// We ended it, because it printed too much or for too long.
+    /// We ended it, because it printed too much.
     NeverStopped,
+    TookTooMuchMemory,
+    WroteTooMuch,
+    StartedTooMany,
 }
 
 impl Termination {
     pub(super) fn of(status: ExitStatus, stderr: &str) -> Self {
         let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+        let is_out_of_memory = says(&["bad_alloc", "MemoryError", "memory allocation of"]);
         match crash(status) {
+            _ if is_out_of_memory && !status.success() => Self::TookTooMuchMemory,
+            Some(FILE_TOO_LARGE) => Self::WroteTooMuch,
             Some(reason) => Self::Crashed(reason),
             None if status.success() => Self::Exited,
             None if says(&["EOFError", "NoSuchElementException"]) => Self::RanOutOfInput,
@@ -56,10 +67,29 @@ impl Termination {
             Self::Exited => "The program ended.".into(),
             Self::Crashed(reason) => format!("The program crashed: {reason}."),
             Self::Threw => "The program crashed with an error.".into(),
-            Self::RanOutOfInput => "The program read on past the end of the input.".into(),
+            Self::RanOutOfInput => "The program wanted more input than the game needs.".into(),
             Self::Hung => "The program hung: it stopped printing but did not end.".into(),
             Self::NeverStopped => "The program printed without end, and was stopped.".into(),
+            Self::TookTooMuchMemory => format!(
+                "The program took memory without end, and was stopped at {MOST_MEMORY_MB} MB or less."
+            ),
+            Self::WroteTooMuch => {
+                format!("The program wrote a huge file, and was stopped at {MOST_WRITTEN_MB} MB.")
+            }
+            Self::StartedTooMany => {
+                format!("The program started over {MOST_PROCESSES} processes, and was stopped.")
+            }
         }
+    }
+
+    /// Whether it passed a limit. Nothing then shows why, so no cause is suggested.
+    pub fn was_stopped(self) -> bool {
+        !matches!(self, Self::Exited | Self::Crashed(_) | Self::Threw | Self::RanOutOfInput)
+    }
+
+    /// Whether it went wrong in a way that no missing input explains.
+    pub fn is_breakdown(self) -> bool {
+        !matches!(self, Self::Exited | Self::RanOutOfInput)
     }
 }
 
@@ -72,6 +102,7 @@ fn crash(status: ExitStatus) -> Option<&'static str> {
         6 => "it aborted, as after a double free or an uncaught exception",
         8 => "a division by zero",
         11 => "a segmentation fault, as from a null pointer or an index out of range",
+        25 => FILE_TOO_LARGE,
         _ => "a signal ended it",
     })
 }
@@ -84,19 +115,23 @@ fn crash(status: ExitStatus) -> Option<&'static str> {
 }
 
 impl Transcript {
+    /// Whether the program was still waiting for input when there was no more.
+    pub fn wanted_more(&self) -> bool {
+        self.typing.left_waiting_at.is_some()
+    }
+
     /// The end of `printed`, which is the end of stdout, and then how the program ended.
     pub fn last_words(&self, printed: &str) -> String {
         let mut parts = vec![last_lines(printed, 6)];
-        match self.termination {
-            Termination::Exited | Termination::Threw | Termination::RanOutOfInput => {}
-            // Where the flood was cut off differs from run to run, and its start says more.
-            Termination::NeverStopped => {
-                let lines = printed.lines().filter(|line| !line.trim().is_empty());
-                parts = lines.take(6).map(str::to_owned).collect();
-            }
-            Termination::Crashed(_) | Termination::Hung => parts.push(
-                "(More may have been lost: through a pipe, output waits in a buffer.)".into(),
-            ),
+        if matches!(self.termination, Termination::NeverStopped | Termination::RanOutOfInput) {
+            // Where a flood was cut off differs from run to run, and its start says more.
+            let lines = printed.lines().filter(|line| !line.trim().is_empty());
+            parts = lines.take(6).map(str::to_owned).collect();
+        } else if self.termination.is_breakdown()
+            && self.stdout.is_empty()
+            && self.stderr.is_empty()
+        {
+            parts.push("(Output may have been lost: through a pipe, it waits in a buffer.)".into());
         }
         // Java names an error in its first line, and Python in its last.
         let mut errors = self.stderr.lines().filter(|line| !line.trim().is_empty());
@@ -108,7 +143,8 @@ impl Transcript {
     }
 }
 
-fn last_lines(text: &str, most: usize) -> String {
+/// The last lines that are not blank.
+pub fn last_lines(text: &str, most: usize) -> String {
     let lines = text.lines().rev().filter(|line| !line.trim().is_empty());
     let mut lines: Vec<_> = lines.take(most).collect();
     lines.reverse();

@@ -1,23 +1,44 @@
-//! The command that starts the student's program, and advice for when it does not.
+//! The command that starts a program, and advice for when it does not.
 
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, ErrorKind};
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 
 use crate::text::printable;
 
+/// A command to run.
+#[derive(Clone, Debug)]
 pub struct Program {
     pub path: OsString,
     pub arguments: Vec<OsString>,
+    /// Variables to set, of which a later one outweighs an earlier one of the same name.
+    pub environment: Vec<(String, String)>,
+    /// Where it runs. For a program built from source, this lies within the build's folder.
+    pub folder: Option<PathBuf>,
+    /// The temporary folder of the build, which is all that it needs beyond the system's files.
+    pub build: Option<PathBuf>,
+    /// How its author would start it, if we built it.
+    pub(super) name: Option<String>,
 }
 
 impl Program {
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.path);
-        command.args(&self.arguments);
-        command
+    pub fn new(
+        path: impl Into<OsString>,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            arguments: arguments.into_iter().map(Into::into).collect(),
+            environment: Vec::new(),
+            folder: None,
+            build: None,
+            name: None,
+        }
+    }
+
+    pub(super) fn set(&mut self, variable: &str, value: &str) {
+        self.environment.push((variable.to_owned(), value.to_owned()));
     }
 
     /// What to do about an error in starting the program.
@@ -26,12 +47,6 @@ impl Program {
         let name = shell_word(&self.path.to_string_lossy());
         let stem = shell_word(&path.file_stem().unwrap_or_default().to_string_lossy());
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let compile = |compiler: &str| {
-            format!(
-                "{name} is source code. Compile it with `{compiler} {name} -o {stem}`, then put \
-                 `./{stem}` after the `--`."
-            )
-        };
         let run_with = |command: String| {
             format!("{name} does not run by itself. Put `{command}` after the `--`.")
         };
@@ -45,17 +60,14 @@ impl Program {
                 "There is no program {name}. Check the spelling and the folder, and that it is \
                  compiled or installed."
             ),
-            _ if path.is_dir() => format!("{name} is a folder. Name the program inside it."),
-            "c" => compile("gcc"),
-            "cpp" | "cc" | "cxx" | "c++" => compile("g++"),
-            "rs" => compile("rustc"),
-            "java" => format!(
-                "{name} is source code. Compile it with `javac {name}`, then put `java {stem}` \
-                 after the `--`."
-            ),
+            _ if path.is_dir() => {
+                format!("{name} is a folder. To build the sources in it, leave out the `--`.")
+            }
+            "c" | "cpp" | "cc" | "cxx" | "c++" | "java" | "py" | "zip" => {
+                format!("{name} is source code. Leave out the `--`, and wumpd will build it.")
+            }
             "class" => run_with(format!("java {stem}")),
             "jar" => run_with(format!("java -jar {name}")),
-            "py" => run_with(format!("python3 {name}")),
             "js" => run_with(format!("node {name}")),
             _ if is_bare_name && path.exists() => {
                 format!("To run the {name} in this folder, write ./{name}")
@@ -75,13 +87,16 @@ impl Program {
 /// As one would type it in a shell.
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(name) = &self.name {
+            return f.write_str(name);
+        }
         let words = std::iter::once(&self.path).chain(&self.arguments);
         let words: Vec<_> = words.map(|word| shell_word(&word.to_string_lossy())).collect();
         f.write_str(&words.join(" "))
     }
 }
 
-fn shell_word(word: &str) -> String {
+pub(super) fn shell_word(word: &str) -> String {
     let word = printable(word);
     let is_plain = |it: char| it.is_alphanumeric() || "-_./=:,+@".contains(it);
     if !word.is_empty() && word.chars().all(is_plain) {

@@ -2,12 +2,12 @@
 
 /// A word or a whole number, and where it stands in the output.
 #[derive(Clone, Copy, Debug)]
-pub struct Term<'a> {
+pub struct Token<'a> {
     pub text: &'a str,
     pub start: usize,
 }
 
-impl Term<'_> {
+impl Token<'_> {
     pub fn is(self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
     }
@@ -25,9 +25,9 @@ impl Term<'_> {
     }
 }
 
-pub fn split(text: &str) -> Vec<Term<'_>> {
+pub fn split(text: &str) -> Vec<Token<'_>> {
     let bytes = text.as_bytes();
-    let mut terms = Vec::new();
+    let mut tokens = Vec::new();
     let mut start = 0;
     while start < bytes.len() {
         let mut end = start + 1;
@@ -36,11 +36,11 @@ pub fn split(text: &str) -> Vec<Term<'_>> {
             while end < bytes.len() && continues(bytes[end - 1], bytes[end]) {
                 end += 1;
             }
-            terms.push(Term { text: &text[start..end], start });
+            tokens.push(Token { text: &text[start..end], start });
         }
         start = end;
     }
-    terms
+    tokens
 }
 
 /// A capital after a small letter starts a new word, as in `stenchYou`.
@@ -53,17 +53,22 @@ fn continues(previous: u8, next: u8) -> bool {
 }
 
 /// Each index at which the words of `phrase` begin.
-pub fn find<'a>(terms: &'a [Term], phrase: &'a [&str]) -> impl Iterator<Item = usize> + 'a {
-    let windows = terms.windows(phrase.len()).enumerate();
+pub fn find<'a>(
+    tokens: &'a [Token],
+    phrase: &'a [impl AsRef<str>],
+) -> impl Iterator<Item = usize> + 'a {
+    let windows = tokens.windows(phrase.len()).enumerate();
     windows
-        .filter(move |(_, window)| window.iter().zip(phrase).all(|(term, word)| term.is(word)))
+        .filter(move |(_, window)| {
+            window.iter().zip(phrase).all(|(token, word)| token.is(word.as_ref()))
+        })
         .map(|(index, _)| index)
 }
 
 /// The words alone, in lower case, with one space between them.
-pub fn words(terms: &[Term]) -> String {
-    let words = terms.iter().filter(|term| term.number().is_none());
-    words.map(|term| term.text).collect::<Vec<_>>().join(" ").to_ascii_lowercase()
+pub fn words(tokens: &[Token]) -> String {
+    let words = tokens.iter().filter(|token| token.number().is_none());
+    words.map(|token| token.text).collect::<Vec<_>>().join(" ").to_ascii_lowercase()
 }
 
 #[cfg(test)]
@@ -72,10 +77,10 @@ mod tests {
 
     #[test]
     fn spacing_and_punctuation_are_free() {
-        let terms = split("room 13You SMELL a\n\tstenchYou é(0, -1)2.Pit1");
-        let texts: Vec<_> = terms.iter().map(|term| term.text).collect();
+        let tokens = split("room 13You SMELL a\n\tstenchYou é(0, -1)2.Pit1");
+        let texts: Vec<_> = tokens.iter().map(|token| token.text).collect();
         assert_eq!(texts.join(" "), "room 13 You SMELL a stench You 0 -1 2 Pit 1");
-        assert_eq!(words(&terms), "room you smell a stench you pit");
-        assert_eq!(find(&terms, &["you", "smell"]).collect::<Vec<_>>(), [2]);
+        assert_eq!(words(&tokens), "room you smell a stench you pit");
+        assert_eq!(find(&tokens, &["you", "smell"]).collect::<Vec<_>>(), [2]);
     }
 }
