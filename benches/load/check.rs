@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 const ROUNDS: usize = 3;
@@ -12,41 +12,25 @@ const ROUNDS: usize = 3;
 pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
-    let source = |name: &str| format!("{PROGRAMS}/{name}");
-    compile(folder, &["g++", &source("wumpus.cpp"), "-o", "right"])?;
-    compile(folder, &["g++", "-DBUG", &source("wumpus.cpp"), "-o", "wrong"])?;
-    compile(folder, &["gcc", &source("walk.c"), "-o", "walk"])?;
-    compile(folder, &["javac", "-d", ".", &source("Wumpus.java")])?;
-    let python = source("wumpus.py");
-
-    println!("wumpd check                  seconds  (lowest to highest)  aim");
-    let cases: [(&str, &str, &[&str], i32, u32); 6] = [
-        ("wumpus, right, C++", "wumpus", &["./right"], 0, 3),
-        ("wumpus, wrong, C++", "wumpus", &["./wrong"], 1, 10),
-        ("wumpus, right, Python", "wumpus", &["python3", &python], 0, 30),
-        ("wumpus, wrong, Python", "wumpus", &["python3", &python, "bug"], 1, 30),
-        ("wumpus, right, Java", "wumpus", &["java", "Wumpus"], 0, 30),
-        ("walk, C", "walk", &["./walk"], 0, 15),
-    ];
-    for (title, game, program, code, aim) in cases {
-        time(title, check(folder, game, program), code, aim)?;
+    for name in ["wumpus.cpp", "wumpus.py", "Wumpus.java", "walk.c"] {
+        std::fs::copy(Path::new(PROGRAMS).join(name), folder.join(name))?;
     }
-    let mut waiting = check(folder, "walk", &["./walk"]);
-    waiting.env("PATH", "");
-    time("walk, C, without faketime", waiting, 0, 15)
-}
+    let right = std::fs::read_to_string(folder.join("wumpus.cpp"))?;
+    std::fs::write(folder.join("wrong.cpp"), format!("#define BUG\n{right}"))?;
 
-fn compile(folder: &Path, command: &[&str]) -> Result<()> {
-    let status = Command::new(command[0]).args(&command[1..]).current_dir(folder).status();
-    let status = status.with_context(|| format!("this part needs {}", command[0]))?;
-    ensure!(status.success(), "{command:?} failed");
+    println!("wumpd check, from source     seconds  (lowest to highest)  aim");
+    for (title, game, source, code, aim) in [
+        ("wumpus, right, C++", "wumpus", "wumpus.cpp", 0, 5),
+        ("wumpus, wrong, C++", "wumpus", "wrong.cpp", 1, 10),
+        ("wumpus, right, Python", "wumpus", "wumpus.py", 0, 15),
+        ("wumpus, right, Java", "wumpus", "Wumpus.java", 0, 15),
+        ("walk, C", "walk", "walk.c", 0, 5),
+    ] {
+        let mut check = Command::new(env!("CARGO_BIN_EXE_wumpd"));
+        check.args(["check", game, source]).current_dir(folder).stdout(Stdio::null());
+        time(title, check, code, aim)?;
+    }
     Ok(())
-}
-
-fn check(folder: &Path, game: &str, program: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wumpd"));
-    command.args(["check", game, "--"]).args(program).current_dir(folder).stdout(Stdio::null());
-    command
 }
 
 fn time(title: &str, mut check: Command, code: i32, aim: u32) -> Result<()> {
