@@ -368,9 +368,13 @@ impl Watch {
         if self.usage.is_busy || !was_quiet || !process.are_couriers_idle() {
             return Wait::No;
         }
+        // Waiting for us is not sleeping.
+        if self.usage.is_reading && process.keyboard.is_some() {
+            return Wait::Surely;
+        }
         self.silence += interval;
         self.slept += interval;
-        if self.usage.is_reading { Wait::Surely } else { Wait::Perhaps(self.silence) }
+        Wait::Perhaps(self.silence)
     }
 
     fn breach(&self, bounds: Bounds, printed: usize) -> Option<Cutoff> {

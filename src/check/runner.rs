@@ -133,9 +133,13 @@ impl<'a> Runner<'a> {
 
     /// A run whose result may be held against the program.
     pub fn run(&mut self, feed: &Feed) -> Result<Transcript, Stop> {
-        let run = self.run_fairly(feed, self.is_paced)?;
+        let mut run = self.run_fairly(feed, self.is_paced)?;
         if self.is_paced || self.pacing_trials_left == 0 {
             return Ok(run);
+        }
+        // A late start looks like a wait for input, but does not come twice.
+        if run.wanted_more() && !run.typing.was_surely_waiting && !run.termination.was_stopped() {
+            run = self.run_fairly(feed, false)?;
         }
         let is_smooth = |run: &Transcript| {
             run.termination == Termination::Exited && (feed.is_unfinished || !run.wanted_more())
@@ -229,7 +233,8 @@ impl<'a> Runner<'a> {
             } else if !self.reads_stderr && (self.manner.is_game_text)(&run.stderr) {
                 self.reads_stderr = true;
             } else if run.termination == Termination::Hung && patience == self.patience {
-                patience *= 2;
+                // A first run may have to compile, or find the disk cold.
+                patience *= if self.startup.is_none() { 3 } else { 2 };
             } else {
                 if run.termination == Termination::Hung {
                     self.patience = SHORT_PATIENCE;

@@ -261,10 +261,8 @@ impl<'a> Typist<'a> {
         }
         let menu = last_lines(text, 12);
         match key_for(&menu, &["play", "start", "begin", "new", "run"]) {
-            Some(play) if !self.has_begun && !(self.manner.has_begun)(text) => vec![play],
-            Some(play) if let Some(quit) = key_for(&menu, &["quit", "exit", "leave"]) => {
-                vec![if self.has_begun { quit } else { play }]
-            }
+            Some(play) if !self.has_begun => vec![play],
+            Some(_) if let Some(quit) = key_for(&menu, &["quit", "exit", "leave"]) => vec![quit],
             _ if says(&["name", "username", "netid"]) => owned(&["Ada"]),
             _ if says(&["seed"]) => vec![(self.feed.seed + 1).to_string()],
             _ => Vec::new(),

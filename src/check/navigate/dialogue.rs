@@ -10,10 +10,12 @@ const PROMPT: [&str; 3] = ["enter", "current", "position"];
 const MOST_ASIDES: usize = 100;
 
 pub const MANNER: Manner = Manner {
-    // Its first prompt may be worded in any way, but can hardly avoid all of these.
+    // Its first prompt may be worded in any way, so only a question about something else is not it.
     has_begun: |text| {
         let text = last_lines(text, 3).to_lowercase();
-        ["0", "zero", "position", "square", "block", "invalid"].iter().any(|it| text.contains(it))
+        let signs =
+            ["0", "zero", "position", "square", "cell", "block", "wall", "obstacle", "invalid"];
+        !text.trim_end().ends_with('?') || signs.iter().any(|sign| text.contains(sign))
     },
     is_game_text: |text| {
         let is_answer = |vocabulary| mentions(text, vocabulary).iter().any(|it| it.is_plain);

@@ -72,7 +72,7 @@ fn check(runner: &mut Runner, list: &mut Checklist, _: Option<&Build>) -> Result
         trial.ask_about(QueryKind::OutOfBlocked, few)
     })?;
     check_edges(&mut trial, list)?;
-    let others = [&OUT_OF_BLOCKED, &TURNS, &BACK, &NORTH, &SOUTH, &WRAP, &CORNERS];
+    let others = [&OUT_OF_BLOCKED, &ORIENTATION, &TURNS, &BACK, &NORTH, &SOUTH, &WRAP, &CORNERS];
     list.run(&EVERY, &others, || trial.ask_about(QueryKind::Any, &grids))?;
     if list.has_passed(&EVERY) {
         list.learnt.push(format!("It answered every query rightly on {} grids.", grids.len()));
@@ -101,7 +101,8 @@ fn check_edges(trial: &mut GridTrial, list: &mut Checklist) -> Result<(), Stop> 
     }
     // The two edges include every move that could wrap.
     list.run(&WRAP, &[&WEST, &EAST], || Ok(Finding::Passed))?;
-    list.attempt(&CORNERS, &[&FREE], &[&NORTH, &SOUTH, &WRAP], || ask_about(QueryKind::Corner))
+    let suspects = [&ORIENTATION, &NORTH, &SOUTH, &WRAP];
+    list.attempt(&CORNERS, &[&FREE], &suspects, || ask_about(QueryKind::Corner))
 }
 
 /// Asks a program about grids, and shrinks the first input that it gets wrong.

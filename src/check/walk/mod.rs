@@ -88,7 +88,10 @@ fn settle_the_rest(walks: &Collection, are_all_right: bool, list: &mut Checklist
     let is_single = walks.samples.len() == 1;
     // If the course fixes the seed, its one walk is all that there is to judge.
     let is_all = is_single && are_all_right && !list.settings.has_part("seed");
-    let ends_as = |outcome| walks.samples.iter().any(|it| it.walk.outcome() == Some(outcome));
+    let ends_as = |outcome| {
+        let mut printed = walks.samples.iter().map(|sample| &sample.walk);
+        printed.any(|walk| walk.outcome() == Some(outcome) || walk.said == [outcome])
+    };
     let has_both_endings = ends_as(Outcome::Origin) && ends_as(Outcome::Boundary);
     let is_back = !is_single && walks.has_reached(|at| at == Position::ORIGIN);
     let too_few = "too few different walks were seen";

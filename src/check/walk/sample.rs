@@ -24,8 +24,9 @@ const AMPLE_STEPS: u32 = 800;
 /// Where each walk costs a second, or the program is slow, this many must do.
 const ENOUGH_STEPS: u32 = 400;
 const SLOW: Duration = Duration::from_secs(6);
-/// A way of running the program is tried this often before it is given up for the next.
-const TRIAL_RUNS: usize = 6;
+/// One walk so many times in a row shows that a way of running the program does not vary it. Fair
+/// dice do that about four times in a million.
+const MOST_REPEATS: usize = 5;
 
 /// One walk, unlike those before it.
 pub struct Sample {
@@ -106,26 +107,28 @@ impl Collection {
         let is_waiting = method == Method::EachSecond;
         let asked = list.settings.games.map(usize::from);
         let most_runs = asked.unwrap_or(if is_waiting { MOST_SECONDS } else { DEFAULT_RUNS });
-        let mut does_vary = true;
-        while self.runs < most_runs && !self.has_seen_a_breakdown() && !is_enough(self) {
+        let (mut last_walk, mut repeats) = (Vec::new(), 0);
+        while self.runs < most_runs && repeats < MOST_REPEATS && !is_enough(self) {
             let sample = Sample::take(runner, method, list.settings.seed, self.runs as u64)?;
             // Some runtimes do not work with faketime.
             if method == Method::Faketime && self.runs == 0 && sample.is_breakdown() {
                 return Ok(false);
             }
+            let walk = std::mem::replace(&mut last_walk, sample.walk.directions());
+            repeats = if walk == last_walk { repeats + 1 } else { 1 };
             self.keep(sample);
             list.show_progress(&counted(self.samples.len(), "different walk"));
 
-            // A clock that ticks during the trial gives a second walk, but not one in each run.
-            let repeats = self.runs - self.samples.len();
-            does_vary = match method {
-                Method::Plain => self.runs != TRIAL_RUNS || repeats < TRIAL_RUNS - 2,
-                _ => self.runs != TRIAL_RUNS * 2 || self.samples.len() > 1,
-            };
             let is_slow = is_waiting || runner.time_used() > SLOW;
-            let steps = if is_slow { ENOUGH_STEPS } else { AMPLE_STEPS };
-            let is_settled = self.counts.total() >= steps && self.has_seen_every_wall();
-            if !does_vary || (is_settled && asked.is_none()) {
+            let steps = match self.has_seen_every_wall() {
+                true if is_slow => ENOUGH_STEPS,
+                true => AMPLE_STEPS,
+                false => AMPLE_STEPS * 3,
+            };
+            // A program that seeds again before each step has only four walks.
+            let is_exhausted = self.samples.len() == 4 && self.counts.dependence().is_some();
+            let is_settled = self.counts.total() >= steps || is_exhausted;
+            if self.has_seen_a_breakdown() || (is_settled && asked.is_none()) {
                 break;
             }
         }
@@ -140,8 +143,7 @@ impl Collection {
         };
         let seen = counted(self.samples.len(), "different walk");
         self.account = format!("It printed {seen} in {}{how}.", counted(self.runs, "run"));
-        Ok(self.has_seen_a_breakdown()
-            || (does_vary && (self.samples.len() > 2 || self.runs > TRIAL_RUNS || is_waiting)))
+        Ok(self.has_seen_a_breakdown() || (repeats < MOST_REPEATS && self.samples.len() > 1))
     }
 
     fn keep(&mut self, sample: Sample) {

@@ -6,7 +6,7 @@ use super::model::{Effect, Possibility};
 use super::screen::screens;
 use crate::check::checklist::{Failure, Finding};
 use crate::check::runner::Runner;
-use crate::check::transcript::{Termination, Transcript};
+use crate::check::transcript::{Termination, Transcript, last_lines};
 use crate::game::wumpus::board::Board;
 use crate::game::wumpus::drawing::draw_board;
 use crate::text::listed;
@@ -16,9 +16,8 @@ const SENSES: [&str; 3] =
 
 /// Whether a run of `x` alone begins as the handout's game does. `Err` if it begins no game at all.
 pub fn opening(runner: &Runner, habits: &Habits, run: &Transcript) -> Result<Finding, Finding> {
-    let fail = |problem: String| {
-        Finding::from(runner.failure(run, problem, "You are in room N.\n1. Enter your move"))
-    };
+    const EXPECTED: &str = "You are in room N.\n1. Enter your move";
+    let fail = |problem| Finding::from(runner.failure(run, problem, EXPECTED));
     let opening =
         screens(&run.stdout, 0, &habits.wording).pop().filter(|screen| screen.is_prompted);
     let Some(opening) = opening else {
@@ -35,6 +34,10 @@ pub fn opening(runner: &Runner, habits: &Habits, run: &Transcript) -> Result<Fin
             (_, Termination::Exited) => fail("The program ended without asking for a move.".into()),
             (_, other) => fail(other.describe()),
         });
+    };
+    let fail = |problem| {
+        let failure = runner.failure(run, problem, EXPECTED);
+        Finding::from(Failure { got: last_lines(&opening.text, 4), cause: None, ..failure })
     };
     let phrases = [
         (&habits.wording.room_line, "You are in room"),

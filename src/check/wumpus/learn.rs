@@ -43,6 +43,7 @@ pub fn opening(runner: &mut Runner) -> Result<(Habits, Transcript), Stop> {
         habits.wording = Wording::of(&opening, waited_at.unwrap_or_default());
     }
     if is_right(&[], &first, &habits, &[]) {
+        habits.ignores_x = first.termination.was_stopped();
         return Ok((habits, first));
     }
     let is_blind = first.typing.answers == 0

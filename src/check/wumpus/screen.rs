@@ -56,7 +56,12 @@ impl Wording {
         }
         let is_named = |end: &usize| tokens.get(*end).is_some_and(|token| !is_word(token));
         if !ends_of(&tokens, &ROOM_LINE, None).iter().any(is_named) {
-            let sentences = opening.split(['.', '!', '\n']).map(tokens::split);
+            // What is typed is not echoed, so the last question runs into the sentence.
+            let sentences = opening.split(['.', '!', '?', '>', '\n']).map(|sentence| {
+                let mut colons = sentence.rmatch_indices(':').map(|(at, _)| &sentence[at + 1..]);
+                let rest = colons.find(|rest| rest.trim_start().starts_with(char::is_alphabetic));
+                tokens::split(rest.unwrap_or(sentence))
+            });
             let phrases = sentences.filter_map(|sentence| {
                 let phrase = &sentence[..sentence.iter().position(|token| !is_word(token))?];
                 let phrase = words(&phrase[phrase.len().saturating_sub(6)..]);
@@ -190,7 +195,7 @@ mod tests {
     fn a_wording_of_its_own_is_learnt() {
         for (opening, prompt, room_line) in [
             ("You are in room 3.\n1. Enter you move (or 'D'): ", "enter you move", ""),
-            ("Your in room 3. 1. Enter your move: ", "", "your in room"),
+            ("Name: Your in room 3. 1. Enter your move: ", "", "your in room"),
             ("You are in rom 3.\n1. Enteryour move: ", "enteryour move", "you are in rom"),
             ("Current cave: 3\nTunnels lead to 2 4 12\n1) What now? ", "what now", "current cave"),
         ] {

@@ -88,7 +88,9 @@ fn a_late_first_start_changes_nothing() {
 
 #[test]
 fn a_late_start_while_habits_are_learnt_changes_nothing() {
-    wumpus("late=4 pits-first").assert_passes();
+    let checked = wumpus("late=4 pits-first");
+    checked.assert_passes();
+    assert!(!checked.learnt().contains("a line at a time"));
 }
 
 #[test]
