@@ -70,8 +70,8 @@ test("a student logs in, answers, plays, replays and logs out in Firefox", { tim
   proxy.cut();
   await sees(page, "Reconnecting");
   await click(page, "Room 16");
-  await click(page, "Replay it");
-  await click(page, "Step forward");
+  await click(page, "Replay");
+  await click(page, "Next step");
   await sees(page, "forced guess");
 
   const other = await open(proxy.url);

@@ -113,17 +113,24 @@ scenario("a tab that was away during a logout does not bring the person back", a
   await tab.isTold(/has ended|logged out/);
 });
 
-scenario("a guest takes a name with a button, and its code goes with the logout", async ({ tab }) => {
-  await tab.page.getByLabel("Name", { exact: true }).fill("ada");
-  await tab.click("Take a name");
-  await tab.isTold("Write down your code");
-  const code = /\w{4}-\w{4}-\w{4}/.exec(await tab.page.locator("#notices").textContent())[0];
-  await tab.type("/logout");
-  assert.ok(!(await tracesIn(tab)).includes(code));
-  await tab.logIn(code);
-  await tab.reload();
-  await tab.sees("ada", "header");
-});
+scenario(
+  "a guest takes a name with a button, and its code goes with the logout",
+  async ({ tab }) => {
+    await tab.page.getByLabel("Name", { exact: true }).fill("ada");
+    await tab.click("Take a name");
+    await tab.isTold("Write down your code");
+    const code = /\w{4}-\w{4}-\w{4}/.exec(await tab.page.locator("#notices").textContent())[0];
+    await tab.type("/name bea");
+    await tab.sees("bea", "header");
+    assert.match(await tab.page.locator("#notices").textContent(), new RegExp(`^[^.]*once: ${code}Noted$`));
+    await tab.type("/logout");
+    assert.ok(!(await tracesIn(tab)).includes(code));
+    await tab.logIn(code);
+    await tab.reload();
+    await tab.sees("bea", "header");
+  },
+  { prepare: (server) => (server.labs = []) },
+);
 
 scenario("a code that the first release stored still logs in, and no longer stays on disk", async ({ tab, server }) => {
   await tab.page.evaluate((code) => localStorage.setItem("wumpd.code", code), server.enrol("Ada Quill"));
@@ -131,3 +138,21 @@ scenario("a code that the first release stored still logs in, and no longer stay
   await tab.sees("Ada Quill", "header");
   assert.equal(await tab.page.evaluate(() => localStorage.getItem("wumpd.code")), null);
 });
+
+scenario(
+  "a staff code that would cross the network in clear text is refused in so many words",
+  async ({ tab, server, proxy }) => {
+    const code = server.enrol("Prof Hale", "--staff");
+    await tab.logIn(code);
+    // The server now hears from its proxy that the browser is on another machine, without TLS.
+    proxy.headers = { "x-forwarded-for": "192.0.2.7", "x-forwarded-proto": "http" };
+    proxy.cut();
+    await tab.isTold(/clear text/);
+    await tab.settled();
+    await tab.click("Dismiss");
+    await tab.enterCode(code);
+    await tab.isTold(/clear text/);
+    await tab.sees(/^guest-/, "header");
+  },
+  { prepare: (server) => server.flags.push("--web-host", "127.0.0.1") },
+);

@@ -32,21 +32,21 @@ scenario(
 
 scenario("a racer can reload while waiting, as the last hunter, and after finishing", async ({ tab, server }) => {
   const host = await server.telnet("/name rival", "/race");
-  await tab.click("Join a race");
+  await tab.click("Join race 1");
   await tab.reload();
   await tab.sees("2 racers waiting");
   await tab.sees("rival", "#race");
   await host("/go", "x");
   await tab.sees(/^\d+:\d\d left$/, "#panel");
   await tab.reload();
-  await tab.sees("1 of 2 finished");
-  await tab.click("Leave race");
+  await tab.sees("0 of 2 finished, 1 left");
+  await tab.click("Leave race", "Leave");
   await tab.sees("Race 1 is over", "#race");
 
   await host("/race");
   await tab.type("/join");
   await host("/go");
-  await tab.button("Leave race").waitFor();
+  await tab.sees("Race 2", "#panel .stage");
   await tab.type("x");
   await tab.page.goto("about:blank");
   await host("x");
@@ -91,7 +91,8 @@ scenario(
     await tab.standsIn(13);
     await server.telnet(`/login ${staffCode}`, "/lower quill");
     await tab.isTold(/lowered/);
-    await tab.button("Raise hand").waitFor();
+    await tab.click("Raise hand");
+    await tab.lacks("#notices >> text=lowered");
   },
 );
 
@@ -133,20 +134,17 @@ scenario("the last race's result does not hide the next race after a reload", as
   await tab.logIn(server.enrol("Ada Quill"));
   await tab.type("/join");
   await staff("/go");
-  await tab.click("Leave race");
+  await tab.sees("Race 1", "#panel .stage");
+  await tab.click("Leave race", "Leave");
   await tab.sees("Race 1 is over", "#race");
   await staff("/race class");
   await tab.reload();
   await tab.sees("Race 1 is over. Standings");
-  await tab.sees("0 racers waiting", "#race");
+  await tab.isTold("The class is invited to race 2");
 });
 
 scenario("one section's result does not hide the other's race from staff", async ({ tab, server }) => {
-  const codes = ["A", "B"].map((section) => {
-    const code = server.enrol(`Student ${section}`);
-    server.run("roster", "set", `Student ${section}`, "--section", section);
-    return code;
-  });
+  const codes = ["A", "B"].map((section) => server.enrolIn(`Student ${section}`, section));
   await tab.logIn(server.enrol("Staff", "--staff"));
   await tab.type("/race class section A");
   const racer = await server.telnet(`/login ${codes[0]}`, "/join");
@@ -154,6 +152,6 @@ scenario("one section's result does not hide the other's race from staff", async
   await racer("/leave");
   await tab.sees("Race 1 is over. Standings");
   await server.telnet(`/login ${codes[1]}`, "/join");
-  await tab.click("Start the race", "End the race");
+  await tab.click("Start the race", "End the race", "End it");
   await tab.sees("Race 2 is over", "#race");
 });

@@ -54,7 +54,7 @@ scenario(
     await tab.click("Illegal");
     proxy.stall();
     await tab.button("Confirm").click();
-    await tab.sees("Waiting…");
+    await tab.page.locator('#link[data-link="waiting"]').waitFor();
     await tab.button("Confirm").click();
     await tab.isTold("that click did nothing");
     proxy.resume();
@@ -99,9 +99,10 @@ scenario("Resume spends no attempt if the one that it meant has ended elsewhere"
   const elsewhere = await server.telnet(`/login ${code}`, "/start navigate");
   await tab.logIn(code);
   await tab.button("Resume navigate").waitFor();
-  await elsewhere("x");
+  await elsewhere("illegal", "x");
   await tab.click("Resume navigate");
   await tab.isTold("Session 1 has ended");
+  assert.doesNotMatch(await tab.page.locator("#notices").textContent(), /\/\w|type/i);
   await tab.button("Start navigate").waitFor();
 });
 
@@ -155,7 +156,7 @@ scenario("a silent link is noticed within 15 s, and the game goes on", async ({ 
   proxy.stall();
   proxy.isDown = true;
   await tab.page.clock.runFor(15_000);
-  assert.equal(await tab.page.locator("#link").textContent(), "Reconnecting…");
+  assert.equal(await tab.page.locator("#notices").textContent(), "Reconnecting…");
   await tab.page.getByLabel("Command").fill("m 12");
   await tab.page.keyboard.press("Enter");
   await tab.isTold("“m 12” was not sent");

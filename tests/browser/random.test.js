@@ -22,7 +22,7 @@ function reportConfirmations() {
     ({ target }) => {
       if (!["Confirm", "Fire"].includes(target.textContent) || target.ariaDisabled === "true") return;
       const text = (selector) => document.querySelector(`#panel ${selector}`)?.textContent;
-      window.confirmed({ title: text("h2"), progress: text(".heading .muted"), hint: text(".hint") });
+      window.confirmed({ title: text("h2"), progress: text("#progress"), hint: text(".hint") });
     },
     true,
   );
@@ -68,7 +68,7 @@ scenario(
       if (point) await page.mouse.click(...point, { clickCount });
     };
     const answer = async () => {
-      for (const selector of [".square, .point, .room.exit", ".below [aria-pressed]", "#panel .primary"])
+      for (const selector of [".square, .point, .room.exit", ".controls [aria-pressed]", "#panel .primary"])
         await clickOn(selector);
     };
     const recover = async () => {
@@ -79,8 +79,8 @@ scenario(
     const steps = [
       ...Array(8).fill(answer),
       ...Array(4).fill(recover),
-      () => clickOn("#panel :is(.rows, .heading, .below) button, #panel [role=button]"),
-      () => clickOn("#panel .heading button, .notice button"),
+      () => clickOn("#panel :is(.rows, .heading, .controls) button, #panel [role=button]"),
+      () => clickOn("#panel .heading button, .notice button, dialog button"),
       () => clickOn("nav a:nth-child(2)").then(() => clickOn("#session-list a")),
       () => clickOn("#session-list a, .slider input"),
       () => page.evaluate(() => navigation.canGoBack && history.back()),

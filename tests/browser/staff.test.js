@@ -20,6 +20,12 @@ scenario("watching shows the student's name and question as text, and Lower", as
   assert.equal(await tab.page.locator("main img").count(), 0);
   await tab.click(`Lower the hand of ${MARKUP}`);
   assert.equal((await student("/ping")).state.hand, null);
+
+  await tab.click("Stop");
+  await student("/hand Again?");
+  await tab.isTold("has a hand up. Again?");
+  await student("/hand down");
+  await tab.lacks(".notice");
 });
 
 scenario(
@@ -34,7 +40,6 @@ scenario(
     const before = await last.boundingBox();
     await students[0]("/quit");
     await students[7](`/hand ${"a long question ".repeat(12)}`);
-    await tab.isTold("Student H has raised a hand");
     await tab.sees("1 hand up");
     assert.deepEqual(await last.boundingBox(), before);
     assert.ok((await tab.button("1 hand up").boundingBox()).y >= 0);
@@ -64,8 +69,25 @@ scenario("the projector shows who is working and the class's race, with no names
   await staff("/go");
   await tab.sees("0 of 2 finished");
   await ada("/leave");
-  await tab.sees("1 of 2 finished");
-  await wei("/leave");
+  await tab.sees("0 of 2 finished, 1 left");
+  // In a fair cave, only the Wumpus can be next to the first room.
+  const { state } = await wei("/ping");
+  await wei(`m ${state.exits[0]}`);
+  await staff("/race stop");
   await tab.sees("final standings");
-  await tab.sees(/^0:\d\d$/, "#race td");
+  await tab.sees(state.senses.stench ? /of 2 finished.*1 left/ : "0 of 2 finished, 1 cut off, 1 left");
+  await tab.sees(state.player, "#race tbody tr:first-child");
 });
+
+scenario(
+  "the projector gives each open section its own closing time",
+  async ({ tab, server, proxy }) => {
+    await server.telnet(`/login ${server.enrol("Staff", "--staff")}`, "/open all 20 section Past");
+    await tab.page.goto(`${proxy.url}projector`);
+    await tab.sees(/Mon: open until .*; Past: open until/);
+    await tab.page.goto(`${proxy.url}projector?section=nowhere`);
+    await tab.follow("Show the whole class");
+    await tab.sees("0 finished");
+  },
+  { prepare: (server) => server.listSections() },
+);

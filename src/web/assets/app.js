@@ -2,15 +2,15 @@
 
 import { connect, followBrowser } from "./core/connection.js";
 import { pollFeeds } from "./core/feeds.js";
-import { guardAgainstRepeats } from "./core/input.js";
+import { followTyping, guardAgainstRepeats, sendQueuedClicks } from "./core/input.js";
 import { startNavigation } from "./core/navigation.js";
 import { followRoute } from "./core/replays.js";
 import { onChange, state, update } from "./core/state.js";
 import { prepareStorage } from "./core/storage.js";
-import { h, render } from "./draw/dom.js";
+import { followShortcuts, h, render } from "./draw/dom.js";
 import { boardView, raisedHands } from "./views/board.js";
-import { header, notices } from "./views/header.js";
-import { playView } from "./views/play.js";
+import { dialog, header, notices } from "./views/shell.js";
+import { WIDE, playView } from "./views/play.js";
 import { replayView, sessionsView } from "./views/sessions.js";
 import { timetableView } from "./views/timetable.js";
 
@@ -32,17 +32,22 @@ function draw() {
     "div",
     { id: "page", key: state.person },
     header(),
-    notices(),
     h("main", { tabindex: -1 }, VIEWS[state.route.view]()),
+    // A drawing would change its size if they came and went below it, so a wide screen has them beside it.
+    !(state.route.view === "play" && matchMedia(WIDE).matches) && notices(),
+    dialog(),
   );
   render(document.body, page);
 }
 
 prepareStorage();
-for (const listener of [followRoute, pollFeeds, draw]) onChange(listener);
+for (const listener of [sendQueuedClicks, followRoute, pollFeeds, draw]) onChange(listener);
 guardAgainstRepeats();
+followShortcuts();
+followTyping();
 startNavigation();
 connect();
 setInterval(() => update(), TICK_MS);
+addEventListener("resize", () => update());
 // A tab that was frozen, or kept for the Back button, has had no `storage` event.
 for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, followBrowser);

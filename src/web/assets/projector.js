@@ -2,8 +2,8 @@
 
 import { ROOT, read, urlOf } from "./core/site.js";
 import { h, render } from "./draw/dom.js";
-import { badge, classes, clock, counted, segment, select } from "./draw/parts.js";
-import { drawStandings, finishedIn, racerName } from "./draw/standings.js";
+import { badge, classes, clock, counted, empty, segment, select } from "./draw/parts.js";
+import { drawStandings, finishedIn, raceInWords, racerName } from "./draw/standings.js";
 
 const REFRESH_MS = 1000;
 const RACERS_SHOWN = 8;
@@ -27,7 +27,7 @@ function choosers({ labs, sections, section }) {
   const chosen = sections.find((name) => name === scope.get("section")) ?? (scope.get("section") && section) ?? "";
   return [
     labs.length > 1 && select("Lab", scope.get("lab") ?? "", [["", "current"], ...labs], set("lab")),
-    sections.length > 0 && select("Section", chosen, [["", "all"], ...sections], set("section")),
+    sections.length > 0 && select("Section", chosen, [["", "every section"], ...sections], set("section")),
   ];
 }
 
@@ -50,7 +50,7 @@ function joining(page) {
       // A long address shrinks to stay on one line. Only a bare host can do without its last slash.
       h(
         "p",
-        { id: "url", style: { fontSize: `min(3em, ${160 / url.length}cqw)` } },
+        { id: "url", style: { fontSize: `min(3em, ${160 / url.length} * var(--hundredth))` } },
         url.replace(/^(\w+:\/\/[^/]*)\/$/, "$1"),
       ),
       join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
@@ -68,9 +68,10 @@ function joining(page) {
 
 /** @param {ProjectorPage} page */
 function progress({ exercises, enrolled }) {
-  const rows = exercises.map(({ name, status, working, finished }) => {
+  const rows = exercises.map(({ name, status, open_sections, working, finished }) => {
     const all = Math.max(1, enrolled);
-    const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${status}`));
+    const times = open_sections.length > 0 ? open_sections.map((it) => `${it.section}: ${it.status}`) : [status];
+    const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${times.join("; ")}`));
     const counts = h("span", { class: "muted" }, `${finished} finished, ${working} working`);
     // Someone on a second attempt is in both counts.
     const bar = h(
@@ -88,14 +89,11 @@ function progress({ exercises, enrolled }) {
 function racing({ race, race_seconds_left }) {
   if (!race) return null;
   const { phase, standings } = race;
-  const title = { open: "type /join to take part", running: "under way", over: "final standings" }[phase];
+  const title = { open: "press Join, or type /join", running: "under way", over: "final standings" }[phase];
   const isOpen = phase === "open";
   // Those who have not moved yet are not among the furthest on.
   const leaders = phase === "running" ? standings.filter(({ turns }) => turns > 0) : standings;
   const others = standings.length - Math.min(leaders.length, isOpen ? WAITING_SHOWN : RACERS_SHOWN);
-  const count = isOpen
-    ? `${counted(standings.length, "racer")} waiting`
-    : `${finishedIn(race)} of ${standings.length} finished`;
   const timer = race_seconds_left !== null && h("b", { role: "timer" }, clock(race_seconds_left));
   const waiting = standings.slice(0, WAITING_SHOWN).map((placing) => badge("waiting", racerName(placing)));
   return h(
@@ -106,7 +104,12 @@ function racing({ race, race_seconds_left }) {
       ? h("p", { class: "racers" }, waiting)
       : leaders.length > 0 && drawStandings({ ...race, standings: leaders }, RACERS_SHOWN),
     !isOpen && h("div", { class: "bar" }, segment("full", finishedIn(race) / standings.length)),
-    h("div", { class: "caption muted" }, h("span", {}, count), others > 0 && h("span", {}, `${others} more`)),
+    h(
+      "div",
+      { class: "caption muted" },
+      h("span", {}, raceInWords(race)),
+      others > 0 && h("span", {}, `${others} more`),
+    ),
   );
 }
 
@@ -127,7 +130,7 @@ function draw() {
   const cards = page ? [progress(page), racing(page)].filter(Boolean) : [];
   const content = page
     ? [joining(page), cards.length > 0 && h("div", { class: "columns" }, cards)]
-    : [h("p", { class: "empty" }, failure)];
+    : [empty(h("h1", {}, failure), location.search && h("a", { href: urlOf("projector") }, "Show the whole class"))];
   render(document.body, h("main", { class: classes({ bare: cards.length === 0 }), drawn: fit }, content));
 }
 

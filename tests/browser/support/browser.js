@@ -12,6 +12,7 @@ import { Server } from "./server.js";
 
 /** Generous, since it costs nothing unless a test fails. */
 export const PATIENCE_MS = 30_000;
+export const PHONE = { viewport: { width: 375, height: 620 }, hasTouch: true, isMobile: true };
 export const MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
 /** The first of these programs that is on the path. @param {string[]} names */
@@ -78,9 +79,53 @@ export class Tab {
 
   /** @param {string} code */
   async logIn(code) {
+    await this.enterCode(code);
+    await this.button("Log out").waitFor();
+  }
+
+  /** @param {string} code */
+  async enterCode(code) {
+    // A narrow screen keeps the form folded away.
+    if (!(await this.page.getByLabel("Login code").isVisible())) await this.click("Log in");
     await this.page.getByLabel("Login code").fill(code);
     await this.click("Log in");
-    await this.button("Log out").waitFor();
+  }
+
+  /** Fills in fields and menus, by their labels. @param {Record<string, string>} values */
+  async fill(values) {
+    for (const [label, value] of Object.entries(values)) {
+      const field = this.page.getByLabel(label, { exact: true });
+      const isMenu = await field.evaluate((element) => element.tagName === "SELECT");
+      await (isMenu ? field.selectOption(value) : field.fill(value));
+    }
+  }
+
+  /** @param {string[]} keys */
+  async press(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settled();
+    }
+  }
+
+  /** Waits until nothing matches. @param {string} selector */
+  lacks(selector) {
+    return this.page.locator(selector).first().waitFor({ state: "detached" });
+  }
+
+  /** Waits until all of an element is on the screen, and nothing covers it. @param {string} selector */
+  async hasInView(selector) {
+    const isInView = (/** @type {string} */ selector) => {
+      const element = document.querySelector(selector);
+      const box = element?.getBoundingClientRect();
+      const shows = (/** @type {number} */ y) => element.contains(document.elementFromPoint(box.x + box.width / 2, y));
+      return box?.height > 0 && shows(box.top + 2) && shows(box.bottom - 2);
+    };
+    // Playwright's own wait would be stopped by the page's security policy.
+    for (const until = Date.now() + PATIENCE_MS; !(await this.page.evaluate(isInView, selector));) {
+      assert.ok(Date.now() < until, `${selector} is not in view`);
+      await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    }
   }
 
   /** @type {(text: string | RegExp, within?: string) => Promise<void>} */
@@ -130,10 +175,10 @@ export const closeBrowserAtEnd = () => after(async () => (await browser)?.close(
  * breach of the security policy, and any request outside the proxy's sub-path.
  * @param {string} name
  * @param {(scene: Scene) => Promise<void>} body
- * @param {{prepare?: (server: Server) => void, hasTls?: boolean, device?: object}} options
+ * @param {{prepare?: (server: Server) => void, hasTls?: boolean, device?: object, timeout?: number}} options
  */
-export function scenario(name, body, { prepare, hasTls, device } = {}) {
-  test(name, { timeout: 240_000 }, async (context) => {
+export function scenario(name, body, { prepare, hasTls, device, timeout = 240_000 } = {}) {
+  test(name, { timeout }, async (context) => {
     const server = new Server();
     context.after(() => server.remove());
     prepare?.(server);

@@ -15,11 +15,16 @@ const WUMPD = process.env.WUMPD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ??
 /** The player starts in room 13, with the Wumpus in 14, bats in 4 and 7, and pits in 16 and 18. */
 export const CAVE = "wumpus seed=1 dice=c";
 
+/** A time for a lab file, this many seconds from now. @param {number} seconds */
+export const timeIn = (seconds) => `${new Date(Date.now() + 1000 * seconds).toISOString().slice(0, 19)}+00:00`;
+
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "wumpd-"));
   port = "0";
   webPort = "0";
   labs = ["lab.toml"];
+  /** @type {string[]} */
+  flags = [];
 
   constructor() {
     // The template has a new id each time, and shuts guests out.
@@ -48,9 +53,31 @@ export class Server {
     return /\w{4}-\w{4}-\w{4}\s*$/.exec(this.run("roster", "add", ...args))[0].trim();
   }
 
+  /** @type {(name: string, section: string, ...args: string[]) => string} */
+  enrolIn(name, section, ...args) {
+    return this.enrol(name, "--section", section, ...args);
+  }
+
+  /** Gives the lab a Monday section, which is open now, one that is over, and one that is still to come. */
+  listSections() {
+    const times = { Mon: [-1, 1], Past: [-50, -49], Thu: [70, 71] };
+    const tables = Object.entries(times).map(
+      ([name, hours]) =>
+        `[[section]]\nname = "${name}"\nopens = "${timeIn(3600 * hours[0])}"\ncloses = "${timeIn(3600 * hours[1])}"\n\n`,
+    );
+    this.editLab((text) => text.replace(/^\[\[exercise\]\]/m, `${tables.join("")}$&`));
+  }
+
   /** A second start takes the same ports. */
   async start() {
-    const args = [...this.labs.flatMap((lab) => ["--lab", lab]), "--port", this.port, "--web-port", this.webPort];
+    const args = [
+      ...this.labs.flatMap((lab) => ["--lab", lab]),
+      "--port",
+      this.port,
+      "--web-port",
+      this.webPort,
+      ...this.flags,
+    ];
     this.process = spawn(WUMPD, args, { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
     let banner = "";
     for await (const line of createInterface(this.process.stdout)) {

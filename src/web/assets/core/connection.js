@@ -4,7 +4,8 @@ import { receive } from "./events.js";
 import { refreshAll } from "./feeds.js";
 import { codeIn, eventsIn, find, withoutCode, wordsOf } from "./lines.js";
 import { Link } from "./link.js";
-import { arrive, comeBack, reportUnanswered } from "./restore.js";
+import { forgetQuery } from "./navigation.js";
+import { arrive, comeBack, reportIdentity, reportUnanswered } from "./restore.js";
 import { dismiss, notify, state, update, wipe } from "./state.js";
 import { forgetLogin, loadLogin, loadPlace, saveLogin, savePlace } from "./storage.js";
 
@@ -49,8 +50,9 @@ function startOver(why) {
   hangUp();
   savePlace(null);
   wipe();
+  forgetQuery();
   failures = 0;
-  notify("identity", why);
+  reportIdentity(why);
   connect();
 }
 
@@ -97,6 +99,7 @@ function noteIdentity(reply, sent) {
     state.login = saveLogin(code, state.fields.remember && !wasSomeoneElse);
     state.guestKey = null;
     Object.assign(state.fields, { code: "", name: "", remember: false });
+    state.isLoggingIn = false;
     dismiss("identity");
     if (wasSomeoneElse) startOver(`You are now ${now.name ?? now.player}, in every tab.`);
   }
@@ -116,7 +119,7 @@ function hear(message, sent) {
 function goOffline(how) {
   hangUp();
   reportUnanswered(state.pending.map(({ line }) => withoutCode(line)));
-  update(() => Object.assign(state, { link: how, pending: [] }));
+  update(() => Object.assign(state, { link: how, pending: [], queued: [] }));
   savePlace({ ...loadPlace(), unanswered: [] });
   // The jitter keeps a class from coming back in step.
   const delay = Math.min(LONGEST_RETRY_MS, 400 * 2 ** failures++) * (0.5 + Math.random() / 2);
@@ -151,6 +154,8 @@ export function connect() {
       const arrival = await comeBack(fresh, place, login?.code);
       if (link !== fresh) return;
       if (arrival.refused?.code === "login_failed") return logOut(CODE_IS_DEAD);
+      // Trying again would only send the code once more, perhaps over a link that is unsafe for it.
+      if (arrival.refused?.code === "forbidden") return logOut(wordsOf(arrival.refused));
       if (arrival.refused) {
         notify("link", wordsOf(arrival.refused));
         return goOffline("lost");

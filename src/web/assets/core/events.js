@@ -1,160 +1,196 @@
 // What each message from the server does to the state.
 
 import { changeBetween } from "../draw/list.js";
+import { personInWords } from "../draw/parts.js";
 import { checkIn } from "../draw/picture.js";
+import { racerName } from "../draw/standings.js";
 import { refresh } from "./feeds.js";
-import { eventsIn, find, withoutCode, wordsOf } from "./lines.js";
+import { click } from "./input.js";
+import { eventsIn, find, refusalInWords, withoutCode, withoutCommands, wordsOf } from "./lines.js";
 import { go } from "./navigation.js";
-import { activity, dismiss, isStaff, notify, position, print, state, update } from "./state.js";
+import { activity, addToChat, exerciseRow, labTitle, notify, position, print, state, update } from "./state.js";
 
 /** @import { Message, Sent } from "./lines.js" */
 
 /** A deadline is left alone unless it is further out than this, or the clock would stutter. */
 const CLOCK_SLACK_MS = 2500;
 
-export const LOSSES = {
-  race: "Your place in the race could not be restored: the race has ended, or you were away too long.",
-  watch: "Your watch could not be restored.",
-  private: "Private play could not be restored, so others can watch you again.",
+const isIdle = () => !activity();
+
+/** Each holds until the player has the thing again. */
+const LOSSES = {
+  race: {
+    text: "Your place in the race could not be restored: the race has ended, or you were away too long.",
+    holds: () => !state.server?.racing,
+  },
+  watch: { text: "Your watch could not be restored.", holds: () => state.server?.mode !== "watching" },
+  private: {
+    text: "Private play could not be restored, so others can watch you again.",
+    holds: () => !state.server?.private,
+  },
 };
 
-/** @param {Activity} playing */
-export const titleOf = ({ exercise, race, game }) => (exercise ? `Exercise ${exercise}` : race ? `Race ${race}` : game);
+/** @param {Lost} what */
+export const reportLoss = (what) => notify(`lost ${what}`, LOSSES[what].text, LOSSES[what]);
+
+/** @param {number} session */
+export function reportTaken(session) {
+  const action = { label: "Move it here", act: () => click(`/resume ${session}`) && go("") };
+  notify("session", `Session ${session} is open on another connection.`, { action, holds: isIdle });
+}
 
 /**
  * No state follows a game's last line, so its events must bring the drawing up to date.
  * @type {(view: Prompt, event: AnyEvent) => Prompt}
  */
 function movedBy(view, event) {
-  if ("trail" in view && event.type === "stepped")
+  if (view.view === "walk" && event.type === "stepped")
     return { ...view, x: event.x, y: event.y, trail: [...view.trail, [view.x, view.y]] };
-  if ("room" in view && event.type === "moved") return { ...view, room: event.room, exits: [0, 0, 0] };
-  if ("room" in view && event.type === "flown") return { ...view, room: event.to, exits: [0, 0, 0] };
+  if (view.view === "wumpus" && event.type === "moved") return { ...view, room: event.room };
+  if (view.view === "wumpus" && event.type === "flown") return { ...view, room: event.to };
   return view;
 }
 
-/** @type {(session: number, outcome: string, before: Activity | null, events: AnyEvent[]) => void} */
-function keepLastPosition(session, outcome, before, events) {
-  const playing = before?.session === session ? before : null;
-  // A plain walk starts and ends in one reply.
-  const start = playing ?? (find(events, "stepped") && { move: 1, x: 0, y: 0, trail: [] });
-  const scored = find(events, "scored");
-  state.ended = {
-    session,
-    outcome,
-    title: playing ? titleOf(playing) : (find(events, "ended")?.game ?? ""),
-    view: start ? events.reduce(movedBy, start) : null,
-    score: scored ? `${scored.score} of ${scored.points} points` : "",
-  };
+/** @type {(ended: Extract<AnyEvent, {type: "session_ended"}>, playing: Activity | null, events: AnyEvent[]) => void} */
+function keepEnding({ session, outcome, turns }, playing, events) {
+  const before = playing?.session === session ? playing : null;
+  /** A plain walk starts and ends in one reply. @type {Prompt | undefined} */
+  const start = before ?? (find(events, "stepped") && { view: "walk", move: 1, x: 0, y: 0, trail: [] });
+  const game = before?.game ?? find(events, "ended")?.game ?? "";
+  state.ended = { session, game, outcome, turns, before, events, view: start ? events.reduce(movedBy, start) : null };
 }
 
 /** @param {Extract<AnyEvent, {type: "watching" | "watched" | "fell_behind"}>} event */
 function follow(event) {
   const { player, view } = event;
   const events = event.type === "watched" ? event.events : [];
-  const ended = find(events, "ended");
   const before = state.watched;
-  if (ended && before?.view) {
-    state.watched = {
-      player,
-      view: events.reduce(movedBy, before.view),
-      title: `${before.title}, ended: ${ended.outcome}`,
-    };
+  if (find(events, "ended") && before?.view) {
+    state.watched = { player, events, playing: before.playing, view: events.reduce(movedBy, before.view) };
   } else {
-    const listChange =
-      event.type === "watched" && event.input !== null ? changeBetween(before?.history, view?.history) : null;
-    state.watched = {
-      player,
-      view,
-      title: view ? titleOf(view) : "",
-      check: checkIn(events),
-      history: view?.history,
-      listChange,
-    };
+    const isLine = event.type === "watched" && event.input !== null;
+    const listChange = isLine ? changeBetween(before?.playing?.history, view?.history) : null;
+    state.watched = { player, events, playing: view, view, listChange };
   }
 }
 
+/** @param {Activity | null} playing */
+function reportClosing(playing) {
+  const { lab, exercise } = playing ?? {};
+  const row = exerciseRow(lab, exercise);
+  // The lab is read again, and this notice must not go on the word of the old reading.
+  if (row) row.open = false;
+  notify(
+    `closed ${lab}/${exercise}`,
+    `${labTitle(lab)}: ${exercise} has closed. Your attempt keeps its score so far.`,
+    {
+      holds: () => isIdle() && !exerciseRow(lab, exercise)?.open,
+    },
+  );
+}
+
+/** @param {Extract<AnyEvent, {type: "chat" | "announcement"}>} event */
+function hearChat(event) {
+  const from = racerName({ player: event.from, staff: event.staff });
+  const isPrivate = event.type === "chat" && event.private;
+  addToChat({ from, text: event.message, kind: isPrivate ? "private" : event.staff ? "staff" : "" });
+  // What staff say to a student must reach one who is not reading the chat.
+  if (event.type === "announcement" || (isPrivate && event.staff)) notify(event.type, `${from}: ${event.message}`);
+}
+
 /**
- * Events that are not named here need only their words in the terminal.
+ * Events that are not named here need only their words in the transcript.
  * @type {(event: AnyEvent, message: Message, before: Activity | null) => void}
  */
 function apply(event, message, before) {
-  const isNews = message.type !== "reply";
+  const words = withoutCommands(wordsOf(message));
   switch (event.type) {
     case "session_started":
     case "session_resumed":
       state.ended = null;
-      return dismiss("session", "time");
+      state.lastLab = activity()?.lab ?? state.lastLab;
+      return;
     case "session_ended":
-      keepLastPosition(event.session, event.outcome ?? "", before, eventsIn(message));
-      refresh("lab", "unfinished");
-      return dismiss("time");
+      keepEnding(event, before, eventsIn(message));
+      // Until it has been read again, the lab would offer an attempt that has just been used.
+      if (before?.exercise) delete state.failures.lab;
+      return refresh("lab", "unfinished", "offers");
     case "session_taken":
-      return notify("session", message.text, { label: "Move it here", line: `/resume ${event.session}` });
+      return reportTaken(event.session);
     case "exercise_closed":
       refresh("lab");
-      dismiss("time");
-      return notify(`closed ${before?.exercise}`, wordsOf(message));
-    case "time_left":
-      return notify("time", message.text);
+      return reportClosing(before);
     case "timetable":
-      // A warning is untrue once its time has been extended.
-      if (activity() && (message.state.seconds_left ?? Infinity) > 300) dismiss("time");
-      return refresh("lab", "unfinished", "timetable");
     case "session_set_aside":
       return refresh("lab", "unfinished", "timetable");
     case "attempt_granted":
-    case "labs_edited":
-    case "free_play_stopped":
+    case "free_play_stopped": {
+      const session = activity()?.session;
       refresh("lab", "unfinished", "timetable");
+      return notify(event.type, words, { holds: () => isIdle() || activity()?.session === session });
+    }
+    case "labs_edited":
+      refresh("lab", "unfinished", "timetable", "board");
       return notify(event.type, wordsOf(message));
-    case "marked":
-      state.credit = event.credit;
-      return;
     case "named":
-      return notify(
-        "code",
-        `You are now ${event.player}. Write down your code, which is shown only once: ${event.code}`,
-      );
+    case "code_issued": {
+      const owner = event.type === "named" ? null : personInWords(event);
+      // A student's new code ends their last one.
+      state.codes = [
+        ...state.codes.filter((it) => it.owner !== owner),
+        { code: event.code, owner, view: state.route.view },
+      ];
+      return;
+    }
     case "not_restored":
-      return notify(`lost ${event.what}`, LOSSES[event.what]);
+      return reportLoss(event.what);
     case "watching":
     case "watched":
     case "fell_behind":
       return follow(event);
+    case "watch_ended":
+      if (message.type !== "reply")
+        notify(event.type, words, { holds: () => isIdle() && state.server?.mode === "lobby" });
+      return;
     case "frame":
       state.typedFrame = event;
       return;
     case "race_opened":
-      state.raceResult = null;
-      if (!event.for_class) return;
-      state.classRace = { race: event.race, section: event.section };
-      if (!isStaff())
-        notify("race", `The class is invited to race ${event.race}.`, { label: "Join", line: `/join ${event.race}` });
-      return;
+      if (message.type === "reply" && event.for_class) state.openedRace = event.race;
+      if (message.type === "reply") state.raceResult = null;
+      return refresh("race", "offers");
     case "race_joined":
     case "race_left":
-      if (!isNews) dismiss("race");
       state.raceResult = null;
+      return refresh("race", "offers");
+    case "race_finish":
+    case "race_dropout":
       return refresh("race");
     case "race_started":
-      dismiss("race");
-      refresh("race");
+      refresh("race", "offers");
       return go("");
     case "race_over":
       state.raceResult = event;
-      return refresh("race");
+      return refresh("race", "offers", "ending");
     case "race_cancelled":
-      refresh("race");
-      return notify("race", wordsOf(message));
+      refresh("race", "offers");
+      return notify("race", words, { holds: () => !state.server?.racing });
     case "hand":
-      refresh("board");
-      return notify("hand", `${event.name} has raised a hand. ${event.message}`);
+      return refresh("board");
     case "hand_lowered":
-    case "announcement":
+      if (message.type !== "reply") notify(event.type, words, { holds: () => state.server?.hand === null });
+      return;
     case "muted":
-    case "watch_ended":
-      if (isNews) notify(event.type, message.text);
+      refresh("offers");
+      if (message.type !== "reply") notify(event.type, words);
+      return;
+    case "said":
+      return addToChat({ from: "", text: wordsOf(message).trim(), kind: "mine" });
+    case "chat":
+      return hearChat(event);
+    case "announcement":
+      if (message.type !== "reply") return hearChat(event);
+      return addToChat({ from: "", text: `You announce: ${event.message}`, kind: "mine" });
   }
 }
 
@@ -172,30 +208,32 @@ function echo(reply, sent) {
   // A line is echoed with its reply, so that a pasted script reads in order.
   print(state.server?.prompt ?? "");
   print(`${holdsSecret ? "••••" : withoutCode(sent.line)}\n`, "typed");
-  if (!reply.ok && sent.by === "click") {
-    // Only "Start again" is clicked during an unfinished command, and cancelling is its purpose.
-    if (reply.code !== "cancelled") notify("refused", wordsOf(reply));
-    refresh("lab");
-  } else if (state.route.view === "timetable") {
-    notify("changed", wordsOf(reply));
-    refresh("timetable");
-  }
+  print(wordsOf(reply), reply.ok ? "" : "refused");
+  if (reply.ok || sent.by !== "click") return;
+  refresh("lab", "offers");
+  // Only "Start again" is clicked during an unfinished command, and cancelling is its purpose.
+  if (!sent.answered && reply.code !== "cancelled") notify("refused", refusalInWords(wordsOf(reply)));
+}
+
+/** What a game said, less what the page shows in its own way. @param {Message} message */
+function narration(message) {
+  return withoutCommands(wordsOf(message).replace(/^(Session \d+[: ]|Exiting Program).*/gm, ""));
 }
 
 /**
  * Forgets what belonged to the position that a line has just left.
- * @type {(reply: Reply, before: Activity | null) => void}
+ * @type {(reply: Reply, sent: Sent, before: Activity | null) => void}
  */
-function moveOn(reply, before) {
+function moveOn(reply, sent, before) {
   const after = activity(reply.state);
-  const isSameSession = before?.session === after?.session;
-  const change = isSameSession ? changeBetween(before?.history, after?.history) : null;
-  state.said = before ? wordsOf(reply).trim() : "";
-  if (position(reply.state) === position() && !change && !checkIn(reply.events)) return;
-  state.choice = null;
-  state.credit = null;
-  state.check = checkIn(reply.events);
-  state.listChange = change;
+  const change = before?.session === after?.session ? changeBetween(before?.history, after?.history) : null;
+  const hasMoved = position(reply.state) !== position() || Boolean(change);
+  const isForGame = !sent.line.trim().startsWith("/") && !sent.answered && (reply.ok || sent.by === "typing");
+  if (isForGame) state.said = { text: narration(reply), isAnswer: !hasMoved && sent.by === "click" };
+  if (isForGame && !before && find(reply.events, "session_started"))
+    state.playAgain = sent.line.replace(/\b(seed|dice)\s*=\s*\w+/gi, "").trim();
+  if (hasMoved || checkIn(reply.events))
+    Object.assign(state, { choice: null, lastTurn: reply.events, listChange: change });
 }
 
 /** @type {(message: Message, sent?: Sent) => void} */
@@ -208,20 +246,16 @@ export function receive(message, sent) {
     } else if (sent && sent.by !== "page") {
       state.pending = state.pending.filter((other) => other !== sent);
       echo(message, sent);
-      print(wordsOf(message), message.ok ? "" : "refused");
-      moveOn(message, before);
+      moveOn(message, sent, before);
     }
-    if (find(events, "session_started") || find(events, "session_resumed")) {
-      // A phone has the terminal out of sight, and a graded hunt opens with what costs points.
-      const begun = activity(message.state);
-      const said = begun?.exercise && "room" in begun ? wordsOf(message).trim() : "";
-      Object.assign(state, { said, check: null, credit: null, listChange: null });
-    }
+    if (find(events, "session_started") || find(events, "session_resumed"))
+      Object.assign(state, { said: { text: narration(message), isAnswer: false }, lastTurn: [], listChange: null });
     state.server = message.state;
     state.deadlines = {
       exercise: deadline(state.deadlines.exercise, message.state.seconds_left),
       race: deadline(state.deadlines.race, message.state.racing?.seconds_left),
     };
     for (const event of events) apply(event, message, before);
+    if (message.type === "reply") sent?.answered?.(message);
   });
 }

@@ -1,7 +1,7 @@
 // What the page reads again and again over HTTP, for as long as it is on the screen.
 
-import { ReadError, read } from "./site.js";
-import { credential, dismiss, isInClass, isStaff, state, update } from "./state.js";
+import { ReadError, read, withQuery } from "./site.js";
+import { classRace, credential, isInClass, isStaff, state, update } from "./state.js";
 
 /**
  * @template T
@@ -16,31 +16,24 @@ const isInLobby = () => state.route.view === "play" && state.server?.mode === "l
 /** @param {string} view */
 const isStaffAt = (view) => isStaff() && state.route.view === view;
 
-/** The lab or section that was chosen may have been withdrawn. */
-function widenScope() {
-  state.scope = { lab: "", section: "" };
-  return RETRY_SECONDS;
-}
-
 /** @type {Feed<LabOverview>} */
 const lab = {
-  path: () => isInClass() && isInLobby() && "api/lab",
+  // An attempt needs its lab's title, and only once.
+  path: () => isInClass() && (isInLobby() || !state.lab) && "api/lab",
   take(overview) {
     state.lab = overview;
-    for (const { name, open } of overview?.labs[0]?.exercises ?? []) if (open) dismiss(`closed ${name}`);
     const exercises = overview?.labs.flatMap((scores) => scores.exercises) ?? [];
-    // What may be played freely depends on which exercises are open.
-    if (state.offers) refresh("offers");
     return Math.min(20, ...exercises.map((exercise) => (exercise.changes_in_seconds ?? Infinity) + 0.5));
   },
 };
 
 /** @type {Feed<NonNullable<typeof state.offers>>} */
 const offers = {
-  path: () => isInLobby() && "api/offers",
-  take(allowed) {
-    state.offers = allowed ?? { games: [], naming: false };
-    return 30;
+  // The mark makes coming back to the lobby a new request. It is not sent.
+  path: () => (isInLobby() ? "api/offers#lobby" : "api/offers"),
+  take(fresh) {
+    state.offers = fresh;
+    return isInLobby() && !document.hidden ? 3 : 20;
   },
 };
 
@@ -53,41 +46,49 @@ const unfinished = {
   },
 };
 
+/** @type {Feed<import("../draw/viewer.js").Frame>} */
+const ending = {
+  // A number past the end gives the last frame.
+  path: () => (state.ended && !state.ended.frame ? `api/replay/${state.ended.session}/frame/${2 ** 31}` : false),
+  take(frame) {
+    if (state.ended) state.ended.frame = frame;
+    // A race's cave is secret until the race is over.
+    return 10;
+  },
+};
+
 /** @type {Feed<Standings>} */
 const race = {
-  path: () => Boolean(state.server?.racing || state.classRace) && "api/race",
+  path: () => Boolean(state.server?.racing || (isStaff() && classRace())) && "api/race",
   take(standings) {
     state.race = standings;
-    if (state.classRace && standings?.phase !== "open") dismiss("race");
-    if (!standings) state.classRace = null;
     return 2;
   },
 };
 
-/** @type {Feed<ClassBoard>} */
+/** Staff read it in every view, since their notices of raised hands come from it. @type {Feed<ClassBoard>} */
 const board = {
   path() {
-    if (isStaffAt("board")) return `api/board?${new URLSearchParams(state.scope)}`;
-    return isStaffAt("play") && state.server?.mode === "watching" && "api/board";
+    const { lab, section } = state.route.query;
+    return isStaff() && `${withQuery("api/board", { lab, section })}#${state.route.view}`;
   },
   take(fresh) {
-    if (!fresh) return widenScope();
     state.board = fresh;
     // While the order is held, newcomers go last, and those who have gone keep their row.
     const held = Date.now() < state.roll.heldUntil ? state.roll.rows : [];
     const rows = new Map(held.map((row) => [row.player, { ...row, doing: "gone" }]));
-    for (const student of fresh.students) rows.set(student.player, student);
+    for (const student of fresh?.students ?? []) rows.set(student.player, student);
     state.roll.rows = [...rows.values()];
-    return 1.5;
+    return isStaffAt("board") ? 1.5 : 3;
   },
 };
 
 /** @type {Feed<LabReport>} */
 const report = {
-  path: () =>
-    isStaffAt("board") &&
-    Boolean(state.board?.lab) &&
-    `api/report?${new URLSearchParams({ ...state.scope, lab: state.board?.lab ?? "" })}`,
+  path() {
+    const lab = state.board?.lab;
+    return isStaffAt("board") && !!lab && withQuery("api/report", { lab, section: state.route.query.section });
+  },
   take(fresh) {
     state.report = fresh;
     return 4;
@@ -96,10 +97,19 @@ const report = {
 
 /** @type {Feed<FullTimetable>} */
 const timetable = {
-  path: () => isStaffAt("timetable") && `api/timetable?${new URLSearchParams({ section: state.scope.section })}`,
+  path: () => isStaffAt("timetable") && withQuery("api/timetable", { section: state.route.query.section }),
   take(fresh) {
     state.timetable = fresh;
-    return fresh ? 4 : widenScope();
+    return 4;
+  },
+};
+
+/** @type {Feed<{students: import("./state.js").Student[]}>} */
+const students = {
+  path: () => (isStaffAt("timetable") || isStaffAt("sessions")) && "api/students",
+  take(list) {
+    state.students = list?.students ?? [];
+    return 15;
   },
 };
 
@@ -108,10 +118,12 @@ const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({
   lab,
   offers,
   unfinished,
+  ending,
   race,
   board,
   report,
   timetable,
+  students,
 });
 
 /**
@@ -134,7 +146,7 @@ async function fetchFeed(name, feed, path, key) {
   update(() => {
     const isRefused = answer instanceof ReadError;
     const hasFailed = isRefused && ["", "store_failed"].includes(answer.code);
-    state.failures[name] = hasFailed ? answer.message : "";
+    state.failures[name] = isRefused ? answer : null;
     request.due = Date.now() + 1000 * (hasFailed ? RETRY_SECONDS : feed.take(isRefused ? null : answer));
   });
 }

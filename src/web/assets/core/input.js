@@ -2,9 +2,10 @@
 
 import { logOut, send } from "./connection.js";
 import { isLogout, withoutCode } from "./lines.js";
-import { notify, state, update } from "./state.js";
+import { activity, notify, state, update } from "./state.js";
 
 const LINES_RECALLED = 200;
+const MOST_CLICKS_QUEUED = 50;
 /** Not every touch screen counts taps. Two that are this close, in time and place, are a double tap. */
 const DOUBLE_TAP = { ms: 400, pixels: 24 };
 
@@ -28,17 +29,43 @@ export function type(line) {
 /**
  * Sends a line that holds only for what the player was looking at. Returns whether it went.
  * @param {string} line
+ * @param {(reply: Reply) => void} [answered] Shows the reply, in place of a notice.
  */
-export function click(line) {
+export function click(line, answered) {
   if (state.pending.length > 0) {
     notify("refused", "The server had not answered your last line yet, so that click did nothing.");
     return false;
   }
-  return send({ line, by: "click", stamp: (isByPointer && press.stamp) || state.server?.stamp });
+  return send({ line, answered, by: "click", stamp: (isByPointer && press.stamp) || state.server?.stamp });
 }
 
 /** @param {string} line */
 export const clicks = (line) => () => void click(line);
+
+/**
+ * For a click that costs no points and is meant to be repeated: it waits its turn, and then holds if
+ * the session still goes on. `line` is asked only then, as the answer may depend on the position.
+ * @param {() => string | null} line
+ */
+export function clickAgain(line) {
+  if (state.queued.length < MOST_CLICKS_QUEUED) update(() => state.queued.push({ session: activity()?.session, line }));
+}
+
+export function sendQueuedClicks() {
+  while (state.pending.length === 0 && state.queued.length > 0) {
+    const next = state.queued.shift();
+    const line = next?.session === activity()?.session && next?.line();
+    if (line) send({ line, by: "click", stamp: state.server?.stamp });
+  }
+}
+
+/** A letter that is typed anywhere on the page starts a command, so nobody need click the field first. */
+export function followTyping() {
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+    const isInField = target instanceof Element && target.closest("input, select, dialog");
+    if (/^\S$/.test(key) && !(isInField || ctrlKey || metaKey || altKey)) document.getElementById("command")?.focus();
+  });
+}
 
 /**
  * On a quick link, the second half of a double click lands on a new screen, with a good stamp. So

@@ -1,8 +1,8 @@
 // What the page needs to know of lines and messages.
 
 /**
- * A line on its way. The page's own lines are not shown.
- * @typedef {{line: string, by: "typing" | "click" | "page", stamp?: string}} Sent
+ * A line on its way. The page's own lines are not shown. A form that shows the reply itself has `answered`.
+ * @typedef {{line: string, by: "typing" | "click" | "page", stamp?: string, answered?: (reply: Reply) => void}} Sent
  */
 /** @typedef {Reply | News} Message */
 
@@ -39,3 +39,16 @@ export const find = (events, type) =>
 /** A message's text, without the prompt that ends it. @param {Message} message */
 export const wordsOf = ({ text, state: { prompt } }) =>
   prompt && text.endsWith(prompt) ? text.slice(0, -prompt.length) : text;
+
+/**
+ * The server's words, for someone who clicks: without the sentences that say what to type.
+ * @param {string} text
+ */
+export function withoutCommands(text) {
+  const isKept = (/** @type {string} */ sentence) => !/(^|[\s'`])\/[a-z]|\btype\b|`wumpd /i.test(sentence);
+  const lines = text.split("\n").map((line) => (line.match(/.*?[.?!](?=\s|$)|.+/g) ?? []).filter(isKept).join(""));
+  return lines.filter((line) => line.trim()).join("\n");
+}
+
+/** @param {string} text */
+export const refusalInWords = (text) => withoutCommands(text).trim() || "That cannot be done just now.";

@@ -1,55 +1,87 @@
 // Keeps the address bar and the state's route in step.
 
 import { focusHome } from "../draw/dom.js";
-import { ROOT, urlOf } from "./site.js";
-import { state, update } from "./state.js";
+import { ROOT, urlOf, withQuery } from "./site.js";
+import { dismiss, state, update } from "./state.js";
 
 /** Safari refuses a page that changes its address as often as a slider moves. */
 const ADDRESS_DELAY_MS = 350;
 
 let addressTimer = 0;
 
+/** It is `main` that scrolls, between the header and the notices. */
+const scroller = () => document.querySelector("main");
+
 /** @returns {import("./state.js").Route} */
 function routeOfAddress() {
   const [page, session] = location.pathname.slice(ROOT.pathname.length).split("/");
-  const line = Math.trunc(Number(new URLSearchParams(location.search).get("line"))) || 0;
-  if (page === "replay") return session ? { view: "replay", session: Number(session), line } : { view: "sessions" };
-  return { view: page === "board" || page === "timetable" ? page : "play" };
+  const query = Object.fromEntries(new URLSearchParams(location.search));
+  if (page === "replay")
+    return session ? { view: "replay", session: Number(session), query } : { view: "sessions", query };
+  return { view: page === "board" || page === "timetable" ? page : "play", query };
 }
 
 function followAddress() {
   clearTimeout(addressTimer);
+  const before = state.route.view;
   update(() => {
     state.route = routeOfAddress();
+    state.search = { ...state.route.query };
     state.roll.heldUntil = 0;
+    state.dialog = null;
   });
+  dismiss("refused");
   // This runs after the redraw that `update` has queued.
   queueMicrotask(() => {
-    scrollTo(0, history.state?.scroll ?? 0);
+    // A menu or a form that has changed the address keeps the focus.
+    if (state.route.view === before && document.activeElement !== document.body) return;
+    scroller()?.scrollTo(0, history.state?.scroll ?? 0);
     const cameFrom = document.querySelector(`main a[href="${CSS.escape(history.state?.left ?? "")}"]`);
     if (cameFrom instanceof HTMLElement) cameFrom.focus({ preventScroll: true });
     else focusHome();
   });
 }
 
-/** @param {string} path Relative to the site's root. */
-export function go(path) {
-  const url = urlOf(path);
+/**
+ * The address of a view. It keeps the lab and the section that staff have chosen, so that no visit to
+ * another view, and no reload, widens them.
+ * @type {(path: string, terms?: Record<string, string | undefined>) => string}
+ */
+export function addressOf(path, terms = {}) {
+  const { lab, section } = state.route.query;
+  return urlOf(withQuery(path, { lab, section, ...terms }));
+}
+
+/** @param {string} url */
+function visit(url) {
   if (url === location.href) return;
-  history.replaceState({ scroll: scrollY, left: url }, "");
+  history.replaceState({ scroll: scroller()?.scrollTop, left: url }, "");
   history.pushState(null, "", url);
   // Back returns to a list as it was left, and a link gets a fresh one.
-  if (routeOfAddress().view === "sessions")
-    state.search = { ...state.search, rows: null, isLoading: false, failure: "" };
+  if (routeOfAddress().view === "sessions") state.sessions.key = "";
   followAddress();
 }
 
-/** Makes the address name a line of the open replay. @param {number} line */
-export function nameLine(line) {
-  if (state.route.view !== "replay" || state.route.line === line) return;
-  state.route.line = line;
+/** @type {(path: string, terms?: Record<string, string | undefined>) => void} */
+export const go = (path, terms) => visit(addressOf(path, terms));
+
+/** Changes terms of the present address, without a new entry in the history. @param {Record<string, string>} terms */
+export function amendAddress(terms) {
+  const { query } = state.route;
+  if (Object.entries(terms).every(([name, value]) => value === (query[name] ?? ""))) return;
+  Object.assign(query, terms);
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", `?line=${line}`), ADDRESS_DELAY_MS);
+  addressTimer = setTimeout(
+    () => history.replaceState(null, "", withQuery(location.pathname, query)),
+    ADDRESS_DELAY_MS,
+  );
+}
+
+/** A search may name a student, and must go with whoever made it. */
+export function forgetQuery() {
+  clearTimeout(addressTimer);
+  state.route.query = {};
+  history.replaceState(null, "", location.pathname);
 }
 
 export function startNavigation() {
@@ -61,7 +93,7 @@ export function startNavigation() {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     if (!link || link.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(link.href);
+    visit(link.href);
   });
   followAddress();
 }

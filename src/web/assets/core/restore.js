@@ -1,8 +1,8 @@
 // Puts a new connection where the tab's last one was, and says what is gone.
 
-import { LOSSES, receive } from "./events.js";
-import { eventsIn, find, wordsOf } from "./lines.js";
-import { notify, print, state } from "./state.js";
+import { receive, reportLoss, reportTaken } from "./events.js";
+import { eventsIn, find, refusalInWords, wordsOf } from "./lines.js";
+import { activity, notify, print, state } from "./state.js";
 
 /** @import { Link } from "./link.js" */
 /** @import { Message } from "./lines.js" */
@@ -56,6 +56,14 @@ export async function comeBack(link, { guestKey, connections = [], session }, co
   return arrival;
 }
 
+/** Says who the tab has become. That holds until it is someone else again, or has a new name. @param {string} text */
+export function reportIdentity(text) {
+  /** It is not known until the tab has connected. @type {string | undefined} */
+  let player;
+  const holds = () => state.link !== "online" || (player ??= state.server?.player) === state.server?.player;
+  notify("identity", text, { holds });
+}
+
 /** @param {string[]} lines */
 export function reportUnanswered(lines) {
   if (lines.length === 0) return;
@@ -73,20 +81,18 @@ function reportLosses(place, { resumed, isGuestGone }, now, events) {
   const who = now.name ?? now.player;
   if (isGuestGone) {
     const why = `The server has restarted, or you were away for over a minute, so ${place.player} and that guest's games are gone.`;
-    notify("identity", `${why} You are now ${who}.`);
+    reportIdentity(`${why} You are now ${who}.`);
   } else if (place.player && !place.login && now.role !== "guest") {
-    notify("identity", `This browser was logged in from another tab, so this tab is now ${who} too.`);
+    reportIdentity(`This browser was logged in from another tab, so this tab is now ${who} too.`);
   }
-  if (place.race && !now.racing && !find(events, "race_over")) notify("lost race", LOSSES.race);
-  if (place.isWatching && now.mode !== "watching") notify("lost watch", LOSSES.watch);
-  if (place.isPrivate && !now.private) notify("lost private", LOSSES.private);
-  if (resumed?.code === "in_use") {
-    notify("session", `Session ${place.session} is open on another connection.`, {
-      label: "Move it here",
-      line: `/resume ${place.session}`,
-    });
+  if (place.race && !now.racing && !find(events, "race_over")) reportLoss("race");
+  if (place.isWatching && now.mode !== "watching") reportLoss("watch");
+  if (place.isPrivate && !now.private) reportLoss("private");
+  if (place.session && resumed?.code === "in_use") {
+    reportTaken(place.session);
   } else if (resumed && !resumed.ok) {
-    notify("session", `Session ${place.session} could not be resumed. ${wordsOf(resumed)}`);
+    const text = `Session ${place.session} could not be resumed. ${refusalInWords(wordsOf(resumed))}`;
+    notify("session", text, { holds: () => !activity() });
   }
 }
 

@@ -8,7 +8,19 @@
 
 /**
  * Something that must be seen in any view. It replaces the one with the same key.
- * @typedef {{key: string, text: string, action?: {label: string, line: string}}} Notice
+ * @typedef {object} Notice
+ * @property {string} key
+ * @property {string} text
+ * @property {() => unknown} [holds] Whether it is still true. Once it is not, the notice goes for good.
+ * @property {{label: string, act: () => void}} [action]
+ */
+/**
+ * A question or a text that waits for the player.
+ * @typedef {object} Dialog
+ * @property {string} title
+ * @property {import("../draw/dom.js").Child} body
+ * @property {{label: string, act: () => void}} [confirm]
+ * @property {() => unknown} [holds] Whether it still makes sense. Once it does not, the dialog closes.
  */
 /**
  * What the player has picked and not sent. It holds only `at` the position where it was picked.
@@ -24,30 +36,42 @@
  */
 /**
  * A session that has just ended, as it last stood.
- * @typedef {{session: number, title: string, outcome: string, view: Prompt | null, score: string}} Ended
+ * @typedef {object} Ended
+ * @property {number} session
+ * @property {string} game
+ * @property {Outcome | null} outcome
+ * @property {number} turns
+ * @property {Activity | null} before
+ * @property {Prompt | null} view
+ * @property {AnyEvent[]} events Of its last line.
+ * @property {Frame | null} [frame] Its last, with all that was hidden. Null while that may not be seen.
  */
 /**
  * @typedef {object} Watched
  * @property {string} player
- * @property {string} title
+ * @property {Activity | null} playing
  * @property {Prompt | null} view
- * @property {MoveCheck | null} [check]
- * @property {HistoryView | null} [history]
+ * @property {AnyEvent[]} events
  * @property {ListChange | null} [listChange]
  */
 /**
- * @typedef {object} Search
- * @property {Record<string, string>} filter What the form holds.
- * @property {Record<string, string>} applied What the rows were found by.
- * @property {SessionSummary[] | null} rows
- * @property {boolean} hasMore
- * @property {boolean} isLoading
- * @property {string} failure
+ * The list of sessions. `key` tells whose it is, and of which search.
+ * @typedef {{key: string, rows: SessionSummary[] | null, hasMore: boolean, isLoading: boolean, failure: string}} SessionList
  */
-/** @typedef {{view: "play" | "sessions" | "board" | "timetable"} | {view: "replay", session: number, line: number}} Route */
+/**
+ * The replay that the address names, or why there is none.
+ * @typedef {{key: string, summary?: SessionSummary, mayDownload?: boolean, viewer?: Viewer, failure?: import("./site.js").ReadError}} OpenReplay
+ */
+/** @typedef {{player: string, name: string, id: string, sections: string[]}} Student */
+/** @typedef {{id: number, from: string, text: string, kind: "mine" | "private" | "staff" | ""}} ChatMessage */
+/**
+ * What the address says. `query` has all that was chosen: `lab`, `section`, a search, a replay's place.
+ * @typedef {{view: "play" | "sessions" | "replay" | "board" | "timetable", session?: number, query: Record<string, string>}} Route
+ */
 
 const PIECES_KEPT = 800;
 const NOTICES_KEPT = 4;
+const CHAT_KEPT = 200;
 
 let serial = 0;
 
@@ -55,7 +79,7 @@ const blank = () => ({
   /** New after each wipe. */
   person: ++serial,
   /** @type {Route} */
-  route: { view: "play" },
+  route: { view: "play", query: {} },
   now: Date.now(),
 
   /** @type {"connecting" | "online" | "lost" | "closed"} */
@@ -68,25 +92,44 @@ const blank = () => ({
   server: null,
   /** The player's lines that have had no reply yet. @type {Sent[]} */
   pending: [],
-  /** @type {Notice[]} */
+  /** Clicks that wait their turn. See `clickAgain`. @type {{session?: number, line: () => string | null}[]} */
+  queued: [],
+  /** News. The notices that follow from the rest of the state are not kept. @type {Notice[]} */
   notices: [],
-  fields: { code: "", remember: false, command: "", name: "", question: "" },
+  /** The keys of those other notices that have been dismissed. @type {string[]} */
+  dismissed: [],
+  /**
+   * Each is shown only once, so it stays until it is dismissed, in the view where it was asked for.
+   * @type {{code: string, owner: string | null, view: Route["view"]}[]}
+   */
+  codes: [],
+  /** @type {Dialog | null} */
+  dialog: null,
+  fields: { code: "", remember: false, command: "", name: "", question: "", chat: "" },
+  /** On a narrow screen, the login form is folded away until it is wanted. */
+  isLoggingIn: false,
 
+  /** What is shown beside the game. @type {"transcript" | "chat"} */
+  sidePane: "transcript",
+  /** `calls` counts how often the player has asked to see it. */
+  chat: { messages: /** @type {ChatMessage[]} */ ([]), unread: 0, calls: 0 },
   /** The terminal's text. @type {{id: number, kind: string, text: string}[]} */
   pieces: [],
   /** Typed lines, oldest first, and how far back the arrow keys have gone. */
   recall: { lines: /** @type {string[]} */ ([]), back: 0 },
-  /** The game's latest reply, for screens on which the terminal is out of sight. */
-  said: "",
+  /** The game's latest reply. It is an answer if the line asked something, and moved nothing. */
+  said: { text: "", isAnswer: false },
 
   /** @type {Choice | null} */
   choice: null,
   /** What a click on the grid of `navigate` does. */
   tool: { facing: "north", going: "straight", isBlocking: false },
-  /** @type {MoveCheck | null} */
-  check: null,
-  /** Of the question answered last. @type {number | null} */
-  credit: null,
+  /** Of the last line that changed the game or was judged. @type {AnyEvent[]} */
+  lastTurn: [],
+  /** The line that began the last free game, without its seed. */
+  playAgain: "",
+  /** The session in which the player has agreed to take hints. @type {number | null} */
+  hinted: null,
   /** @type {ListChange | null} */
   listChange: null,
   /** @type {Ended | null} */
@@ -100,18 +143,17 @@ const blank = () => ({
 
   /** @type {LabOverview | null} */
   lab: null,
+  /** The lab of the last attempt, which the lobby keeps in sight once it has closed. */
+  lastLab: "",
   /** @type {SessionSummary[]} */
   unfinished: [],
   /**
-   * What the lab allows just now. See src/server/queries/offers.rs.
-   * @type {{games: Game[], naming: boolean} | null}
+   * The games, who is on, the races, and what the lab allows just now.
+   * @type {(Offers & {catalog: {game: Game, summary: string}[]}) | null}
    */
   offers: null,
-  /**
-   * The class's race, from its opening until it is over.
-   * @type {{race: number, section: string | null} | null}
-   */
-  classRace: null,
+  /** The class's race that this member of staff opened last. @type {number | null} */
+  openedRace: null,
   /** @type {Standings | null} */
   race: null,
   /** @type {Standings | null} */
@@ -120,22 +162,24 @@ const blank = () => ({
   board: null,
   /** The board's rows as they are drawn. They keep their order until `heldUntil`. */
   roll: { rows: /** @type {StudentRow[]} */ ([]), heldUntil: 0 },
-  /** What staff's views are limited to. Empty is the current lab, or the whole class. */
-  scope: { lab: "", section: "" },
+  /** @type {Student[] | null} */
+  students: null,
   /** @type {LabReport | null} */
   report: null,
   /** @type {FullTimetable | null} */
   timetable: null,
-  /** The timetable's form. */
-  change: { kind: "", what: "", student: "", span: "" },
+  /** The timetable's form, and the reply to it. */
+  change: { kind: "", what: "", student: "", span: "", needsEnd: false, reply: { ok: true, text: "" } },
   /**
-   * Why a feed is out of date, by its name. A feed has an entry once it has been tried.
-   * @type {Record<string, string>}
+   * Why a feed is out of date or was refused, by its name. A feed has an entry once it has been tried.
+   * @type {Record<string, import("./site.js").ReadError | null>}
    */
   failures: {},
-  /** @type {Search} */
-  search: { filter: {}, applied: {}, rows: null, hasMore: false, isLoading: false, failure: "" },
-  /** @type {{key: string, summary?: SessionSummary, viewer?: Viewer, failure?: import("./site.js").ReadError} | null} */
+  /** What the form above the sessions holds. @type {Record<string, string>} */
+  search: {},
+  /** @type {SessionList} */
+  sessions: { key: "", rows: null, hasMore: false, isLoading: false, failure: "" },
+  /** @type {OpenReplay | null} */
   replay: null,
 });
 
@@ -144,6 +188,9 @@ export const state = blank();
 /** @type {(() => void)[]} */
 const listeners = [];
 let isDirty = false;
+
+/** @param {Notice | Dialog} shown */
+const stillHolds = ({ holds }) => !holds || holds();
 
 /** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
@@ -159,6 +206,8 @@ export function update(change) {
   queueMicrotask(() => {
     isDirty = false;
     state.now = Date.now();
+    state.notices = state.notices.filter(stillHolds);
+    if (state.dialog && !stillHolds(state.dialog)) state.dialog = null;
     for (const listener of listeners) listener();
   });
 }
@@ -172,10 +221,20 @@ export function wipe() {
 export const dismiss = (...keys) =>
   update(() => (state.notices = state.notices.filter(({ key }) => !keys.includes(key))));
 
-/** @type {(key: string, text: string, action?: Notice["action"]) => void} */
-export function notify(key, text, action) {
+/** @type {(key: string, text: string, options?: Pick<Notice, "holds" | "action">) => void} */
+export function notify(key, text, options) {
   dismiss(key);
-  state.notices = [...state.notices, { key, text: text.trim(), action }].slice(-NOTICES_KEPT);
+  state.notices = [...state.notices, { key, text: text.trim(), ...options }].slice(-NOTICES_KEPT);
+}
+
+/** @param {Dialog | null} dialog */
+export const showDialog = (dialog) => update(() => (state.dialog = dialog));
+
+/** @param {Omit<ChatMessage, "id">} message */
+export function addToChat(message) {
+  const { chat } = state;
+  chat.messages = [...chat.messages, { id: ++serial, ...message }].slice(-CHAT_KEPT);
+  if (message.kind !== "mine") chat.unread++;
 }
 
 /** @type {(text: string, kind?: string) => void} */
@@ -201,3 +260,16 @@ export const choice = () => (state.choice?.at === position() ? state.choice : { 
 
 /** @param {Partial<Choice>} picked */
 export const choose = (picked) => update(() => (state.choice = { ...choice(), ...picked }));
+
+/** The class's race that concerns this player: the one that they opened or joined, or else the newest. */
+export function classRace() {
+  const races = state.offers?.races.filter((race) => race.for_class) ?? [];
+  return races.find(({ race }) => race === (state.server?.racing?.race ?? state.openedRace)) ?? races[0];
+}
+
+/** An exercise is known only by its lab and its name together. @type {(lab?: string, name?: string) => ExerciseRow | undefined} */
+export const exerciseRow = (lab, name) =>
+  state.lab?.labs.find((it) => it.lab === lab)?.exercises.find((it) => it.name === name);
+
+/** @param {string | undefined} lab */
+export const labTitle = (lab) => state.lab?.labs.find((it) => it.lab === lab)?.title ?? lab;

@@ -87,8 +87,8 @@ function patchChildren(parent, children) {
 
 /** On a touch screen, the focus stays out of fields, as the keyboard would cover the game. */
 export function focusHome() {
-  const field = matchMedia("(pointer: fine)").matches ? document.querySelector("[data-home]") : null;
-  const home = field ?? document.querySelector("main");
+  const selector = matchMedia("(pointer: fine)").matches ? "[data-home]" : "[data-home]:not(input)";
+  const home = document.querySelector(selector) ?? document.querySelector("main");
   if (home instanceof HTMLElement) home.focus({ preventScroll: true });
 }
 
@@ -102,4 +102,36 @@ export function render(root, ...children) {
   if (focused && !focused.isConnected) focusHome();
   else if (focused !== document.activeElement) focused?.focus({ preventScroll: true });
   for (const call of whenDrawn.splice(0)) call();
+}
+
+/** What each element showed when it was last scrolled to. @type {WeakMap<Element, unknown>} */
+const revealed = new WeakMap();
+
+/**
+ * For `drawn`: scrolls an element into view once for each thing that it shows, so that a reader can
+ * scroll away again. It does nothing while `shows` is false.
+ * @type {(shows: unknown, block?: ScrollLogicalPosition) => (element: Element) => void}
+ */
+export const reveal =
+  (shows, block = "nearest") =>
+  (element) => {
+    if (shows !== false && revealed.get(element) !== shows) element.scrollIntoView({ block });
+    revealed.set(element, shows);
+  };
+
+/** Lets a key press the control that names it in `aria-keyshortcuts`, wherever the focus is. */
+export function followShortcuts() {
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const hasOwnUse = key === "Enter" ? "input, button, a, summary, [role=button]" : "input:not([type=range]), #log";
+    if (target instanceof Element && target.closest(`${hasOwnUse}, select, dialog`)) return;
+    const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+    if (!control) return;
+    event.preventDefault();
+    if (event.repeat && !control.closest("[data-repeats]")) return;
+    // Enter then confirms what was picked, and does not press whichever button was clicked last.
+    if (control instanceof SVGElement) focusHome();
+    control.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  });
 }

@@ -1,7 +1,7 @@
 // Draws the squares of navigate and the robot's plane.
 
 import { h } from "./dom.js";
-import { classes, clickable } from "./parts.js";
+import { REPEATS, classes, clickable } from "./parts.js";
 
 /** @import { Child, Markup } from "./dom.js" */
 /** @typedef {{x: number, y: number}} Point */
@@ -21,10 +21,10 @@ const cellAt = (index, side) => `translate(${(index % side) * CELL} ${Math.floor
 const described = (name, flags) => [name, ...Object.keys(flags).filter((words) => flags[words])].join(", ");
 
 /**
- * A grid is one stop for the Tab key, and the arrow keys move within it.
- * @type {(label: string, viewBox: string, side: number, cells: Markup[], extras: Child[]) => Markup}
+ * A grid is one stop for the Tab key, and the arrow keys move within it, unless they steer.
+ * @type {(label: string, viewBox: string, side: number, cells: Markup[], extras: Child[], steers?: boolean) => Markup}
  */
-function grid(label, viewBox, side, cells, extras) {
+function grid(label, viewBox, side, cells, extras, steers = false) {
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -side, ArrowDown: side }[event.key];
@@ -33,7 +33,8 @@ function grid(label, viewBox, side, cells, extras) {
     const all = /** @type {SVGElement[]} */ ([...(event.target.parentElement?.children ?? [])]);
     all[all.indexOf(event.target) + step]?.focus();
   };
-  return h("svg", { key: label, viewBox, role: "group", "aria-label": label, onkeydown }, h("g", {}, cells), extras);
+  const props = { key: label, viewBox, role: "group", "aria-label": label, ...(steers ? REPEATS : { onkeydown }) };
+  return h("svg", props, h("g", {}, cells), extras);
 }
 
 /** An arrow from where a move started, or a cross where it was stopped. @param {MoveCheck} check */
@@ -97,5 +98,5 @@ export function drawPlane({ robot, trail = [], chosen, pick }) {
     h("text", { class: "axis", "aria-hidden": true, x: index * CELL, y: side * CELL - 8 }, index - REACH),
     h("text", { class: "axis", "aria-hidden": true, x: -34, y: index * CELL }, REACH - index),
   ]);
-  return grid("The robot's plane", "-48 -22 472 468", side, cells, axes.flat());
+  return grid("The robot's plane", "-48 -22 472 468", side, cells, axes.flat(), Boolean(robot && pick));
 }

@@ -23,20 +23,28 @@ export function changeBetween(before, after) {
 
 /** The main field of a node, and the others in small print. @type {(node: HistoryNode) => string[]} */
 function fieldsOf(node) {
-  if ("x" in node) return [`(${node.x},${node.y})`];
-  if ("blocked" in node) {
-    const marker = node.marker ? `${node.marker.square} ${node.marker.facing}` : "no marker";
-    return [marker, `${node.blocked.length} blocked`];
+  switch (node.view) {
+    case "walk":
+      return [`(${node.x},${node.y})`];
+    case "navigate":
+      return [
+        node.marker ? `${node.marker.square} ${node.marker.facing}` : "no marker",
+        `${node.blocked.length} blocked`,
+      ];
+    case "wumpus": {
+      if (!node.board) return [`room ${node.room}`];
+      const { wumpus, bats, pits, arrow } = node.board;
+      const pieces = [
+        `wumpus ${wumpus}`,
+        `pits ${pits.join(" ")}`,
+        `bats ${bats.join(" ")}`,
+        `arrow ${arrow ?? "held"}`,
+      ];
+      return [`room ${node.room}`, ...pieces];
+    }
+    default:
+      return ["state"];
   }
-  if (!node.board) return [`room ${node.room}`];
-  const { wumpus, bats, pits, arrow } = node.board;
-  return [
-    `room ${node.room}`,
-    `wumpus ${wumpus}`,
-    `pits ${pits.join(" ")}`,
-    `bats ${bats.join(" ")}`,
-    `arrow ${arrow ?? "held"}`,
-  ];
 }
 
 /** @param {ListChange} change */
@@ -48,7 +56,7 @@ function changeInWords({ kind, oldHead }) {
 /** @type {(list: HistoryView, change?: ListChange | null) => import("./dom.js").Markup} */
 export function drawList({ nodes, length }, change) {
   const boxes = nodes
-    .slice(0, nodes.some((node) => "board" in node) ? WHOLE_NODES_DRAWN : NODES_DRAWN)
+    .slice(0, nodes.some((node) => node.view === "wumpus" && node.board) ? WHOLE_NODES_DRAWN : NODES_DRAWN)
     .map((node, index) => {
       const [main, ...others] = fieldsOf(node);
       const kind = classes({ node: true, first: index === 0, [change?.kind ?? "still"]: index === 0 });

@@ -28,7 +28,22 @@ export const badge = (kind, label = kind) => h("span", { class: `badge ${kind}` 
 export const actions = (...children) => h("div", { class: "actions" }, ...children);
 
 /** @type {(...children: Child[]) => Markup} */
-export const empty = (...children) => h("p", { class: "empty" }, ...children);
+export const empty = (...children) => h("div", { class: "empty" }, ...children);
+
+/** @type {(title: string, ...details: Child[]) => Markup} */
+export const heading = (title, ...details) => h("div", { class: "heading" }, h("h2", {}, title), details);
+
+/** @type {(...children: Child[]) => Markup} */
+export const muted = (...children) => h("span", { class: "muted" }, ...children);
+
+/** Two people can share a name, but never a handle. @typedef {{name?: string | null, player: string}} Person */
+
+/** @type {(person: Person, ...more: string[]) => Child[]} */
+export const person = ({ name, player }, ...more) =>
+  name && name !== player ? [name, " ", h("small", {}, [player, ...more].join(" · "))] : [player];
+
+/** @param {Person} person */
+export const personInWords = ({ name, player }) => (name && name !== player ? `${name} (${player})` : player);
 
 /** @type {(kind: string, share: number) => Markup} */
 export const segment = (kind, share) => h("span", { class: kind, style: { width: `${100 * share}%` } });
@@ -58,7 +73,7 @@ export function clickable(act, isTabStop) {
  */
 export function table(titles, rows, props = {}) {
   const kind = (/** @type {number} */ column) => ({ class: classes({ number: titles[column]?.startsWith("#") }) });
-  const head = titles.map((title, column) => h("th", { scope: "col", ...kind(column) }, title.replace("#", "")));
+  const head = titles.map((title, column) => h("th", { scope: "col", ...kind(column) }, title.replace(/^#/, "")));
   const body = rows.map(({ cells, ...row }) =>
     h(
       "tr",
@@ -82,7 +97,26 @@ export function select(label, value, options, set, props = {}) {
     { "aria-label": label, value, oninput: ({ target }) => set(target.value), ...props },
     choices,
   );
-  return h("label", { key: label }, h("span", {}, label), field);
+  return labelled(label, field);
+}
+
+/** @type {(props: Props, submit: () => void, ...children: (Child | Child[])[]) => Markup} */
+export function form(props, submit, ...children) {
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { ...props, onsubmit }, ...children);
+}
+
+/** @type {(label: string, field: Markup) => Markup} */
+export const labelled = (label, field) => h("label", { key: label }, h("span", {}, label), field);
+
+/** Whether most lines of a text are laid out in columns, which wrapping would spoil. @param {string} text */
+export function isInColumns(text) {
+  const lines = text.trim().split("\n");
+  return lines.length > 1 && 2 * lines.filter((line) => /\S {2,}\S/.test(line)).length >= lines.length;
 }
 
 /** @type {(count: number, noun: string) => string} */

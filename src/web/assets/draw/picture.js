@@ -1,43 +1,34 @@
-// Chooses the drawing for any game or question, for those who only look.
+// Chooses the drawing for a game or a question by its tag, and lays out what goes round it.
 
-import { drawCave } from "./cave.js";
+import { caveLegend, drawCave } from "./cave.js";
 import { h } from "./dom.js";
 import { drawPlane, drawSquares } from "./grids.js";
 import { empty } from "./parts.js";
 
 /** @import { Child, Markup } from "./dom.js" */
+/** @typedef {{figure: Child, question?: Child[], legend?: Child}} Picture */
+
+/** A game that is not named here goes by the word that starts it. @type {Record<string, string>} */
+const TITLES = { navigate: "Navigate", walk: "Random walk", wumpus: "Hunt the Wumpus" };
+
+/** @param {string} game */
+export const gameTitle = (game) => TITLES[game] ?? game;
 
 /** @param {MoveQuestion} question */
 export const gridOf = ({ blocked, square, orientation }) => ({ blocked, marker: { square, facing: orientation } });
 
-/** @param {Question} question */
-export function questionInWords(question) {
-  if ("steps" in question) return `The robot steps ${question.steps.join(", ")}. Where is it, and has its walk ended?`;
-  if ("commands" in question) {
-    return `The player starts in room ${question.start}, and types these lines. Give the room, the move number and the length of the list.`;
-  }
-  const { square, orientation, direction } = question;
-  return `You are on square ${square}, facing ${orientation}, and go ${direction}. Where does this move lead?`;
-}
-
 /** @param {QuizAnswer} answer */
 export function answerInWords(answer) {
-  if ("destination" in answer) return String(answer.destination ?? "illegal");
-  if ("ending" in answer) return `(${answer.x},${answer.y}) ${answer.ending}`;
-  return `room ${answer.room}, move ${answer.move}, length ${answer.length}`;
-}
-
-/** The map shows which moves are refused. @param {UndoQuestion} question */
-export function drawCommands({ start, commands }) {
-  const [map] = drawCave({ room: start, exits: [], visited: [] });
-  return [
-    h(
-      "ol",
-      { class: "commands" },
-      commands.map((line) => h("li", {}, h("code", {}, line))),
-    ),
-    map,
-  ];
+  switch (answer.topic) {
+    case "navigate":
+      return String(answer.destination ?? "illegal");
+    case "walk":
+      return `(${answer.x},${answer.y}) ${answer.ending}`;
+    case "undo":
+      return `room ${answer.room}, move ${answer.move}, length ${answer.length}`;
+    default:
+      return JSON.stringify(answer);
+  }
 }
 
 /** The points that a robot leaves on these steps from the origin. @param {Step[]} steps */
@@ -52,36 +43,81 @@ function trailOf(steps) {
 }
 
 /**
- * A question, with whichever answers are known.
- * @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Child[]}
+ * A question, with whichever answers are known. Null if the page cannot draw its kind.
+ * @type {(question: Question, given?: QuizAnswer, right?: QuizAnswer) => Picture | null}
  */
 export function drawQuestion(question, given, right) {
-  const words = h("p", { class: "question" }, questionInWords(question));
-  if ("commands" in question) return [words, ...drawCommands(question)];
-  if ("steps" in question) {
-    const [chosen, robot] = [given, right].map((answer) => (answer && "x" in answer ? answer : undefined));
-    return [words, drawPlane({ chosen, robot, trail: robot && trailOf(question.steps) })];
+  switch (question.topic) {
+    case "navigate": {
+      const { square, orientation, direction } = question;
+      const [chosen, correct] = [given, right].map((it) => (it?.topic === "navigate" ? it.destination : null));
+      return {
+        question: [
+          `You are on square ${square}, facing ${orientation}, and go ${direction}. Where does this move lead?`,
+        ],
+        figure: drawSquares(gridOf(question), { chosen, right: correct }),
+      };
+    }
+    case "walk": {
+      const [chosen, robot] = [given, right].map((it) => (it?.topic === "walk" ? it : undefined));
+      return {
+        question: [`The robot steps ${question.steps.join(", ")}. Where is it, and has its walk ended?`],
+        figure: drawPlane({ chosen, robot, trail: robot && trailOf(question.steps) }),
+      };
+    }
+    case "undo": {
+      const lines = question.commands.map((line) => h("li", {}, h("code", {}, line)));
+      return {
+        question: [
+          `The player starts in room ${question.start}, and types these lines. Give the room, the move number and the length of the list.`,
+          h("ol", { class: "commands" }, lines),
+        ],
+        // The map shows which moves are refused.
+        figure: drawCave({ room: question.start, exits: [], visited: [] }),
+      };
+    }
+    default:
+      return null;
   }
-  const [chosen, correct] = [given, right].map((answer) =>
-    answer && "destination" in answer ? answer.destination : null,
-  );
-  return [words, drawSquares(gridOf(question), { chosen, right: correct })];
 }
 
 /** @type {(events: AnyEvent[]) => MoveCheck | null} */
 export const checkIn = (events) => events.findLast((event) => event.type === "verdict" || event.type === "why") ?? null;
 
-/** @type {(view: Prompt, extras?: {hidden?: Hidden | null, check?: MoveCheck | null}) => Child[]} */
-export function drawView(view, { hidden, check } = {}) {
-  if ("room" in view) return drawCave(view, { hidden });
-  if ("blocked" in view) return [drawSquares(view, { check })];
-  if ("trail" in view) return [drawPlane({ robot: view, trail: view.trail })];
-  return view.question ? drawQuestion(view.question) : [empty("There is no question to show here.")];
+/**
+ * A game, for those who only look. Null if the page cannot draw it.
+ * @param {Prompt} view
+ * @param {{events?: AnyEvent[], hidden?: Hidden | null, showsDoubts?: boolean}} extras
+ * @returns {Picture | null}
+ */
+export function drawView(view, { events = [], hidden, showsDoubts } = {}) {
+  switch (view.view) {
+    case "wumpus":
+      return { figure: drawCave(view, { hidden, showsDoubts, events }), legend: caveLegend({ hidden, showsDoubts }) };
+    case "navigate":
+      return { figure: drawSquares(view, { check: checkIn(events) }) };
+    case "walk":
+      return { figure: drawPlane({ robot: view, trail: view.trail }) };
+    case "quiz":
+      return view.question ? drawQuestion(view.question) : { figure: empty("There is no question to show here.") };
+    default:
+      return null;
+  }
 }
 
 /**
- * A drawing, the undo list beside it, and what goes under them.
- * @type {(figure: Child[], list: Child, ...below: Child[]) => Markup}
+ * Every view of a game has these parts. stage.css places them for each shape of screen. What changes
+ * in size belongs in `notes`, which come last, so that the controls stay under the finger.
+ * @param {Picture | null} picture
+ * @param {{head: Child, lead?: Child, controls?: Child[], notes?: Child[]}} parts
  */
-export const stage = (figure, list, ...below) =>
-  h("div", { class: "stage" }, h("div", { class: "figure" }, figure), h("div", { class: "below" }, below), list);
+export const stage = (picture, { head, lead, controls = [], notes = [] }) =>
+  h(
+    "div",
+    { class: "stage" },
+    head,
+    lead,
+    h("div", { class: "figure" }, picture?.figure ?? empty("There is no drawing of this. The transcript has it all.")),
+    h("div", { class: "controls" }, controls),
+    h("div", { class: "notes", role: "group", "aria-label": "Notes", tabindex: 0 }, notes, picture?.legend),
+  );

@@ -27,6 +27,8 @@ export class Viewer {
   batches = [];
   /** Why something could not be fetched. */
   failure = "";
+  /** Steps asked for while a frame was on its way. Only that frame can tell how many its line has. */
+  #stepsOwed = 0;
   #timer = 0;
   #isSeeking = false;
   #isReading = false;
@@ -67,25 +69,38 @@ export class Viewer {
   }
 
   get isAtEnd() {
-    return this.line === this.lastLine && this.step >= this.steps.length - 1;
+    return this.line === this.lastLine && this.frame?.line === this.line && this.step >= this.steps.length - 1;
   }
 
   /** Goes to the end of a line, or to one of its steps. @type {(line: number, step?: number) => void} */
   seek(line, step = Infinity) {
-    this.line = Math.max(0, Math.min(this.lastLine, line));
-    this.step = step;
+    this.#stepsOwed = 0;
+    this.#moveTo(line, step);
     this.fetchMissing();
   }
 
-  next() {
-    if (this.step < this.steps.length - 1) this.seek(this.line, this.step + 1);
-    else if (this.line < this.lastLine) this.seek(this.line + 1, 0);
+  /** One step forward, or with -1 one back. @param {1 | -1} way */
+  advance(way) {
+    this.#stepsOwed += way;
+    this.#takeStepsOwed();
+    this.fetchMissing();
   }
 
-  back() {
-    const step = Math.min(this.step, this.steps.length - 1);
-    if (step > 0) this.seek(this.line, step - 1);
-    else if (this.line > 0) this.seek(this.line - 1);
+  /** @type {(line: number, step: number) => void} */
+  #moveTo(line, step) {
+    this.line = Math.max(0, Math.min(this.lastLine, line));
+    this.step = step;
+  }
+
+  #takeStepsOwed() {
+    while (this.#stepsOwed !== 0 && this.frame?.line === this.line) {
+      const way = Math.sign(this.#stepsOwed);
+      this.#stepsOwed -= way;
+      const step = Math.min(this.step, this.steps.length - 1) + way;
+      if (step >= 0 && step < this.steps.length) this.step = step;
+      else if (way > 0 && this.line < this.lastLine) this.#moveTo(this.line + 1, 0);
+      else if (way < 0 && this.line > 0) this.#moveTo(this.line - 1, Infinity);
+    }
   }
 
   play() {
@@ -93,7 +108,7 @@ export class Viewer {
     this.#timer = setInterval(() => {
       if (this.#isSeeking) return;
       if (this.isAtEnd || this.failure) this.pause();
-      else this.next();
+      else this.advance(1);
     }, PLAY_INTERVAL_MS);
     this.#changed();
   }
@@ -129,6 +144,7 @@ export class Viewer {
         if (frame.line !== line) throw new Error(`This session has no line ${line}.`);
         this.listChange = this.frame?.line === line - 1 ? changeBetween(this.frame.history, frame.history) : null;
         this.frame = frame;
+        this.#takeStepsOwed();
         this.#changed();
       }
     } finally {

@@ -1,19 +1,10 @@
-// Form fields whose values live in the state.
+// Fields whose values live in the state, and other parts that several views share.
 
 import { state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
+import { classes, clock } from "../draw/parts.js";
 
-/** @import { Child, Markup, Props } from "../draw/dom.js" */
-
-/** @type {(props: Props, submit: () => void, ...children: (Child | Child[])[]) => Markup} */
-export function form(props, submit, ...children) {
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    submit();
-  };
-  return h("form", { ...props, onsubmit }, ...children);
-}
+/** @import { Markup, Props } from "../draw/dom.js" */
 
 /**
  * A browser must not offer one person's entries to the next.
@@ -28,7 +19,7 @@ export const input = (value, set, props) =>
     ...props,
   });
 
-/** @type {(name: "code" | "command" | "name" | "question", label: string, props?: Props) => Markup} */
+/** @type {(name: "code" | "command" | "name" | "question" | "chat", label: string, props?: Props) => Markup} */
 export const field = (name, label, props = {}) =>
   input(state.fields[name], (value) => (state.fields[name] = value), {
     "aria-label": label,
@@ -41,4 +32,12 @@ export function rememberMe() {
     update(() => (state.fields.remember = target.checked));
   const box = h("input", { type: "checkbox", checked: state.fields.remember, oninput });
   return h("label", { class: "check", title: "Only on a computer of your own" }, box, "Remember me");
+}
+
+/** @param {number | null} deadline */
+export function timeLeft(deadline) {
+  if (deadline === null) return null;
+  const seconds = (deadline - state.now) / 1000;
+  const kind = classes({ clock: true, soon: seconds <= 300, urgent: seconds <= 60 });
+  return h("span", { class: kind, role: "timer" }, `${clock(seconds)} left`);
 }

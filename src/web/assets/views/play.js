@@ -1,138 +1,248 @@
-// The play view: the terminal, and beside it the lobby or the game's drawing.
+// The play view: the lobby, a game, its ending or someone else's game, and the transcript beside it.
 
-import { titleOf } from "../core/events.js";
 import { clicks } from "../core/input.js";
-import { urlOf } from "../core/site.js";
-import { activity, state, update } from "../core/state.js";
-import { h } from "../draw/dom.js";
+import { find } from "../core/lines.js";
+import { addressOf } from "../core/navigation.js";
+import { activity, exerciseRow, labTitle, state, update } from "../core/state.js";
+import { h, reveal } from "../draw/dom.js";
 import { drawList } from "../draw/list.js";
-import { PRIMARY, actions, badge, button, empty } from "../draw/parts.js";
-import { drawView, stage } from "../draw/picture.js";
-import { drawFrame } from "../draw/screen.js";
+import {
+  PRIMARY,
+  actions,
+  badge,
+  button,
+  classes,
+  counted,
+  empty,
+  heading,
+  isInColumns,
+  muted,
+  personInWords,
+} from "../draw/parts.js";
+import { checkIn, drawQuestion, drawView, gameTitle, stage } from "../draw/picture.js";
+import { drawFrame } from "../draw/replay.js";
 import { lowerButton } from "./board.js";
-import { navigate, walk, wumpus } from "./games.js";
-import { hand, timeLeft } from "./lab.js";
-import { lobby } from "./lobby.js";
-import { quiz } from "./quizzes.js";
-import { raceCard } from "./race.js";
+import { leaveButton, raceCard } from "./company.js";
+import { timeLeft } from "./fields.js";
+import { controlsOf } from "./games.js";
+import { hand, lineToAttempt, lineToStart, lobby, mayStart } from "./lobby.js";
+import { notices } from "./shell.js";
 import { terminal } from "./terminal.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
+/** @import { Ended } from "../core/state.js" */
 
-/** @type {(title: string, ...details: Child[]) => Markup} */
-const heading = (title, ...details) => h("div", { class: "heading" }, h("h2", {}, title), details);
+/** The screens on which stage.css puts the transcript beside the game. */
+export const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
 
-/** @type {(view: Activity) => import("./games.js").Controls} */
-function controlsOf(view) {
-  if (view.awaiting) {
-    // A click's words would be added to those typed. Any word that does not fit drops them.
-    const hint = `So far you have typed “${view.awaiting.typed.trim()}”. Type the rest, or start again.`;
-    return { figure: drawView(view), hint, buttons: [button("Start again", clicks("cancel"))] };
-  }
-  if ("room" in view) return wumpus(view);
-  if ("blocked" in view) return navigate(view);
-  if ("trail" in view) return walk(view);
-  return view.question ? quiz(view.question) : { figure: [], hint: "", buttons: [] };
-}
+/** @type {Record<string, string>} */
+const HEADLINES = {
+  won: "You got the Wumpus!",
+  pit: "You fell into a pit",
+  eaten: "The Wumpus ate you",
+  "own-arrow": "Your own arrow hit you",
+  origin: "Back at the origin",
+  boundary: "The robot hit the boundary",
+  done: "All answered",
+  quit: "You ended the game",
+  limit: "The limit was reached",
+  stopped: "The game was stopped",
+};
+
+/** @param {Activity} playing */
+const titleOf = ({ exercise, race, game }) =>
+  exercise ? `Exercise ${exercise}` : race ? `Race ${race}` : gameTitle(game);
 
 /** How the last answer or move fared. */
 function lastMark() {
-  const { credit, check } = state;
+  const check = checkIn(state.lastTurn);
   if (check) return check.legal ? badge("right", "Legal") : badge("wrong", "Not legal");
-  if (credit === null) return null;
+  const credit = find(state.lastTurn, "marked")?.credit;
+  if (credit === undefined) return null;
   return badge(
     credit === 1 ? "right" : "wrong",
     `Last answer: ${credit === 1 ? "right" : credit ? "half right" : "wrong"}`,
   );
 }
 
-const said = () => h("p", { class: "said", "aria-hidden": true }, state.said);
+/** The game's latest words. A screen reader has them from the transcript. */
+function said() {
+  const { text, isAnswer } = state.said;
+  const props = { class: classes({ said: true, columns: isInColumns(text) }), "aria-hidden": true };
+  return h("p", { ...props, drawn: reveal(isAnswer && state.said) }, text);
+}
 
-/** @param {Activity} view */
-function game(view) {
-  const { figure, hint, buttons } = controlsOf(view);
-  const progress = "questions" in view ? `Question ${view.move} of ${view.questions}` : `Session ${view.session}`;
-  const leave = view.race ? button("Leave race", clicks("/leave")) : button("Lobby", clicks("/lobby"));
-  const deadline = view.race ? state.deadlines.race : state.deadlines.exercise;
+/** @type {(view: Activity, controls: import("./games.js").Controls | null) => Child[]} */
+function game(view, controls) {
+  const progress = view.view === "quiz" ? `Question ${view.move} of ${view.questions}` : `Session ${view.session}`;
+  const head = heading(
+    titleOf(view),
+    h("span", { id: "progress", class: "muted" }, progress),
+    view.lab && (state.lab?.labs.length ?? 0) > 1 && muted(labTitle(view.lab)),
+    timeLeft(view.race ? state.deadlines.race : state.deadlines.exercise),
+    view.race ? leaveButton(view.race) : button("Lobby", clicks("/lobby")),
+  );
+  if (!controls) return [head, h("p", {}, muted("Play this game by typing below. Type help for its rules.")), hand()];
+  const { question, hint, buttons } = controls;
   return [
-    heading(titleOf(view), h("span", { class: "muted" }, progress), lastMark(), timeLeft(deadline), leave),
-    stage(
-      figure,
-      view.history && drawList(view.history, state.listChange),
-      h("p", { class: "hint", "aria-live": "polite" }, hint),
-      actions(buttons),
-      said(),
-    ),
-    !view.race && hand(),
+    stage(controls, {
+      head,
+      lead: question && h("div", { class: "lead question", drawn: reveal(view.move) }, question),
+      controls: [h("p", { class: "hint", "aria-live": "polite" }, hint), actions(buttons)],
+      notes: [
+        h("div", { class: "story" }, lastMark(), said()),
+        view.history && drawList(view.history, state.listChange),
+        !view.race && hand(),
+      ],
+    }),
   ];
 }
 
-/** @param {import("../core/state.js").Ended} ended */
-function lastPosition({ session, title, outcome, view, score }) {
-  const back = button("Back to the lobby", () => update(() => (state.ended = null)), PRIMARY);
-  const replay = !state.server?.racing && h("a", { class: "button", href: urlOf(`replay/${session}`) }, "Replay it");
-  return [
-    heading(
-      title,
-      h("span", { class: "muted" }, `Session ${session} ended`),
-      badge(outcome),
-      lastMark(),
-      h("b", {}, score),
+/** The one sentence on why a game ended as it did. @param {Ended} ended */
+function whyItEnded({ outcome, turns, events, frame, view }) {
+  const flight = events.findLast((event) => event.type === "flown");
+  const path = events.flatMap((event) => (event.type === "arrow_flew" ? [event.room] : []));
+  // An explanation has its verdict first, and then the clue and the chance.
+  const clue = frame?.explanation
+    ?.split(". ")
+    .find((sentence) => sentence.includes(outcome === "pit" ? "a pit in" : "the Wumpus in"));
+  const luck =
+    frame?.verdict === "safe"
+      ? ", and the clues had made that sure"
+      : frame?.verdict
+        ? ", though the clues had not made that sure"
+        : "";
+  if (outcome === "won") return `Your arrow found him in room ${path.at(-1)}${luck}.`;
+  if (outcome === "own-arrow") return `The arrow's path led back to you in room ${path.at(-1)}.`;
+  if (view?.view === "wumpus" && (outcome === "pit" || outcome === "eaten")) {
+    if (flight) return `The bats in room ${flight.from} dropped you in room ${flight.to}.`;
+    if (path.length > 0) return `Your arrow missed, and sent him into room ${view.room}.`;
+    return clue ? `${clue}.` : `${outcome === "pit" ? "It" : "He"} was in room ${view.room}.`;
+  }
+  if (view?.view === "walk") return `The robot is at (${view.x},${view.y}), after ${counted(turns, "step")}.`;
+  return outcome === "done" ? "" : `It had lasted ${counted(turns, "turn")}.`;
+}
+
+/** @param {Ended} ended */
+function againButton({ game, before }) {
+  if (before?.race) return null;
+  if (!before?.exercise) {
+    const line = state.playAgain.toLowerCase().includes(game) ? state.playAgain : lineToStart(game);
+    return button("Play again", state.offers?.games.some((it) => it === game) ? clicks(line) : null, PRIMARY);
+  }
+  const row = state.failures.lab === null ? exerciseRow(before.lab, before.exercise) : undefined;
+  const start = row && mayStart(row) && !row.unfinished ? clicks(lineToAttempt(row)) : null;
+  return button("Next attempt", start, { title: row && `${row.attempts_used} of ${row.attempts} attempts used` });
+}
+
+/** @param {Ended} ended */
+function ending(ended) {
+  const { session, game, outcome, before, view, events, frame } = ended;
+  const scored = find(events, "scored");
+  const last = view?.view === "wumpus" ? { ...view, exits: /** @type {never} */ ([]) } : view;
+  const lead = h(
+    "div",
+    {
+      id: "ending",
+      class: classes({ lead: true, good: ["won", "origin", "done"].includes(outcome ?? "") }),
+      role: "status",
+    },
+    h(
+      "h3",
+      {},
+      HEADLINES[outcome ?? ""] ?? `The game has ended: ${outcome}`,
+      scored && ` · ${scored.score} of ${scored.points} points`,
     ),
-    stage(view ? drawView(view) : [], null, actions(back, replay), said()),
+    h("p", {}, whyItEnded(ended)),
+  );
+  const buttons = actions(
+    againButton(ended),
+    frame !== null && h("a", { key: "replay", class: "button", href: addressOf(`replay/${session}`) }, "Replay"),
+    button("Back to the lobby", () => update(() => (state.ended = null))),
+  );
+  const { answered } = frame ?? {};
+  const picture = answered
+    ? drawQuestion(answered.question, answered.given, answered.right)
+    : last && drawView(last, { events, hidden: frame?.hidden });
+  return [
+    stage(picture, {
+      head: heading(before ? titleOf(before) : gameTitle(game), muted(`Session ${session} ended`)),
+      lead,
+      controls: [buttons],
+      notes: [
+        h("div", { class: "story" }, lastMark(), view?.view !== "walk" && said()),
+        before?.race && frame === null && h("p", {}, muted("The cave stays secret until the race is over.")),
+      ],
+    }),
   ];
 }
 
 function watching() {
-  const { player = "", view, title, check, history, listChange } = state.watched ?? {};
+  const { player = "", playing, view, events = [], listChange } = state.watched ?? {};
   const student = state.board?.students.find((row) => row.player === player);
+  const outcome = find(events, "ended")?.outcome;
+  const picture = view ? drawView(view, { events }) : { figure: empty("They are not playing just now.") };
   const isAsking = student && student.hand !== null;
   return [
-    heading(
-      `Watching ${student?.name ?? player}`,
-      h("span", { class: "muted" }, title),
-      button("Stop", clicks("/lobby")),
-    ),
-    isAsking && h("p", { class: "asking" }, badge("hand"), h("span", {}, student.hand), lowerButton(student)),
-    stage(
-      view ? drawView(view, { check }) : [empty("They are not playing just now.")],
-      history && drawList(history, listChange),
-    ),
+    stage(picture, {
+      head: heading(
+        `Watching ${personInWords(student ?? { player })}`,
+        playing && muted(titleOf(playing)),
+        outcome && badge(outcome),
+        button("Stop", clicks("/lobby")),
+      ),
+      lead: h(
+        "div",
+        { class: "lead" },
+        isAsking && h("p", { class: "asking" }, badge("hand"), h("span", {}, student.hand), lowerButton(student)),
+        picture?.question && h("div", { class: "question" }, picture.question),
+      ),
+      notes: [!outcome && playing?.history && drawList(playing.history, listChange)],
+    }),
   ];
 }
 
 function typedReplay() {
   const frame = state.typedFrame;
-  return [heading(`Replay, line ${frame?.line ?? 0}`, button("Stop", clicks("q"))), frame && drawFrame(frame, {})];
+  const head = heading(`Replay, line ${frame?.line ?? 0}`, button("Stop", clicks("q")));
+  return [frame ? drawFrame(frame, {}, { head }) : head];
 }
 
-/** @returns {[string, Child[]]} A name for the panel, and what is in it. */
+/** @returns {{key: string, content: Child[], takesKeys?: boolean, isText?: boolean}} */
 function panel() {
   const playing = activity();
-  if (playing) return [`session ${playing.session}`, game(playing)];
-  if (!state.server) return ["waiting", [empty("Connecting…")]];
-  if (state.server.mode === "watching") return ["watching", watching()];
-  if (state.server.mode === "replay") return ["replay", typedReplay()];
-  return state.ended ? ["ended", lastPosition(state.ended)] : ["lobby", lobby()];
-}
-
-/** The panel that was last scrolled to. @type {WeakRef<Element> | undefined} */
-let shown;
-
-/** On a phone, a new panel would start wherever the last was scrolled to. @param {HTMLElement} element */
-function startAtTop(element) {
-  if (shown?.deref() === element) return;
-  shown = new WeakRef(element);
-  if (document.activeElement?.id !== "command") scrollTo(0, 0);
+  if (playing) {
+    const controls = controlsOf(playing);
+    return {
+      key: `session ${playing.session}`,
+      content: game(playing, controls),
+      takesKeys: !!controls,
+      isText: !controls,
+    };
+  }
+  if (!state.server) return { key: "waiting", content: [empty("Connecting…")] };
+  if (state.server.mode === "watching") return { key: "watching", content: watching() };
+  if (state.server.mode === "replay") return { key: "replay", content: typedReplay() };
+  return state.ended ? { key: "ended", content: ending(state.ended) } : { key: "lobby", content: lobby() };
 }
 
 export function playView() {
-  const [key, content] = panel();
-  const isBusy = state.pending.length > 0 || state.link !== "online";
+  const { key, content, takesKeys, isText } = panel();
+  const props = {
+    id: "panel",
+    key,
+    class: "card panel",
+    tabindex: -1,
+    "data-home": takesKeys,
+    "data-busy": state.pending.length > 0 || state.link !== "online",
+    // On a phone, a new panel would start wherever the last was scrolled to.
+    drawn: reveal(key, "start"),
+  };
+  const side = [key !== "lobby" && raceCard(), matchMedia(WIDE).matches && notices(), terminal()];
   return h(
     "section",
-    { id: "play", key: "play", class: "split", "aria-label": "Play" },
-    h("div", { id: "panel", key, class: "card panel", "data-busy": isBusy, drawn: startAtTop }, content),
-    h("div", { key: "side", class: "side" }, raceCard(), terminal()),
+    { id: "play", key: "play", class: classes({ split: true, typing: isText }), "aria-label": "Play" },
+    h("div", props, content),
+    h("div", { key: "side", class: "side" }, side),
   );
 }

@@ -1,11 +1,12 @@
-// The text of the game, and the field in which commands are typed.
+// What stands beside the game: its text, with the field in which commands are typed, or the chat.
 
 import { type } from "../core/input.js";
 import { withoutCode } from "../core/lines.js";
 import { notify, state, update } from "../core/state.js";
-import { h } from "../draw/dom.js";
-import { PRIMARY } from "../draw/parts.js";
-import { field, form } from "./fields.js";
+import { h, reveal } from "../draw/dom.js";
+import { PRIMARY, classes, form, isInColumns } from "../draw/parts.js";
+import { chatPane } from "./company.js";
+import { field } from "./fields.js";
 
 const LONGEST_LINE = 1024;
 const MOST_LINES_PASTED = 2000;
@@ -41,13 +42,25 @@ function paste(event) {
   lines.every((line) => type(line.slice(0, LONGEST_LINE + 1)));
 }
 
-export function terminal() {
-  const pieces = state.pieces.map(({ id, kind, text }) => h("span", { key: id, class: kind }, text));
+/** A piece never changes, and there are hundreds. @type {WeakMap<object, import("../draw/dom.js").Markup>} */
+const drawnPieces = new WeakMap();
+
+/** @param {typeof state.pieces[number]} piece */
+function drawPiece(piece) {
+  const { id, kind, text } = piece;
+  const markup =
+    drawnPieces.get(piece) ??
+    h("span", { key: id, class: classes({ [kind]: kind, columns: isInColumns(text) }) }, text);
+  drawnPieces.set(piece, markup);
+  return markup;
+}
+
+function transcriptPane() {
   const pending = state.pending.slice(0, PENDING_SHOWN).map(({ line }) => withoutCode(line));
   const text = h(
     "div",
     {},
-    pieces,
+    state.pieces.map(drawPiece),
     h("span", { key: "prompt" }, state.server?.prompt),
     h("span", { key: "pending", class: "muted", "aria-hidden": true }, pending.join("\n")),
   );
@@ -61,10 +74,32 @@ export function terminal() {
     onkeydown: recall,
     onpaste: paste,
   });
+  return [
+    h("div", { id: "log", key: "log", class: "text", role: "log", "aria-label": "Game text", tabindex: 0 }, text),
+    form({ key: "command" }, submit, command, h("button", PRIMARY, "Send")),
+  ];
+}
+
+export function terminal() {
+  const { chat, offers } = state;
+  const hasChat = offers?.chat || chat.messages.length > 0;
+  const pane = hasChat ? state.sidePane : "transcript";
+  /** @type {(name: typeof pane, ...label: import("../draw/dom.js").Child[]) => import("../draw/dom.js").Markup} */
+  const tab = (name, ...label) =>
+    h(
+      "button",
+      { type: "button", "aria-pressed": name === pane, onclick: () => update(() => (state.sidePane = name)) },
+      label,
+    );
   return h(
     "div",
-    { class: "card terminal" },
-    h("div", { id: "log", class: "text", role: "log", "aria-label": "Game text", tabindex: 0 }, text),
-    form({}, submit, command, h("button", PRIMARY, "Send")),
+    { key: "terminal", class: "card terminal", drawn: reveal(chat.calls > 0 && chat.calls) },
+    h(
+      "div",
+      { class: "tabs" },
+      tab("transcript", "Transcript"),
+      hasChat && tab("chat", "Chat", chat.unread > 0 && h("span", { class: "unread" }, ` ${chat.unread} new`)),
+    ),
+    pane === "chat" ? chatPane() : transcriptPane(),
   );
 }

@@ -1,0 +1,196 @@
+// What surrounds every view: the header, the notices, and a dialog if there is one.
+
+import { connect, logOut } from "../core/connection.js";
+import { click } from "../core/input.js";
+import { wordsOf } from "../core/lines.js";
+import { addressOf, go } from "../core/navigation.js";
+import { urlOf } from "../core/site.js";
+import { activity, classRace, dismiss, isStaff, notify, showDialog, state, update } from "../core/state.js";
+import { h } from "../draw/dom.js";
+import { PRIMARY, actions, button, classes, counted, form, personInWords } from "../draw/parts.js";
+import { raisedHands } from "./board.js";
+import { field, rememberMe } from "./fields.js";
+
+/** @import { Markup } from "../draw/dom.js" */
+/** @import { Notice } from "../core/state.js" */
+
+const WARNING_MINUTES = 5;
+
+/** The projector has no login, so it is told the section that the server has chosen for this person. */
+export function projectorLink(props = {}) {
+  const href = addressOf("projector", { section: state.board?.section ?? "" });
+  return h("a", { href, target: "_blank", rel: "noopener", ...props }, "Projector");
+}
+
+function pages() {
+  const current = { play: "", sessions: "replay", replay: "replay", board: "board", timetable: "board" }[
+    state.route.view
+  ];
+  /** @type {(label: string, path: string) => Markup} */
+  const link = (label, path) => h("a", { href: addressOf(path), "aria-current": path === current && "page" }, label);
+  return h(
+    "nav",
+    { "aria-label": "Pages" },
+    link("Play", ""),
+    link("Replays", "replay"),
+    isStaff() && link("Board", "board"),
+    projectorLink({ class: "wide" }),
+  );
+}
+
+/** The chat itself may be in another view, or far down a phone's screen. */
+function unreadSign() {
+  const { chat } = state;
+  const show = () => {
+    go("");
+    update(() => {
+      state.sidePane = "chat";
+      chat.calls++;
+    });
+  };
+  const props = { key: "unread", class: "unread", "aria-label": `Read ${counted(chat.unread, "new message")}` };
+  return chat.unread > 0 && button(String(Math.min(chat.unread, 99)), show, props);
+}
+
+/** Opens the login form, which a narrow screen keeps folded away. */
+export function startLoggingIn() {
+  update(() => (state.isLoggingIn = true));
+  queueMicrotask(() => document.getElementById("code")?.focus());
+}
+
+function account() {
+  const { server, login, isLoggingIn } = state;
+  const isBehind = Boolean(login) && server?.role === "guest";
+  const detail = isStaff() ? "staff" : server?.name && server.player;
+  const who = server && !isBehind && [h("b", {}, server.name ?? server.player), " ", h("small", {}, detail)];
+  const player = h("span", { id: "player", key: "player" }, who || []);
+  if (login) return [player, button("Log out", () => logOut())];
+  const code = field("code", "Login code", { id: "code", required: true, maxlength: 40, autocapitalize: "characters" });
+  // A refusal is shown whole, as it may say how else to connect.
+  const logIn = () => click(`/login ${state.fields.code}`, (reply) => reply.ok || notify("refused", wordsOf(reply)));
+  const fold = () => update(() => (state.isLoggingIn = false));
+  return [
+    player,
+    button(isLoggingIn ? "Close" : "Log in", isLoggingIn ? fold : startLoggingIn, { key: "fold", class: "narrow" }),
+    form(
+      { id: "login", class: classes({ wide: !isLoggingIn }) },
+      logIn,
+      code,
+      rememberMe(),
+      h("button", PRIMARY, "Log in"),
+    ),
+  ];
+}
+
+export function header() {
+  const logo = h("img", { src: urlOf("icon.svg"), alt: "", width: 26, height: 26 });
+  const isWaiting = state.link === "online" && state.pending.length > 0;
+  const link = h("div", { id: "link", "data-link": isWaiting ? "waiting" : state.link });
+  return h("header", {}, h("h1", {}, logo, "wumpd"), pages(), link, unreadSign(), account());
+}
+
+/** @returns {Notice | false} */
+function timeNotice() {
+  const playing = activity();
+  const minutes = Math.max(1, Math.ceil(((state.deadlines.exercise ?? Infinity) - state.now) / 60_000));
+  if (!playing || minutes > WARNING_MINUTES) return false;
+  // Someone who has dismissed it is warned once more, in the last minute.
+  const [key, time] = minutes > 1 ? ["soon", `${minutes} minutes`] : ["now", "less than a minute"];
+  return { key: `closes ${key} ${playing.session}`, text: `The exercise ${playing.exercise} closes in ${time}.` };
+}
+
+/** @returns {Notice | false} */
+function invitation() {
+  const race = classRace();
+  if (!race?.may_join || isStaff() || state.server?.racing) return false;
+  const action = { label: "Join", act: () => click(`/join ${race.race}`) && go("") };
+  return { key: `invitation ${race.race}`, text: `The class is invited to race ${race.race}.`, action };
+}
+
+/** @returns {Notice | false} */
+function handsNotice() {
+  const hands = raisedHands();
+  const [first] = hands;
+  if (
+    !first ||
+    state.route.view === "board" ||
+    (hands.length === 1 && first.player === state.watched?.player && state.server?.mode === "watching")
+  )
+    return false;
+  const who =
+    hands.length > 1
+      ? `and ${counted(hands.length - 1, "other")} have their hands up.`
+      : `has a hand up. ${first.hand}`;
+  return {
+    key: `hands ${hands.map(({ player, hand }) => `${player} ${hand}`)}`,
+    text: `${personInWords(first)} ${who}`,
+    action: { label: "See the Board", act: () => go("board") },
+  };
+}
+
+/** @type {(notice: Notice, close: (() => void) | null, label?: string) => Markup} */
+const card = ({ key, text, action }, close, label) =>
+  h(
+    "div",
+    { key, class: "notice" },
+    h("p", {}, text),
+    action && button(action.label, action.act, PRIMARY),
+    close && (label ? button(label, close) : button("×", close, { class: "close", "aria-label": "Dismiss" })),
+  );
+
+function linkCard() {
+  const action = { label: "Connect again", act: connect };
+  if (state.link === "closed") return card({ key: "closed", text: "Not connected", action }, null);
+  return state.link === "lost" && card({ key: "lost", text: "Reconnecting…" }, null);
+}
+
+/** @param {typeof state.codes[number]} shown */
+function codeCard(shown) {
+  const { code, owner, view } = shown;
+  const text = owner
+    ? `The new code of ${owner} is ${code}. It is shown only once.`
+    : `Write down your code, which is shown only once: ${code}`;
+  const close = () => update(() => (state.codes = state.codes.filter((other) => other !== shown)));
+  // Staff's other views may be in front of the class.
+  return (!owner || view === state.route.view) && card({ key: code, text }, close, "Noted");
+}
+
+/** They have room of their own, and cover nothing. Those that can be are drawn afresh from the state. */
+export function notices() {
+  const standing = [timeNotice(), invitation(), handsNotice()].flatMap((notice) => notice || []);
+  // A dismissal is forgotten with its notice, so the same thing is told again if it happens again.
+  state.dismissed = state.dismissed.filter((key) => standing.some((notice) => notice.key === key));
+  return h(
+    "aside",
+    { id: "notices", key: "notices", role: "status", "aria-atomic": false },
+    linkCard(),
+    [...state.notices].reverse().map((notice) => card(notice, () => dismiss(notice.key))),
+    standing
+      .filter(({ key }) => !state.dismissed.includes(key))
+      .map((notice) => card(notice, () => update(() => state.dismissed.push(notice.key)))),
+    state.codes.map(codeCard),
+  );
+}
+
+export function dialog() {
+  if (!state.dialog) return null;
+  const { title, body, confirm } = state.dialog;
+  const close = () => {
+    // Closing it gives the focus back to the button that opened it.
+    document.querySelector("dialog")?.close();
+    showDialog(null);
+  };
+  const agree = () => {
+    close();
+    confirm?.act();
+  };
+  const drawn = (/** @type {HTMLElement} */ element) =>
+    element instanceof HTMLDialogElement && !element.open && element.showModal();
+  return h(
+    "dialog",
+    { key: "dialog", "aria-label": title, drawn, oncancel: close },
+    h("h2", {}, title),
+    h("div", { class: "body", tabindex: !confirm && 0 }, body),
+    actions(button(confirm ? "Cancel" : "Close", close), confirm && button(confirm.label, agree, PRIMARY)),
+  );
+}
