@@ -9,7 +9,7 @@ closeBrowserAtEnd();
 scenario("the lobby shows who is on and which races are open, live, with Watch and Join", async ({ tab, server }) => {
   await tab.sees("Who is on");
   const rival = await server.telnet("/name rival", CAVE);
-  await tab.sees("Hunt the Wumpus, move 1", "#players");
+  await tab.sees("wumpus, move 1", "#players");
   assert.equal(await tab.page.locator("#players button").count(), 1);
   await tab.click("Watch rival");
   await rival("m 12");
@@ -72,7 +72,7 @@ scenario(
   async ({ tab, server }) => {
     await server.telnet(`/login ${server.enrol("Wei Tan")}`, CAVE);
     await tab.logIn(server.enrol("Ada Quill"));
-    await tab.sees("Hunt the Wumpus, move 1", "#players");
+    await tab.sees("wumpus, move 1", "#players");
     assert.equal(await tab.button(/^(Watch|Chat)/).count(), 0);
     await server.telnet(`/login ${server.enrol("Prof Hale", "--staff")}`, "/announce Type /lab now.");
     await tab.isTold("Prof Hale (staff): Type /lab now.");

@@ -13,6 +13,7 @@ const proxy = await new Proxy(await server.start()).start();
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: SCREENS.desktop, colorScheme, reducedMotion: "reduce" });
+  page.on("pageerror", console.error);
   await tour(await new Tab(page, proxy.url).visit(), server, async (view) => {
     for (const [name, size] of Object.entries(view === "projector" ? PROJECTORS : SCREENS)) {
       await page.setViewportSize(size);

@@ -55,7 +55,7 @@ export class Server {
 
   /** @type {(name: string, section: string, ...args: string[]) => string} */
   enrolIn(name, section, ...args) {
-    return this.enrol(name, "--section", section, ...args);
+    return this.enrol(name, "--section", section, "--new-section", ...args);
   }
 
   /** Gives the lab a Monday section, which is open now, one that is over, and one that is still to come. */

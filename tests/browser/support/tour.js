@@ -51,7 +51,7 @@ export async function tour(tab, server, look) {
 
   await stop("lobby", "a_very_long_handle_x's race");
   await tab.type(CAVE, "m 12", "m 3", "m 2", "m 1", "m 8");
-  await stop("wumpus", "rustling", ".said");
+  await stop("wumpus", "rustling", ".clues");
   await tab.click("Hint");
   await stop("dialog", "counts as practice");
   await tab.click("Cancel");

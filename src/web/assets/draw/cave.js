@@ -73,11 +73,11 @@ function keyCap(from, to, key) {
   return h("g", { class: "key", transform }, cap, h("path", { d: "M0 4V-4M-3.5 -1 0 -4.5 3.5 -1" }));
 }
 
-/** What a player senses, in the words of the game, with its field in the protocol. */
+/** What a player senses: its name in the game, its field in the protocol, and what it means. */
 const SENSES = /** @type {const} */ ([
-  ["stench", "stench"],
-  ["draft", "draft"],
-  ["rustling", "bats"],
+  ["stench", "stench", "You smell a stench: the Wumpus is next door."],
+  ["draft", "draft", "You feel a draft: a pit is next door."],
+  ["rustling", "bats", "You hear rustling: bats are next door."],
 ]);
 const HAZARDS = ["wumpus", "pit", "bats"];
 const PIECES = [...HAZARDS, "arrow"];
@@ -131,6 +131,15 @@ export function caveLegend({ hidden, showsDoubts } = {}) {
     (hidden ? PIECES : ["arrow"]).map((name) => marked(name)),
     hidden && showsDoubts ? HAZARDS.map((name) => entry(`maybe ${name}`, "-26 -26 52 52", ring, shade(name))) : [],
   );
+}
+
+/** Where the player stands, and what they sense there. @param {WumpusView} view */
+export function surroundings({ room, senses }) {
+  const clues = SENSES.filter(([, field]) => senses[field]).map(([name, , words]) =>
+    h("p", { key: name }, h("svg", { viewBox: "-14 -14 28 28", "aria-hidden": true }, mark(name)), words),
+  );
+  const quiet = h("p", { class: "muted" }, "All is quiet. No danger is next door.");
+  return h("div", { class: "clues" }, h("b", {}, `You are in room ${room}.`), clues.length > 0 ? clues : quiet);
 }
 
 /** An arrow's way, from the archer's room on. @param {number[]} rooms */

@@ -18,7 +18,6 @@ import {
   personInWords,
   table,
 } from "../draw/parts.js";
-import { gameTitle } from "../draw/picture.js";
 import { drawStandings, raceInWords, racerName } from "../draw/standings.js";
 import { field, timeLeft } from "./fields.js";
 
@@ -31,7 +30,7 @@ const WAITING_SHOWN = 30;
 function playerItem(row) {
   const { player, role, game, move, may_watch } = row;
   const isMe = player === state.server?.player;
-  const doing = game ? `${gameTitle(game)}, move ${move}` : "in the lobby";
+  const doing = game ? `${game}, move ${move}` : "in the lobby";
   return h(
     "li",
     { key: player },

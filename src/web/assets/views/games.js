@@ -6,7 +6,7 @@
 import { click, clickAgain, clicks } from "../core/input.js";
 import { refusalInWords, wordsOf } from "../core/lines.js";
 import { activity, choice, choose, showDialog, state, update } from "../core/state.js";
-import { areJoined, caveLegend, drawCave } from "../draw/cave.js";
+import { areJoined, caveLegend, drawCave, surroundings } from "../draw/cave.js";
 import { h } from "../draw/dom.js";
 import { drawPlane, drawSquares } from "../draw/grids.js";
 import { PRIMARY, REPEATS, button, labelled, select } from "../draw/parts.js";
@@ -14,7 +14,7 @@ import { checkIn, drawQuestion, drawView, gridOf } from "../draw/picture.js";
 import { input } from "./fields.js";
 
 /** @import { Child } from "../draw/dom.js" */
-/** @typedef {import("../draw/picture.js").Picture & {hint: string, buttons: Child[]}} Controls */
+/** @typedef {import("../draw/picture.js").Picture & {hint: string, buttons: Child[], status?: Child}} Controls */
 
 const ARROW_RANGE = 3;
 /** Shoot, Fire and Confirm are one element, which so keeps the focus. */
@@ -237,7 +237,7 @@ export function controlsOf(view) {
   }
   switch (view.view) {
     case "wumpus":
-      return { ...wumpus(view), legend: caveLegend() };
+      return { ...wumpus(view), legend: caveLegend(), status: surroundings(view) };
     case "navigate":
       return navigate(view);
     case "walk":

@@ -146,6 +146,7 @@ export function lobby() {
   }
   // The games would otherwise jump down, under the pointer, when the exercises come.
   if (!offers || (isInClass() && failures.lab === undefined)) return [empty(failures.offers?.message ?? "Loading…")];
+  const race = raceCard();
   const freePlay = h(
     "section",
     { key: "free" },
@@ -159,8 +160,8 @@ export function lobby() {
   return [
     h(
       "div",
-      { class: "lobby" },
-      raceCard(),
+      { class: classes({ lobby: true, racing: race }) },
+      race,
       h("div", { key: "games" }, isStale, labs(), hand(), freePlay, offers.naming && naming()),
       company(offers),
     ),

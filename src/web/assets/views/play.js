@@ -83,14 +83,14 @@ function game(view, controls) {
     view.race ? leaveButton(view.race) : button("Lobby", clicks("/lobby")),
   );
   if (!controls) return [head, h("p", {}, muted("Play this game by typing below. Type help for its rules.")), hand()];
-  const { question, hint, buttons } = controls;
+  const { question, hint, buttons, status } = controls;
   return [
     stage(controls, {
       head,
       lead: question && h("div", { class: "lead question", drawn: reveal(view.move) }, question),
       controls: [h("p", { class: "hint", "aria-live": "polite" }, hint), actions(buttons)],
       notes: [
-        h("div", { class: "story" }, lastMark(), said()),
+        h("div", { class: "story" }, lastMark(), said(), status),
         view.history && drawList(view.history, state.listChange),
         !view.race && hand(),
       ],
