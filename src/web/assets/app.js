@@ -9,9 +9,9 @@ import { onChange, state, update } from "./core/state.js";
 import { prepareStorage } from "./core/storage.js";
 import { followShortcuts, h, render } from "./draw/dom.js";
 import { boardView, raisedHands } from "./views/board.js";
-import { dialog, header, notices } from "./views/shell.js";
 import { WIDE, playView } from "./views/play.js";
 import { replayView, sessionsView } from "./views/sessions.js";
+import { dialog, header, notices } from "./views/shell.js";
 import { timetableView } from "./views/timetable.js";
 
 const TICK_MS = 500;

@@ -1,9 +1,20 @@
 // The view for the front of the room. It needs no login, so it shows counts and handles only.
 
-import { ROOT, read, urlOf } from "./core/site.js";
+import { ROOT, read, urlOf } from "./core/link.js";
 import { h, render } from "./draw/dom.js";
-import { badge, classes, clock, counted, empty, segment, select } from "./draw/parts.js";
-import { drawStandings, finishedIn, raceInWords, racerName } from "./draw/standings.js";
+import {
+  badge,
+  classes,
+  clock,
+  counted,
+  drawStandings,
+  empty,
+  finishedIn,
+  raceInWords,
+  racerName,
+  segment,
+  select,
+} from "./draw/parts.js";
 
 const REFRESH_MS = 1000;
 const RACERS_SHOWN = 8;

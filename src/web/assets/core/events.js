@@ -1,16 +1,14 @@
 // What each message from the server does to the state.
 
-import { changeBetween } from "../draw/list.js";
-import { personInWords } from "../draw/parts.js";
-import { checkIn } from "../draw/picture.js";
-import { racerName } from "../draw/standings.js";
+import { isInColumns, personInWords, racerName } from "../draw/parts.js";
+import { changeBetween, checkIn } from "../draw/picture.js";
 import { refresh } from "./feeds.js";
 import { click } from "./input.js";
-import { eventsIn, find, refusalInWords, withoutCode, withoutCommands, wordsOf } from "./lines.js";
+import { eventsIn, find, refusalInWords, withoutCode, withoutCommands, wordsOf } from "./link.js";
 import { go } from "./navigation.js";
 import { activity, addToChat, exerciseRow, labTitle, notify, position, print, state, update } from "./state.js";
 
-/** @import { Message, Sent } from "./lines.js" */
+/** @import { Message, Sent } from "./link.js" */
 
 /** A deadline is left alone unless it is further out than this, or the clock would stutter. */
 const CLOCK_SLACK_MS = 2500;
@@ -217,7 +215,10 @@ function echo(reply, sent) {
 
 /** What a game said, less what the page shows in its own way. @param {Message} message */
 function narration(message) {
-  return withoutCommands(wordsOf(message).replace(/^(Session \d+[: ]|Exiting Program).*/gm, ""));
+  const words = wordsOf(message).replace(/^(Session \d+[: ]|Exiting Program).*/gm, "");
+  // Maps and lists of commands are indented. Only a marked answer's own drawing has no picture on the page.
+  const isMarked = find(eventsIn(message), "marked") && isInColumns(words);
+  return isMarked ? words.trim() : withoutCommands(words.replace(/^( {2,}\S.*| *[\\/|#\d ]{9,}.*)$/gm, ""));
 }
 
 /**
@@ -245,6 +246,7 @@ export function receive(message, sent) {
       print(message.text, message.type === "watched" ? "" : "news");
     } else if (sent && sent.by !== "page") {
       state.pending = state.pending.filter((other) => other !== sent);
+      state.isTyping = sent.by === "typing";
       echo(message, sent);
       moveOn(message, sent, before);
     }

@@ -1,6 +1,6 @@
 // What the page reads again and again over HTTP, for as long as it is on the screen.
 
-import { ReadError, read, withQuery } from "./site.js";
+import { ReadError, read, withQuery } from "./link.js";
 import { classRace, credential, isInClass, isStaff, state, update } from "./state.js";
 
 /**

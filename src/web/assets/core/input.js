@@ -1,7 +1,7 @@
 // The two ways in which a player sends a line: by typing it, and by a click.
 
 import { logOut, send } from "./connection.js";
-import { isLogout, withoutCode } from "./lines.js";
+import { isLogout, withoutCode } from "./link.js";
 import { activity, notify, state, update } from "./state.js";
 
 const LINES_RECALLED = 200;

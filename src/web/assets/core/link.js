@@ -1,8 +1,112 @@
-// One WebSocket, from its opening to its loss.
+// How the page talks to the server: lines and their replies over a WebSocket, and reading over HTTP.
 
-import { urlOf } from "./site.js";
+/**
+ * A line on its way. The page's own lines are not shown. A form that shows the reply itself has `answered`.
+ * @typedef {{line: string, by: "typing" | "click" | "page", stamp?: string, answered?: (reply: Reply) => void}} Sent
+ */
+/** @typedef {Reply | News} Message */
 
-/** @import { Message, Sent } from "./lines.js" */
+const LOGIN = /^[\s,/]*(?:at \S+ [\s,/]*)?login[\s,]*(\S.*?)(?:[\s,]+after[\s,]*\d+)?[\s,]*$/i;
+const CODE = /\b[0-9a-z]{4}-[0-9a-z]{4}-[0-9a-z]{4}\b/gi;
+const HIDDEN_CODE = "••••-••••-••••";
+
+/** The code of a login command, as an HTTP header can hold it. @param {string} line */
+export const codeIn = (line) => LOGIN.exec(line)?.[1]?.replace(/[^0-9a-z]/gi, "");
+
+/** A line as it may be shown or kept. @param {string} line */
+export const withoutCode = (line) => (LOGIN.test(line) ? `/login ${HIDDEN_CODE}` : line.replace(CODE, HIDDEN_CODE));
+
+/** @param {string} line */
+export const isLogout = (line) => /^[\s,]*\/[\s,]*logout[\s,]*$/i.test(line);
+
+/**
+ * All that happened to this player. A watched player's events stay inside theirs.
+ * @type {(message: Message) => AnyEvent[]}
+ */
+export const eventsIn = (message) =>
+  (message.type === "reply" ? message.events : [message]).flatMap((event) =>
+    event.type === "race_started" || event.type === "session_stopped" ? [event, ...event.events] : [event],
+  );
+
+/**
+ * @template {AnyEvent["type"]} Type
+ * @param {AnyEvent[]} events
+ * @param {Type} type
+ */
+export const find = (events, type) =>
+  /** @type {Extract<AnyEvent, {type: Type}> | undefined} */ (events.find((event) => event.type === type));
+
+/** A message's text, without the prompt that ends it. @param {Message} message */
+export const wordsOf = ({ text, state: { prompt } }) =>
+  prompt && text.endsWith(prompt) ? text.slice(0, -prompt.length) : text;
+
+/** The server breaks sentences at 80 columns, and the page has widths of its own. @param {string} text */
+export const unwrapped = (text) => text.replace(/^(\S.{59,})\n(?=[a-z]+[ ,.])/gm, "$1 ");
+
+/**
+ * The server's words, for someone who clicks: without the sentences that say what to type.
+ * @param {string} text
+ */
+export function withoutCommands(text) {
+  const isKept = (/** @type {string} */ sentence) => !/(^|[\s'`])\/[a-z]|\btype\b|`wumpd /i.test(sentence);
+  const lines = unwrapped(text)
+    .split("\n")
+    .map((line) => (line.match(/.*?[.?!](?=\s|$)|.+/g) ?? []).filter(isKept).join(""));
+  return lines.filter((line) => line.trim()).join("\n");
+}
+
+/** @param {string} text */
+export const refusalInWords = (text) => withoutCommands(text).trim() || "That cannot be done just now.";
+
+/** A proxy may put the site under any path, so every address is relative to this script's. */
+export const ROOT = new URL("..", import.meta.url);
+
+const TIMEOUT_MS = 12_000;
+
+/** @param {string} path */
+export const urlOf = (path) => new URL(path, ROOT).href;
+
+/** A path with those terms of a query that are not blank. @type {(path: string, terms: Record<string, string | undefined>) => string} */
+export function withQuery(path, terms) {
+  const query = new URLSearchParams(
+    Object.entries(terms).flatMap(([name, value]) => (value?.trim() ? [[name, value]] : [])),
+  );
+  return String(query) ? `${path}?${query}` : path;
+}
+
+/** A request that failed. `code` is the server's, or empty if it did not answer. */
+export class ReadError extends Error {
+  /** @param {{code?: string, text?: string}} refusal */
+  constructor({ code = "", text = "The server is not answering." }) {
+    super(refusalInWords(text));
+    this.code = code;
+  }
+}
+
+/**
+ * Reading never goes through the WebSocket, where it could be taken for a move.
+ * @template T
+ * @param {string} path
+ * @param {string | null} code
+ * @param {(response: Response) => Promise<T>} body
+ */
+export async function read(path, code, body = (response) => response.json()) {
+  const headers = code ? { Authorization: `Bearer ${code}` } : undefined;
+  const request = new AbortController();
+  const timer = setTimeout(() => request.abort(), TIMEOUT_MS);
+  let refusal;
+  try {
+    // The browser's cache would keep names and scores after a logout.
+    const response = await fetch(urlOf(path), { headers, cache: "no-store", signal: request.signal });
+    if (response.ok) return await body(response);
+    refusal = await response.json();
+  } catch {
+    refusal = {};
+  } finally {
+    clearTimeout(timer);
+  }
+  throw new ReadError(refusal);
+}
 
 /** A broken Wi-Fi link closes nothing. These two add up to how long that can go unnoticed. */
 const PING_AFTER_MS = 4000;

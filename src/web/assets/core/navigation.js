@@ -1,7 +1,7 @@
 // Keeps the address bar and the state's route in step.
 
 import { focusHome } from "../draw/dom.js";
-import { ROOT, urlOf, withQuery } from "./site.js";
+import { ROOT, urlOf, withQuery } from "./link.js";
 import { dismiss, state, update } from "./state.js";
 
 /** Safari refuses a page that changes its address as often as a slider moves. */

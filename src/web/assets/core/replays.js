@@ -1,11 +1,11 @@
 // Reads the list of sessions and the replay that the address names, and finds students by name.
 
 import { Viewer } from "../draw/viewer.js";
+import { read, withQuery } from "./link.js";
 import { amendAddress } from "./navigation.js";
-import { read, withQuery } from "./site.js";
 import { credential, isStaff, notify, state, update } from "./state.js";
 
-/** @import { ReadError } from "./site.js" */
+/** @import { ReadError } from "./link.js" */
 /** @import { OpenReplay, Student } from "./state.js" */
 
 /** The words of a name, whatever their case and accents. @param {string} text */

@@ -2,9 +2,9 @@
 //
 // Nothing about a person is kept anywhere else in the page, so `wipe` leaves nothing of them.
 
-/** @import { Sent } from "./lines.js" */
-/** @import { ListChange } from "../draw/list.js" */
+/** @import { ListChange } from "../draw/picture.js" */
 /** @import { Frame, Viewer } from "../draw/viewer.js" */
+/** @import { Sent } from "./link.js" */
 
 /**
  * Something that must be seen in any view. It replaces the one with the same key.
@@ -60,7 +60,7 @@
  */
 /**
  * The replay that the address names, or why there is none.
- * @typedef {{key: string, summary?: SessionSummary, mayDownload?: boolean, viewer?: Viewer, failure?: import("./site.js").ReadError}} OpenReplay
+ * @typedef {{key: string, summary?: SessionSummary, mayDownload?: boolean, viewer?: Viewer, failure?: import("./link.js").ReadError}} OpenReplay
  */
 /** @typedef {{player: string, name: string, id: string, sections: string[]}} Student */
 /** @typedef {{id: number, from: string, text: string, kind: "mine" | "private" | "staff" | ""}} ChatMessage */
@@ -108,6 +108,8 @@ const blank = () => ({
   fields: { code: "", remember: false, command: "", name: "", question: "", chat: "" },
   /** On a narrow screen, the login form is folded away until it is wanted. */
   isLoggingIn: false,
+  /** What the server's greeting says to staff on a connection that is unsafe for their code. */
+  staffWarning: "",
 
   /** What is shown beside the game. @type {"transcript" | "chat"} */
   sidePane: "transcript",
@@ -117,6 +119,8 @@ const blank = () => ({
   pieces: [],
   /** Typed lines, oldest first, and how far back the arrow keys have gone. */
   recall: { lines: /** @type {string[]} */ ([]), back: 0 },
+  /** Whether the player's last line was typed. Their focus then stays in the field. */
+  isTyping: false,
   /** The game's latest reply. It is an answer if the line asked something, and moved nothing. */
   said: { text: "", isAnswer: false },
 
@@ -172,7 +176,7 @@ const blank = () => ({
   change: { kind: "", what: "", student: "", span: "", needsEnd: false, reply: { ok: true, text: "" } },
   /**
    * Why a feed is out of date or was refused, by its name. A feed has an entry once it has been tried.
-   * @type {Record<string, import("./site.js").ReadError | null>}
+   * @type {Record<string, import("./link.js").ReadError | null>}
    */
   failures: {},
   /** What the form above the sessions holds. @type {Record<string, string>} */

@@ -4,7 +4,7 @@
 // sent to every other port of the host. So the code is kept in `localStorage`, masked by a random
 // pad, and only the pad is a cookie. Neither tells anything alone. "Remember me" does without it.
 
-import { ROOT } from "./site.js";
+import { ROOT } from "./link.js";
 
 /**
  * `id` is new at each login, so a tab can tell that it has missed a logout.

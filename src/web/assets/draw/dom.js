@@ -110,14 +110,12 @@ const revealed = new WeakMap();
 /**
  * For `drawn`: scrolls an element into view once for each thing that it shows, so that a reader can
  * scroll away again. It does nothing while `shows` is false.
- * @type {(shows: unknown, block?: ScrollLogicalPosition) => (element: Element) => void}
+ * @type {(shows: unknown) => (element: Element) => void}
  */
-export const reveal =
-  (shows, block = "nearest") =>
-  (element) => {
-    if (shows !== false && revealed.get(element) !== shows) element.scrollIntoView({ block });
-    revealed.set(element, shows);
-  };
+export const reveal = (shows) => (element) => {
+  if (shows !== false && revealed.get(element) !== shows) element.scrollIntoView({ block: "nearest" });
+  revealed.set(element, shows);
+};
 
 /** Lets a key press the control that names it in `aria-keyshortcuts`, wherever the focus is. */
 export function followShortcuts() {

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { REPEATS, classes, clickable } from "./parts.js";
 
 /** @import { Child, Markup } from "./dom.js" */
+
 /** @typedef {{x: number, y: number}} Point */
 
 const CELL = 40;

@@ -1,12 +1,12 @@
 // Draws a replay: the drawing with its controls and explanation, and the transcript beside it.
 
 import { h } from "./dom.js";
-import { changeBetween, drawList } from "./list.js";
 import { REPEATS, actions, badge, button, classes, empty, heading, isInColumns, localTime, muted } from "./parts.js";
-import { answerInWords, drawQuestion, drawView, stage } from "./picture.js";
+import { answerInWords, changeBetween, drawList, drawQuestion, drawView, stage } from "./picture.js";
 
 /** @import { Child, Markup } from "./dom.js" */
 /** @import { Frame, Viewer } from "./viewer.js" */
+
 /** An exported file knows the kind of an exercise, even where it lacks its name. @typedef {SessionSummary & {task?: ExerciseParameters | null}} Summary */
 
 /** What was played, like `lab-1/walk, attempt 2`. @param {Summary} summary */
@@ -49,7 +49,7 @@ function explained({ input, verdict, explanation, answered }) {
 
 /**
  * @param {Frame} frame
- * @param {{step?: number, listChange?: import("./list.js").ListChange | null}} place
+ * @param {{step?: number, listChange?: import("./picture.js").ListChange | null}} place
  * @param {{head: Child, controls?: Child[], notes?: Child[]}} parts
  */
 export function drawFrame(frame, { step = Infinity, listChange }, { head, controls, notes = [] }) {

@@ -1,6 +1,6 @@
 // Steps through one recorded session. It knows no server, so an exported file uses it too.
 
-import { changeBetween } from "./list.js";
+import { changeBetween } from "./picture.js";
 
 /** @typedef {Omit<Extract<ServerEvent, {type: "frame"}>, "type">} Frame */
 /**
@@ -20,7 +20,7 @@ export class Viewer {
   frame = null;
   /**
    * What the frame did to the undo list, if the one before it was shown last.
-   * @type {import("./list.js").ListChange | null}
+   * @type {import("./picture.js").ListChange | null}
    */
   listChange = null;
   /** The transcript so far, in the batches in which it came. @type {TranscriptLine[][]} */

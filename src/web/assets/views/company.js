@@ -2,7 +2,7 @@
 
 import { send } from "../core/connection.js";
 import { click, clicks } from "../core/input.js";
-import { find, refusalInWords, wordsOf } from "../core/lines.js";
+import { find, refusalInWords, wordsOf } from "../core/link.js";
 import { activity, classRace, isStaff, notify, showDialog, state, update } from "../core/state.js";
 import { h, reveal } from "../draw/dom.js";
 import {
@@ -11,15 +11,17 @@ import {
   badge,
   button,
   counted,
+  drawStandings,
   empty,
   form,
   heading,
   muted,
   personInWords,
+  raceInWords,
+  racerName,
   table,
 } from "../draw/parts.js";
-import { drawStandings, raceInWords, racerName } from "../draw/standings.js";
-import { field, timeLeft } from "./fields.js";
+import { field, timeLeft } from "./shell.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
 

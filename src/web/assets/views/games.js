@@ -4,16 +4,17 @@
 // Confirm sends it.
 
 import { click, clickAgain, clicks } from "../core/input.js";
-import { refusalInWords, wordsOf } from "../core/lines.js";
+import { refusalInWords, wordsOf } from "../core/link.js";
 import { activity, choice, choose, showDialog, state, update } from "../core/state.js";
 import { areJoined, caveLegend, drawCave, surroundings } from "../draw/cave.js";
 import { h } from "../draw/dom.js";
 import { drawPlane, drawSquares } from "../draw/grids.js";
 import { PRIMARY, REPEATS, button, labelled, select } from "../draw/parts.js";
 import { checkIn, drawQuestion, drawView, gridOf } from "../draw/picture.js";
-import { input } from "./fields.js";
+import { input } from "./shell.js";
 
 /** @import { Child } from "../draw/dom.js" */
+
 /** @typedef {import("../draw/picture.js").Picture & {hint: string, buttons: Child[], status?: Child}} Controls */
 
 const ARROW_RANGE = 3;

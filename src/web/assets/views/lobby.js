@@ -7,8 +7,7 @@ import { h } from "../draw/dom.js";
 import { PRIMARY, actions, badge, button, classes, empty, form, heading, muted } from "../draw/parts.js";
 import { gameTitle } from "../draw/picture.js";
 import { company, raceCard } from "./company.js";
-import { field, rememberMe } from "./fields.js";
-import { startLoggingIn } from "./shell.js";
+import { field, rememberMe, startLoggingIn } from "./shell.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
 
@@ -65,11 +64,14 @@ export function mayStart({ open, unfinished, attempts, attempts_used }) {
 /** Had the attempt ended in another tab, `/start` would use up the next one. @param {ExerciseRow} exercise */
 export const lineToAttempt = ({ session, start }) => (session ? `/resume ${session}` : `/start ${start}`);
 
-/** `where` names its lab, if there are several. @type {(exercise: ExerciseRow, where: string) => Markup} */
-function exerciseItem(exercise, where) {
+/** `where` names its lab, if there are several. @type {(exercise: ExerciseRow, where: string, labStatus: string) => Markup} */
+function exerciseItem(exercise, where, labStatus) {
   const { name, points, score, attempts, attempts_used, unfinished, open, status } = exercise;
   const verb = unfinished ? "Resume" : "Start";
-  const details = [`${attempts_used} of ${attempts} attempts used`, status !== "open" && status].filter(Boolean);
+  const details = [
+    `${attempts_used} of ${attempts} attempts used`,
+    status !== labStatus && status !== "open" && status,
+  ].filter(Boolean);
   return h(
     "li",
     { key: name, class: classes({ closed: !open }) },
@@ -91,10 +93,11 @@ function labs() {
   const all = [...(state.lab?.labs ?? [])].sort((a, b) => isLast(b) - isLast(a));
   return all.map(({ lab, title, total, points, exercises, open, status }, index) => {
     const score = h("b", { class: "total" }, `Total: ${total} / ${points}`);
-    const items = exercises.map((exercise) => exerciseItem(exercise, all.length > 1 ? ` in ${title}` : ""));
+    const items = exercises.map((exercise) => exerciseItem(exercise, all.length > 1 ? ` in ${title}` : "", status));
     const rows = h("ul", { class: "rows" }, items);
     const props = { key: lab, class: "lab", "data-lab": lab };
-    if (open || index === 0) return h("section", props, heading(title, score), rows);
+    if (open || index === 0)
+      return h("section", props, heading(title, score), status !== "open" && h("small", {}, status), rows);
     return h("details", props, h("summary", {}, title, " ", h("small", {}, status), score), rows);
   });
 }

@@ -1,11 +1,10 @@
 // The play view: the lobby, a game, its ending or someone else's game, and the transcript beside it.
 
 import { clicks } from "../core/input.js";
-import { find } from "../core/lines.js";
+import { find } from "../core/link.js";
 import { addressOf } from "../core/navigation.js";
 import { activity, exerciseRow, labTitle, state, update } from "../core/state.js";
 import { h, reveal } from "../draw/dom.js";
-import { drawList } from "../draw/list.js";
 import {
   PRIMARY,
   actions,
@@ -19,18 +18,17 @@ import {
   muted,
   personInWords,
 } from "../draw/parts.js";
-import { checkIn, drawQuestion, drawView, gameTitle, stage } from "../draw/picture.js";
+import { checkIn, drawList, drawQuestion, drawView, gameTitle, stage } from "../draw/picture.js";
 import { drawFrame } from "../draw/replay.js";
 import { lowerButton } from "./board.js";
 import { leaveButton, raceCard } from "./company.js";
-import { timeLeft } from "./fields.js";
 import { controlsOf } from "./games.js";
 import { hand, lineToAttempt, lineToStart, lobby, mayStart } from "./lobby.js";
-import { notices } from "./shell.js";
+import { notices, timeLeft } from "./shell.js";
 import { terminal } from "./terminal.js";
 
-/** @import { Child, Markup } from "../draw/dom.js" */
 /** @import { Ended } from "../core/state.js" */
+/** @import { Child, Markup } from "../draw/dom.js" */
 
 /** The screens on which stage.css puts the transcript beside the game. */
 export const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
@@ -75,10 +73,11 @@ function said() {
 /** @type {(view: Activity, controls: import("./games.js").Controls | null) => Child[]} */
 function game(view, controls) {
   const progress = view.view === "quiz" ? `Question ${view.move} of ${view.questions}` : `Session ${view.session}`;
-  const head = heading(
-    titleOf(view),
-    h("span", { id: "progress", class: "muted" }, progress),
-    view.lab && (state.lab?.labs.length ?? 0) > 1 && muted(labTitle(view.lab)),
+  const lab = view.lab && (state.lab?.labs.length ?? 0) > 1 && muted(labTitle(view.lab));
+  const head = h(
+    "div",
+    { class: "heading game" },
+    heading(titleOf(view), h("span", { id: "progress", class: "muted" }, progress), lab),
     timeLeft(view.race ? state.deadlines.race : state.deadlines.exercise),
     view.race ? leaveButton(view.race) : button("Lobby", clicks("/lobby")),
   );
@@ -90,9 +89,9 @@ function game(view, controls) {
       lead: question && h("div", { class: "lead question", drawn: reveal(view.move) }, question),
       controls: [h("p", { class: "hint", "aria-live": "polite" }, hint), actions(buttons)],
       notes: [
-        h("div", { class: "story" }, lastMark(), said(), status),
-        view.history && drawList(view.history, state.listChange),
+        h("div", { class: "story" }, status, lastMark(), said()),
         !view.race && hand(),
+        view.history && drawList(view.history, state.listChange),
       ],
     }),
   ];
@@ -170,7 +169,9 @@ function ending(ended) {
       lead,
       controls: [buttons],
       notes: [
-        h("div", { class: "story" }, lastMark(), view?.view !== "walk" && said()),
+        h("div", { class: "story" }, lastMark(), find(events, "marked") && said()),
+        picture?.question && h("div", { class: "question" }, picture.question),
+        view?.view === "wumpus" && frame?.history && drawList(frame.history),
         before?.race && frame === null && h("p", {}, muted("The cave stays secret until the race is over.")),
       ],
     }),
@@ -226,6 +227,19 @@ function panel() {
   return state.ended ? { key: "ended", content: ending(state.ended) } : { key: "lobby", content: lobby() };
 }
 
+/** The panel that has been entered. @type {WeakRef<Element> | undefined} */
+let entered;
+
+/** A new panel starts at its top. If it is a game that was not typed for, the arrow keys work at once. @param {HTMLElement} element */
+function enter(element) {
+  if (entered?.deref() === element) return;
+  entered = new WeakRef(element);
+  const focused = document.activeElement;
+  const isWriting = focused instanceof HTMLInputElement && (state.isTyping || focused.value !== "");
+  if (!isWriting && element.hasAttribute("data-home")) element.focus({ preventScroll: true });
+  if (!isWriting) document.querySelector("main")?.scrollTo(0, 0);
+}
+
 export function playView() {
   const { key, content, takesKeys, isText } = panel();
   const props = {
@@ -235,8 +249,7 @@ export function playView() {
     tabindex: -1,
     "data-home": takesKeys,
     "data-busy": state.pending.length > 0 || state.link !== "online",
-    // On a phone, a new panel would start wherever the last was scrolled to.
-    drawn: reveal(key, "start"),
+    drawn: enter,
   };
   const side = [key !== "lobby" && raceCard(), matchMedia(WIDE).matches && notices(), terminal()];
   return h(

@@ -20,8 +20,7 @@ import {
   table,
 } from "../draw/parts.js";
 import { drawViewer, scoreOf, whatOf } from "../draw/replay.js";
-import { input } from "./fields.js";
-import { startLoggingIn } from "./shell.js";
+import { input, startLoggingIn } from "./shell.js";
 import { candidates } from "./timetable.js";
 
 const OUTCOMES = "unfinished done won pit eaten own-arrow origin boundary quit limit stopped".split(" ");

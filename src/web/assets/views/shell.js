@@ -1,18 +1,52 @@
-// What surrounds every view: the header, the notices, and a dialog if there is one.
+// What every view shares: fields whose values live in the state, the header, the notices and the dialog.
 
 import { connect, logOut } from "../core/connection.js";
 import { click } from "../core/input.js";
-import { wordsOf } from "../core/lines.js";
+import { urlOf, wordsOf } from "../core/link.js";
 import { addressOf, go } from "../core/navigation.js";
-import { urlOf } from "../core/site.js";
 import { activity, classRace, dismiss, isStaff, notify, showDialog, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
-import { PRIMARY, actions, button, classes, counted, form, personInWords } from "../draw/parts.js";
+import { PRIMARY, actions, button, classes, clock, counted, form, personInWords } from "../draw/parts.js";
 import { raisedHands } from "./board.js";
-import { field, rememberMe } from "./fields.js";
 
-/** @import { Markup } from "../draw/dom.js" */
 /** @import { Notice } from "../core/state.js" */
+/** @import { Markup, Props } from "../draw/dom.js" */
+
+/**
+ * A browser must not offer one person's entries to the next.
+ * @type {(value: string, set: (value: string) => void, props: Props) => Markup}
+ */
+export const input = (value, set, props) =>
+  h("input", {
+    autocomplete: "off",
+    spellcheck: "false",
+    value,
+    oninput: ({ target }) => update(() => set(target.value)),
+    ...props,
+  });
+
+/** @type {(name: "code" | "command" | "name" | "question" | "chat", label: string, props?: Props) => Markup} */
+export const field = (name, label, props = {}) =>
+  input(state.fields[name], (value) => (state.fields[name] = value), {
+    "aria-label": label,
+    placeholder: label,
+    ...props,
+  });
+
+export function rememberMe() {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    update(() => (state.fields.remember = target.checked));
+  const box = h("input", { type: "checkbox", checked: state.fields.remember, oninput });
+  return h("label", { class: "check", title: "Only on a computer of your own" }, box, "Remember me");
+}
+
+/** @param {number | null} deadline */
+export function timeLeft(deadline) {
+  if (deadline === null) return null;
+  const seconds = (deadline - state.now) / 1000;
+  const kind = classes({ clock: true, soon: seconds <= 300, urgent: seconds <= 60 });
+  return h("span", { class: kind, role: "timer" }, `${clock(seconds)} left`);
+}
 
 const WARNING_MINUTES = 5;
 
@@ -65,7 +99,8 @@ function account() {
   const who = server && !isBehind && [h("b", {}, server.name ?? server.player), " ", h("small", {}, detail)];
   const player = h("span", { id: "player", key: "player" }, who || []);
   if (login) return [player, button("Log out", () => logOut())];
-  const code = field("code", "Login code", { id: "code", required: true, maxlength: 40, autocapitalize: "characters" });
+  const props = { id: "code", required: true, maxlength: 40, autocapitalize: "characters" };
+  const code = field("code", "Login code", { ...props, "aria-describedby": state.staffWarning ? "unsafe" : undefined });
   // A refusal is shown whole, as it may say how else to connect.
   const logIn = () => click(`/login ${state.fields.code}`, (reply) => reply.ok || notify("refused", wordsOf(reply)));
   const fold = () => update(() => (state.isLoggingIn = false));
@@ -78,6 +113,7 @@ function account() {
       code,
       rememberMe(),
       h("button", PRIMARY, "Log in"),
+      state.staffWarning && h("p", { id: "unsafe" }, state.staffWarning),
     ),
   ];
 }

@@ -1,12 +1,12 @@
 // What stands beside the game: its text, with the field in which commands are typed, or the chat.
 
 import { type } from "../core/input.js";
-import { withoutCode } from "../core/lines.js";
+import { unwrapped, withoutCode } from "../core/link.js";
 import { notify, state, update } from "../core/state.js";
 import { h, reveal } from "../draw/dom.js";
 import { PRIMARY, classes, form, isInColumns } from "../draw/parts.js";
 import { chatPane } from "./company.js";
-import { field } from "./fields.js";
+import { field } from "./shell.js";
 
 const LONGEST_LINE = 1024;
 const MOST_LINES_PASTED = 2000;
@@ -47,10 +47,11 @@ const drawnPieces = new WeakMap();
 
 /** @param {typeof state.pieces[number]} piece */
 function drawPiece(piece) {
+  const known = drawnPieces.get(piece);
+  if (known) return known;
   const { id, kind, text } = piece;
-  const markup =
-    drawnPieces.get(piece) ??
-    h("span", { key: id, class: classes({ [kind]: kind, columns: isInColumns(text) }) }, text);
+  const columns = isInColumns(text);
+  const markup = h("span", { key: id, class: classes({ [kind]: kind, columns }) }, columns ? text : unwrapped(text));
   drawnPieces.set(piece, markup);
   return markup;
 }

@@ -2,7 +2,7 @@
 
 import { refresh } from "../core/feeds.js";
 import { click } from "../core/input.js";
-import { find, refusalInWords, withoutCommands, wordsOf } from "../core/lines.js";
+import { find, refusalInWords, withoutCommands, wordsOf } from "../core/link.js";
 import { studentsCalled } from "../core/replays.js";
 import { isStaff, state, update } from "../core/state.js";
 import { h, reveal } from "../draw/dom.js";
@@ -19,8 +19,8 @@ import {
   select,
   table,
 } from "../draw/parts.js";
-import { input } from "./fields.js";
-import { audience, inSection, placeholder, scopeBar, warningList } from "./scope.js";
+import { audience, inSection, placeholder, scopeBar, warningList } from "./board.js";
+import { input } from "./shell.js";
 
 /** @import { Child } from "../draw/dom.js" */
 
