@@ -56,11 +56,6 @@ async fn download(
     page.await?.map(Html)
 }
 
-/// The whole file, for a recording of which nothing else is known.
-pub fn replay_page(recording: &Recording, secrets: Secrets) -> Result<String, Refusal> {
-    graded_replay_page(recording, secrets, &Grading::default())
-}
-
 /// The whole file. It names the player by handle only.
 pub fn graded_replay_page(
     recording: &Recording,

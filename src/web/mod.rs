@@ -9,8 +9,7 @@ mod qr;
 mod site;
 mod socket;
 
-#[allow(unused_imports)]
-pub use export::{Grading, graded_replay_page, replay_page};
+pub use export::{Grading, graded_replay_page};
 pub use guard::Guard;
 pub use http::accept_browsers;
 pub use site::Site;

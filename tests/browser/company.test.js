@@ -43,7 +43,7 @@ scenario(
     assert.equal(await tab.button(/^Leave/).count(), 0);
     assert.equal(await tab.page.locator(".figure .mark.pit").count(), 0);
     await rival("/leave");
-    await tab.sees("1 of 2 finished, 1 left");
+    await tab.sees("1 of 2 finished, 1 gave up");
     await tab.draws(/^Room \d+,.* pit/);
   },
 );

@@ -39,7 +39,7 @@ scenario("a racer can reload while waiting, as the last hunter, and after finish
   await host("/go", "x");
   await tab.sees(/^\d+:\d\d left$/, "#panel");
   await tab.reload();
-  await tab.sees("0 of 2 finished, 1 left");
+  await tab.sees("0 of 2 finished, 1 gave up");
   await tab.click("Leave race", "Leave");
   await tab.sees("Race 1 is over", "#race");
 

@@ -14,7 +14,7 @@ scenario("a game is won by keyboard, the focus is never lost, and the last posit
   await tab.type(CAVE);
   await tab.button("Room 12").press("Enter");
   await tab.standsIn(12);
-  assert.equal(await tab.page.locator("#panel :is(.mark.solid, .shade)").count(), 0);
+  assert.equal(await tab.page.locator(".figure :is(.mark.solid, .shade)").count(), 0);
   await tab.button("Shoot").press("Enter");
   assert.equal(await focused(tab), "Fire");
   for (const room of [13, 14, 15, 16]) await tab.button(new RegExp(`^Room ${room}\\b`)).press("Space");

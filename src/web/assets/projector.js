@@ -79,10 +79,13 @@ function joining(page) {
 
 /** @param {ProjectorPage} page */
 function progress({ exercises, enrolled }) {
-  const rows = exercises.map(({ name, status, open_sections, working, finished }) => {
+  const times = exercises.map(({ status, open_sections }) =>
+    open_sections.length > 0 ? open_sections.map((it) => `${it.section}: ${it.status}`).join("; ") : status,
+  );
+  const isShared = times.every((words) => words === times[0]);
+  const rows = exercises.map(({ name, working, finished }, index) => {
     const all = Math.max(1, enrolled);
-    const times = open_sections.length > 0 ? open_sections.map((it) => `${it.section}: ${it.status}`) : [status];
-    const title = h("span", {}, h("b", {}, name), h("small", {}, ` ${times.join("; ")}`));
+    const title = h("span", {}, h("b", {}, name), !isShared && h("small", {}, ` ${times[index]}`));
     const counts = h("span", { class: "muted" }, `${finished} finished, ${working} working`);
     // Someone on a second attempt is in both counts.
     const bar = h(
@@ -93,7 +96,15 @@ function progress({ exercises, enrolled }) {
     );
     return h("div", {}, h("div", { class: "caption" }, title, counts), bar);
   });
-  return rows.length > 0 && h("section", { id: "progress", class: "card", "aria-label": "Progress" }, rows);
+  return (
+    rows.length > 0 &&
+    h(
+      "section",
+      { id: "progress", class: "card", "aria-label": "Progress" },
+      isShared && h("small", {}, times[0]),
+      rows,
+    )
+  );
 }
 
 /** @param {ProjectorPage} page */

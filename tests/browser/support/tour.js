@@ -89,7 +89,7 @@ export async function tour(tab, server, look) {
   await tab.sees("0 of 8 finished");
   for (const student of students.slice(0, 4)) await student(`m ${(await student("/ping")).state.exits[0]}`);
   for (const student of students.slice(5)) await student("/leave");
-  await stop("race", "2 left");
+  await stop("race", "2 gave up");
 
   await tab.click("Log out", "Dismiss");
   await tab.logIn(staffCode);

@@ -143,7 +143,7 @@ export const racerName = ({ player, staff }) => (staff ? `${staff} (staff)` : pl
 
 /** How a hunt stands, or the outcome of one that was played to its end. @param {Placing} placing */
 function statusOf({ outcome, left }) {
-  if (left || outcome === "quit") return "left";
+  if (left || outcome === "quit") return "gave up";
   return outcome === "stopped" || outcome === "limit" ? "cut off" : (outcome ?? "hunting");
 }
 
@@ -152,12 +152,12 @@ const countOf = (race, status) => race.standings.filter((placing) => statusOf(pl
 
 /** @param {Standings} race */
 export const finishedIn = (race) =>
-  ["hunting", "left", "cut off"].reduce((rest, status) => rest - countOf(race, status), race.standings.length);
+  ["hunting", "gave up", "cut off"].reduce((rest, status) => rest - countOf(race, status), race.standings.length);
 
-/** Like `3 racers waiting`, or `30 of 59 finished, 27 cut off, 2 left`. @param {Standings} race */
+/** Like `3 racers waiting`, or `30 of 59 finished, 27 cut off, 2 gave up`. @param {Standings} race */
 export function raceInWords(race) {
   if (race.phase === "open") return `${counted(race.standings.length, "racer")} waiting`;
-  const others = ["cut off", "left"].filter((it) => countOf(race, it)).map((it) => `${countOf(race, it)} ${it}`);
+  const others = ["cut off", "gave up"].filter((it) => countOf(race, it)).map((it) => `${countOf(race, it)} ${it}`);
   return [`${finishedIn(race)} of ${race.standings.length} finished`, ...others].join(", ");
 }
 

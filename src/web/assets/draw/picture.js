@@ -93,8 +93,14 @@ export const checkIn = (events) => events.findLast((event) => event.type === "ve
  */
 export function drawView(view, { events = [], hidden, showsDoubts } = {}) {
   switch (view.view) {
-    case "wumpus":
-      return { figure: drawCave(view, { hidden, showsDoubts, events }), legend: caveLegend({ hidden, showsDoubts }) };
+    case "wumpus": {
+      // Once the hunt is over, no tunnel is a way to go.
+      const exits = events.some(({ type }) => type === "ended") ? [] : view.exits;
+      return {
+        figure: drawCave({ ...view, exits }, { hidden, showsDoubts, events }),
+        legend: caveLegend({ hidden, showsDoubts }),
+      };
+    }
     case "navigate":
       return { figure: drawSquares(view, { check: checkIn(events) }) };
     case "walk":
@@ -110,9 +116,9 @@ export function drawView(view, { events = [], hidden, showsDoubts } = {}) {
  * Every view of a game has these parts. stage.css places them for each shape of screen. What changes
  * in size belongs in `notes`, which come last, so that the controls stay under the finger.
  * @param {Picture | null} picture
- * @param {{head: Child, lead?: Child, controls?: Child[], notes?: Child[]}} parts
+ * @param {{head: Child, lead?: Child, controls?: Child[], notes?: Child[], list?: Child}} parts
  */
-export const stage = (picture, { head, lead, controls = [], notes = [] }) =>
+export const stage = (picture, { head, lead, controls = [], notes = [], list }) =>
   h(
     "div",
     { class: "stage" },
@@ -120,7 +126,7 @@ export const stage = (picture, { head, lead, controls = [], notes = [] }) =>
     lead,
     h("div", { class: "figure" }, picture?.figure ?? empty("There is no drawing of this. The transcript has it all.")),
     h("div", { class: "controls" }, controls),
-    h("div", { class: "notes", role: "group", "aria-label": "Notes", tabindex: 0 }, notes, picture?.legend),
+    h("div", { class: "notes", role: "group", "aria-label": "Notes", tabindex: 0 }, notes, picture?.legend, list),
   );
 
 /** @typedef {{kind: "push" | "pop" | "replace", oldHead: HistoryNode}} ListChange */

@@ -68,7 +68,7 @@ export function drawFrame(frame, { step = Infinity, listChange }, { head, contro
   );
   const question = picture?.question && h("div", { class: "question" }, picture.question);
   const list = history && drawList(history, change);
-  return stage(picture, { head, controls, notes: [question, explanation, ...notes, list] });
+  return stage(picture, { head, controls, list, notes: [question, explanation, ...notes] });
 }
 
 /** @type {(viewer: Viewer, label: string, range: {min: number, max: number}, value: number, seek: (to: number) => void) => Markup} */

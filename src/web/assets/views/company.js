@@ -108,7 +108,6 @@ export function company(offers) {
         ? h("ul", { id: "races", class: "people" }, races.map(raceItem))
         : h("p", {}, muted("Everyone hunts in the same cave. The fewest risks win.")),
     ),
-    h("section", {}, heading("Who is on"), playerList(offers)),
     actions(
       button("Top hunters", () => click("/top", showLeaders)),
       button("Private", clicks(`/private ${isPrivate ? "off" : "on"}`), {
@@ -116,6 +115,7 @@ export function company(offers) {
         title: "Only staff can watch you",
       }),
     ),
+    h("section", {}, heading("Who is on"), playerList(offers)),
   );
 }
 

@@ -88,7 +88,7 @@ function wumpus(view) {
   }
   return {
     figure,
-    hint: view.has_arrow ? "Pick a room to move to." : `Your arrow lies in room ${view.arrow}. Pick a room to move to.`,
+    hint: view.has_arrow ? "Pick a room to move to." : `Fetch your arrow from room ${view.arrow}.`,
     buttons: [
       button("Shoot", view.has_arrow ? () => choose({ aim: [] }) : null, MAIN),
       isGraded ? button("Undo", () => choose({ isUndo: true })) : undoButton(),

@@ -88,11 +88,8 @@ function game(view, controls) {
       head,
       lead: question && h("div", { class: "lead question", drawn: reveal(view.move) }, question),
       controls: [h("p", { class: "hint", "aria-live": "polite" }, hint), actions(buttons)],
-      notes: [
-        h("div", { class: "story" }, status, lastMark(), said()),
-        !view.race && hand(),
-        view.history && drawList(view.history, state.listChange),
-      ],
+      notes: [h("div", { class: "story" }, status, lastMark(), said()), !view.race && hand()],
+      list: view.history && drawList(view.history, state.listChange),
     }),
   ];
 }
@@ -138,7 +135,6 @@ function againButton({ game, before }) {
 function ending(ended) {
   const { session, game, outcome, before, view, events, frame } = ended;
   const scored = find(events, "scored");
-  const last = view?.view === "wumpus" ? { ...view, exits: /** @type {never} */ ([]) } : view;
   const lead = h(
     "div",
     {
@@ -162,16 +158,16 @@ function ending(ended) {
   const { answered } = frame ?? {};
   const picture = answered
     ? drawQuestion(answered.question, answered.given, answered.right)
-    : last && drawView(last, { events, hidden: frame?.hidden });
+    : view && drawView(view, { events, hidden: frame?.hidden });
   return [
     stage(picture, {
       head: heading(before ? titleOf(before) : gameTitle(game), muted(`Session ${session} ended`)),
       lead,
       controls: [buttons],
+      list: frame?.history && drawList(frame.history),
       notes: [
-        h("div", { class: "story" }, lastMark(), find(events, "marked") && said()),
+        find(events, "marked") && h("div", { class: "story" }, lastMark(), said()),
         picture?.question && h("div", { class: "question" }, picture.question),
-        view?.view === "wumpus" && frame?.history && drawList(frame.history),
         before?.race && frame === null && h("p", {}, muted("The cave stays secret until the race is over.")),
       ],
     }),
@@ -198,7 +194,7 @@ function watching() {
         isAsking && h("p", { class: "asking" }, badge("hand"), h("span", {}, student.hand), lowerButton(student)),
         picture?.question && h("div", { class: "question" }, picture.question),
       ),
-      notes: [!outcome && playing?.history && drawList(playing.history, listChange)],
+      list: !outcome && playing?.history && drawList(playing.history, listChange),
     }),
   ];
 }

@@ -77,10 +77,10 @@ function unreadSign() {
   const { chat } = state;
   const show = () => {
     go("");
-    update(() => {
-      state.sidePane = "chat";
-      chat.calls++;
-    });
+    // The new view scrolls to its top first.
+    queueMicrotask(() =>
+      update(() => Object.assign(state, { sidePane: "chat", chat: { ...state.chat, calls: state.chat.calls + 1 } })),
+    );
   };
   const props = { key: "unread", class: "unread", "aria-label": `Read ${counted(chat.unread, "new message")}` };
   return chat.unread > 0 && button(String(Math.min(chat.unread, 99)), show, props);
@@ -160,7 +160,7 @@ function handsNotice() {
   return {
     key: `hands ${hands.map(({ player, hand }) => `${player} ${hand}`)}`,
     text: `${personInWords(first)} ${who}`,
-    action: { label: "See the Board", act: () => go("board") },
+    action: { label: "Board", act: () => go("board") },
   };
 }
 

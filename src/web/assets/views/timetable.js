@@ -122,11 +122,11 @@ function changeForm(timetable, labs) {
     apply,
     select("Change", change.kind, [["", "choose…"], ...Object.keys(CHANGES)], choose("kind"), { required: true }),
     text("Student", "student", "name, id or handle"),
+    isForOne && !student && candidates(change.student, (picked) => update(() => (change.student = picked))),
     needs.includes("what") &&
       select("Exercise", change.what, [["", "choose…"], ...targets], choose("what"), { required: true }),
     change.needsEnd ? text("For how long", "span", "50 or 2h") : text("By", "span", "10, 2h, 2d or off"),
     h("button", { ...PRIMARY, key: "apply" }, label),
-    isForOne && !student && candidates(change.student, (picked) => update(() => (change.student = picked))),
     h(
       "p",
       {
