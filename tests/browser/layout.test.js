@@ -40,24 +40,26 @@ function isTooNew(entry) {
   });
 }
 
-/** Like `[["AbortSignal", "timeout"]]`. */
+/** Like `[["AbortSignal", "timeout_static"], ["Array", "toSorted"]]`. */
 const NEWER_MEMBERS = Object.entries({ ...compatibility.api, ...compatibility.javascript.builtins }).flatMap(
   ([owner, members]) =>
     Object.keys(members)
       .filter((name) => isTooNew(members[name]))
-      .map((name) => [owner, name.replace(/_static$/, "")]),
+      .map((name) => [owner, name]),
 );
 
 /** Runs in the page, and notes each newer method that the page's own scripts call. */
 function watchForNewer(members) {
-  window.newerCalls = new Set();
-  for (const [owner, name] of members) {
-    for (const holder of [window[owner], window[owner]?.prototype]) {
+  window.newerCalls = [];
+  for (const [owner, key] of members) {
+    const name = key.replace(/_static$/, "");
+    // MDN marks only some statics, and `Response.json` has both kinds.
+    for (const holder of name === key ? [window[owner], window[owner]?.prototype] : [window[owner]]) {
       const { value: method, writable } = (holder && Object.getOwnPropertyDescriptor(holder, name)) ?? {};
       if (typeof method !== "function" || !writable) continue;
       holder[name] = new Proxy(method, {
         apply(...call) {
-          if (/http|blob/.test(new Error().stack.split("\n")[2])) window.newerCalls.add(`${owner}.${name}`);
+          if (/http|blob/.test(new Error().stack.split("\n")[2])) window.newerCalls.push(`${owner}.${name}`);
           return Reflect.apply(...call);
         },
       });
@@ -141,13 +143,15 @@ scenario(
           found.push(`${view}, ${size.width}x${size.height}: ${fault}`);
       }
       if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-      for (const colorScheme of ["dark", "light"]) {
+      for (const [colorScheme, size] of Object.entries({ dark: SCREENS.phone, light: SCREENS.desktop })) {
+        await page.setViewportSize(size);
         await page.emulateMedia({ colorScheme });
         for (const barrier of await page.evaluate(barriers)) found.push(`${view}, ${colorScheme}: ${barrier}`);
       }
-      for (const call of await page.evaluate(() => [...window.newerCalls])) found.push(`${view}: calls ${call}`);
+      for (const call of new Set(await page.evaluate(() => window.newerCalls.splice(0))))
+        found.push(`${view}: calls ${call}`);
     });
-    assert.deepEqual(found, []);
+    assert.ok(found.length === 0, found.join("\n"));
   },
   { prepare: prepareTour, device: { reducedMotion: "reduce" }, timeout: 900_000 },
 );

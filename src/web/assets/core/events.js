@@ -230,7 +230,11 @@ function moveOn(reply, sent, before) {
   const change = before?.session === after?.session ? changeBetween(before?.history, after?.history) : null;
   const hasMoved = position(reply.state) !== position() || Boolean(change);
   const isForGame = !sent.line.trim().startsWith("/") && !sent.answered && (reply.ok || sent.by === "typing");
-  if (isForGame) state.said = { text: narration(reply), isAnswer: !hasMoved && sent.by === "click" };
+  if (isForGame)
+    state.said = {
+      text: reply.ok ? narration(reply) : wordsOf(reply).trim(),
+      isAnswer: !hasMoved && sent.by === "click",
+    };
   if (isForGame && !before && find(reply.events, "session_started"))
     state.playAgain = sent.line.replace(/\b(seed|dice)\s*=\s*\w+/gi, "").trim();
   if (hasMoved || checkIn(reply.events))

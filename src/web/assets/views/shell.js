@@ -198,7 +198,7 @@ export function notices() {
   state.dismissed = state.dismissed.filter((key) => standing.some((notice) => notice.key === key));
   return h(
     "aside",
-    { id: "notices", key: "notices", role: "status", "aria-atomic": false },
+    { id: "notices", key: "notices", "aria-label": "Notices", "aria-live": "polite" },
     linkCard(),
     [...state.notices].reverse().map((notice) => card(notice, () => dismiss(notice.key))),
     standing
