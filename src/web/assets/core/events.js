@@ -160,6 +160,8 @@ function apply(event, message, before) {
     case "race_joined":
     case "race_left":
       state.raceResult = null;
+      // Unasked, it means that the race could not be started for this player.
+      if (message.type === "race_left") notify("race", words, { holds: () => !state.server?.racing });
       return refresh("race", "offers");
     case "race_finish":
     case "race_dropout":

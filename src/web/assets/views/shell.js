@@ -164,6 +164,12 @@ function handsNotice() {
   };
 }
 
+/** The Board and the Timetable list every warning. This one cannot wait for a visit. @returns {Notice | false} */
+function diskNotice() {
+  const text = state.board?.warnings.find((warning) => /^the server.*disk/i.test(warning));
+  return !!text && state.route.view !== "board" && { key: "disk", text: `Warning: ${text}` };
+}
+
 /** @type {(notice: Notice, close: (() => void) | null, label?: string) => Markup} */
 const card = ({ key, text, action }, close, label) =>
   h(
@@ -193,7 +199,7 @@ function codeCard(shown) {
 
 /** They have room of their own, and cover nothing. Those that can be are drawn afresh from the state. */
 export function notices() {
-  const standing = [timeNotice(), invitation(), handsNotice()].flatMap((notice) => notice || []);
+  const standing = [timeNotice(), invitation(), handsNotice(), diskNotice()].flatMap((notice) => notice || []);
   // A dismissal is forgotten with its notice, so the same thing is told again if it happens again.
   state.dismissed = state.dismissed.filter((key) => standing.some((notice) => notice.key === key));
   return h(
