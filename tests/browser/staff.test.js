@@ -70,12 +70,12 @@ scenario("the projector shows who is working and the class's race, with no names
   await tab.sees("0 of 2 finished");
   await ada("/leave");
   await tab.sees("0 of 2 finished, 1 gave up");
-  // In a fair cave, only the Wumpus can be next to the first room.
+  // In a fair cave, no hazard is next to the first room.
   const { state } = await wei("/ping");
   await wei(`m ${state.exits[0]}`);
   await staff("/race stop");
   await tab.sees("final standings");
-  await tab.sees(state.senses.stench ? /of 2 finished.*1 gave up/ : "0 of 2 finished, 1 cut off, 1 gave up");
+  await tab.sees("0 of 2 finished, 1 cut off, 1 gave up");
   await tab.sees(state.player, "#race tbody tr:first-child");
 });
 
