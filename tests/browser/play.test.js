@@ -181,8 +181,15 @@ scenario("arrow keys reach every tunnel at once, and a letter starts a command",
     const [wumpus, ...others] = [1, 2, 3, 4, 5].map((step) => ((room + step) % 20) + 1);
     await tab.page.keyboard.type(`r ${room} ${wumpus} ${others.join(" ")} -1\n`);
     await tab.standsIn(room);
-    const keys = await tab.page.locator(".room.exit").evaluateAll((exits) => exits.map((it) => it.ariaKeyShortcuts));
-    assert.equal(new Set(keys.filter(Boolean)).size, 3);
+    const keys = await tab.page.locator(".room.exit").evaluateAll((exits) => {
+      const here = document.querySelector(".room.here").getCTM();
+      return exits.map((exit) => {
+        const [right, down] = [exit.getCTM().e - here.e, exit.getCTM().f - here.f];
+        const key = exit.getAttribute("aria-keyshortcuts");
+        return { ArrowUp: -down, ArrowDown: down, ArrowLeft: -right, ArrowRight: right }[key] > 0 && key;
+      });
+    });
+    assert.equal(new Set(keys.filter(Boolean)).size, 3, `from room ${room}, each key must lead its own way`);
   }
 
   await tab.logIn(server.enrol("Ada Quill"));

@@ -33,7 +33,7 @@ function lineIn(hint) {
   const rooms = hint.match(/\d+/g);
   if (hint.startsWith("Undo")) return "u";
   if (hint.startsWith("Move to")) return `m ${rooms[0]}`;
-  return hint.startsWith("The arrow") ? `s ${rooms.length} ${rooms.join(" ")}` : /is (.*)\. You/.exec(hint)[1];
+  return hint.startsWith("The arrow") ? `s ${rooms.length} ${rooms.join(" ")}` : /is (.*)\. Confirm/.exec(hint)[1];
 }
 
 scenario(

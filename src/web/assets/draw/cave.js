@@ -50,19 +50,22 @@ function bearing(from, to) {
 const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 
 /**
- * Gives each tunnel from a room an arrow key of its own. The tunnel and key that agree best are
- * paired first.
+ * Gives each tunnel from a room an arrow key of its own: of all the ways to do so, the one in which
+ * keys and tunnels point most alike.
  * @type {(from: number) => Map<number, string>}
  */
 function keysFrom(from) {
-  const pairs = PLACES.filter(({ room }) => areJoined(from, room)).flatMap(({ room }) =>
-    ARROW_KEYS.map((key, quarter) => ({ room, key, fit: -polar(1, bearing(from, room) - 90 * quarter).y })),
-  );
-  const keys = new Map();
-  for (const { room, key } of pairs.sort((a, b) => b.fit - a.fit)) {
-    if (!keys.has(room) && ![...keys.values()].includes(key)) keys.set(room, key);
+  /** @type {{keys: [number, string][], fit: number}[]} */
+  let ways = [{ keys: [], fit: 0 }];
+  for (const { room } of PLACES.filter(({ room }) => areJoined(from, room))) {
+    ways = ways.flatMap(({ keys, fit }) =>
+      ARROW_KEYS.filter((key) => keys.every(([, taken]) => taken !== key)).map((key) => ({
+        keys: [...keys, /** @type {[number, string]} */ ([room, key])],
+        fit: fit - polar(1, bearing(from, room) - 90 * ARROW_KEYS.indexOf(key)).y,
+      })),
+    );
   }
-  return keys;
+  return new Map(ways.sort((a, b) => b.fit - a.fit)[0]?.keys);
 }
 
 /** @type {(from: number, to: number, key: string) => Markup} */

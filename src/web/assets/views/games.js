@@ -223,7 +223,7 @@ function quiz(question) {
   return {
     question: picture.question,
     figure: form.figure ?? picture.figure,
-    hint: form.line ? `Your answer is ${form.line}. You can still change it.` : form.prompt,
+    hint: form.line ? `Your answer is ${form.line}. Confirm sends it.` : form.prompt,
     buttons: [...form.options, button("Confirm", form.line ? clicks(form.line) : null, CONFIRMS)],
   };
 }
