@@ -193,6 +193,8 @@ impl<'a> Build<'a> {
             ["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", "wumpd-classes"]
                 .map(str::to_owned)
                 .into();
+        // Joining strings the newer way costs a twentieth of a second in each run.
+        words.push("-XDstringConcat=inline".into());
         words.extend(JAVA_OPTIONS.map(|option| format!("-J{option}")));
         // An IDE's unit tests need a library that is not here.
         let units = units.iter().filter(|unit| !unit.code.contains("org.junit"));

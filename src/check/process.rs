@@ -427,9 +427,13 @@ impl Usage {
             usage.add(&folder);
             for thread in fs::read_dir(folder.join("task")).into_iter().flatten().flatten() {
                 let thread = thread.path();
-                usage.is_busy = usage.is_busy || is_busy(&status_fields(&thread));
-                usage.is_reading = usage.is_reading || (!usage.is_busy && is_reading(&thread));
                 processes.extend(read(&thread, "children").split_whitespace().map(str::to_owned));
+                // Java has twenty threads, and one that is busy says enough.
+                if is_busy(&status_fields(&thread)) {
+                    usage.is_busy = true;
+                    break;
+                }
+                usage.is_reading = usage.is_reading || is_reading(&thread);
             }
         }
         usage

@@ -19,6 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(4);
 /// The same once it has hung twice on one input, and while that input is being shrunk.
 const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 const HASTE: Duration = Duration::from_millis(300);
+const MOST_REMEMBERED: usize = 150;
 
 /// Why the whole check cannot go on. None of these says that the program is wrong.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +55,7 @@ enum Sleeps {
 /// Owns the check's budget of time and output. Every run goes through it.
 pub struct Runner<'a> {
     host: Host<'a>,
-    pub program: Program,
+    program: Program,
     manner: Manner,
     time_used: Duration,
     bytes_printed: usize,
@@ -75,6 +76,8 @@ pub struct Runner<'a> {
     ends_by_itself: bool,
     ignores_leaks: bool,
     pub has_leaked: bool,
+    /// Runs that ended well, since several checks may look at different facts of one.
+    remembered: Vec<Transcript>,
 }
 
 impl<'a> Runner<'a> {
@@ -105,7 +108,23 @@ impl<'a> Runner<'a> {
             ends_by_itself: false,
             ignores_leaks: false,
             has_leaked: false,
+            remembered: Vec::new(),
         }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Goes on with another build of the same program, and returns the one before.
+    pub fn switch_to(&mut self, program: Program) -> Program {
+        self.remembered.clear();
+        std::mem::replace(&mut self.program, program)
+    }
+
+    /// An earlier run with this input, which saves a start.
+    pub fn recall(&self, feed: &Feed) -> Option<Transcript> {
+        self.remembered.iter().rfind(|run| run.typing.lines == feed.lines).cloned()
     }
 
     pub fn has_faketime(&self) -> bool {
@@ -302,7 +321,15 @@ impl<'a> Runner<'a> {
             Cutoff::Spin | Cutoff::Silence | Cutoff::Pause => Termination::Hung,
             Cutoff::Bytes => Termination::NeverStopped,
         };
-        Ok((Transcript { stdout, stderr, termination, typing }, cutoff))
+        let run = Transcript { stdout, stderr, termination, typing };
+        // Anything that might be run again in another way is not to be recalled.
+        let is_smooth = termination == Termination::Exited
+            && !run.wanted_more()
+            && !(self.manner.is_game_text)(&run.stderr);
+        if is_smooth && !has_a_question(&run.stdout) && self.remembered.len() < MOST_REMEMBERED {
+            self.remembered.push(run.clone());
+        }
+        Ok((run, cutoff))
     }
 
     /// The program, with the environment for one run.

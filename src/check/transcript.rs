@@ -20,6 +20,7 @@ const UNCAUGHT: [&str; 7] = [
 const FILE_TOO_LARGE: &str = "it wrote too large a file";
 
 /// Both streams are plain text, with nothing in them that a terminal would obey.
+#[derive(Clone)]
 pub struct Transcript {
     pub stdout: String,
     pub stderr: String,

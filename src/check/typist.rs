@@ -87,7 +87,7 @@ pub struct Typist<'a> {
 }
 
 /// What was typed in one run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Typing {
     /// The lines of the feed, with the answers to any questions among them.
     pub lines: Vec<String>,

@@ -59,7 +59,7 @@ pub struct Args {
     /// Chooses the generated games
     #[arg(long, value_name = "NUMBER", default_value_t = 1)]
     seed: u64,
-    /// How many to generate [default: 12 games of wumpus, 3 grids, up to 300 walks]
+    /// How many to generate [default: 6 games of wumpus, 3 grids, up to 300 walks]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     games: Option<u16>,
     /// The form of the report

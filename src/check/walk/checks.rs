@@ -151,7 +151,7 @@ fn wrong_end(sample: &Sample, position: Position) -> Option<Breach> {
 
 impl Breach {
     pub fn failure(&self, sample: &Sample, runner: &Runner) -> Failure {
-        let program = &runner.program;
+        let program = runner.program();
         let (right, rest) = sample.walk.steps.split_at(self.steps);
         let recent = &right[right.len().saturating_sub(4)..];
         let mut expected: Vec<_> =

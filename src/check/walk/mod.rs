@@ -61,7 +61,7 @@ fn check(runner: &mut Runner, list: &mut Checklist, build: Option<&Build>) -> Re
         failure_of(check).into_iter().for_each(|failure| list.record(check, failure));
     }
     let mut fail = |check, Oddity { problem, expected, got }| {
-        let repeat = format!("for i in 1 2 3 4 5; do {}; sleep 1; done", runner.program);
+        let repeat = format!("for i in 1 2 3 4 5; do {}; sleep 1; done", runner.program());
         let failure =
             Failure { got, repeat, cause: None, ..runner.failure(&last.run, problem, &expected) };
         list.record(check, failure.into());

@@ -25,6 +25,8 @@ const CHANCES: usize = ROOMS;
 const FLIGHTS_A_RUN: usize = 15;
 /// About one run in four ends on the Wumpus, so this many nearly always include one.
 const MOST_RUNS: usize = 30;
+/// Colonies that may merge do so in one flight of 19, and about five flights of a run are judged.
+const MERGING_RUNS: usize = 12;
 
 /// Returns whether both colonies were seen to leave their rooms, as undoing that needs.
 pub fn check_bats(exam: &mut Exam) -> Result<bool, Stop> {
@@ -49,10 +51,9 @@ pub fn check_bats(exam: &mut Exam) -> Result<bool, Stop> {
         if !do_move || !stage.0.has_look() {
             return Ok(moving);
         }
-        // Traps do the work if flights repeat. If not, only numbers can.
+        // A trap misses if the seed has changed since it was laid, so numbers must be able to do it.
         let traps = if repeats { merging_traps(&mut exam.trial)? } else { Vec::new() };
-        let scripts =
-            traps.into_iter().chain(many_flights(stage, if repeats { 2 } else { MOST_RUNS / 2 }));
+        let scripts = traps.into_iter().chain(many_flights(stage, MERGING_RUNS));
         let scripts = scripts.map(|script| watched(script, stage));
         exam.trial.games(scripts, &Focus::on(&[Aspect::Bats]), |_, _| true)
     })?;
@@ -218,13 +219,11 @@ fn deadly_landing(script: &[Instruction], mut screens: Vec<Screen>) -> Option<Pi
     hazards.into_iter().find(|(_, room)| landings == (*room).into()).map(|(piece, _)| piece)
 }
 
-/// A program seeded by the time seems to repeat, within a second, and that is enough.
+/// A program seeded by the time seems to repeat, within a second, and that is enough to lay traps.
 fn do_flights_repeat(trial: &mut Trial) -> Result<bool, Stop> {
-    let script = many_flights(Stage(trial.habits), 1).concat();
-    let first = trial.run(&script)?.stdout;
-    let second = trial.run(&script)?.stdout;
-    // The second may have ticked between the two.
-    Ok(first == second || second == trial.run(&script)?.stdout)
+    let stage = Stage(trial.habits);
+    let script = watched(many_flights(stage, 1).concat(), stage);
+    Ok(trial.run(&script)?.stdout == trial.run(&script)?.stdout)
 }
 
 /// Sees where each colony goes after a flight, and puts the other colony there beforehand.

@@ -258,7 +258,8 @@ fn sense_sentences(runner: &mut Runner, habits: &Habits) -> Result<[String; 3], 
 
 fn learn_moves(runner: &mut Runner, habits: &mut Habits) -> Result<(), Stop> {
     let walk = |habits: &Habits, (from, to)| {
-        vec![Stage(habits).set(Stage(habits).board(from, &[], &[])), Move(to)]
+        let set = Stage(habits).set(Stage(habits).board(from, &[], &[]));
+        vec![set.clone(), Move(to), set]
     };
     // The first may be the one tunnel that its map has wrong.
     for tunnel in [sound_tunnel(habits), (room(13), room(14))] {
@@ -268,9 +269,8 @@ fn learn_moves(runner: &mut Runner, habits: &mut Habits) -> Result<(), Stop> {
             break;
         }
     }
-    let mut script = walk(habits, sound_tunnel(habits));
-    script.push(script[0].clone());
-    let run = runner.run(&habits.feed(&script))?;
+    let script = walk(habits, sound_tunnel(habits));
+    let run = Trial { runner, habits }.recall(&script)?;
     let screens = screens(&run.stdout, script.len(), &habits.wording);
     let numbers: Vec<_> = screens.iter().map(|it| it.move_number).collect();
     habits.restarts = matches!(numbers[..], [_, _, Some(2..), Some(1)]);

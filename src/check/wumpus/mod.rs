@@ -44,7 +44,7 @@ pub const CHECKER: Checker = Checker {
     check,
 };
 
-const DEFAULT_GAMES: u16 = 12;
+const DEFAULT_GAMES: u16 = 6;
 const PIECES: [Aspect; 4] = [Aspect::Wumpus, Aspect::Bats, Aspect::Pits, Aspect::Arrow];
 
 fn check(runner: &mut Runner, list: &mut Checklist, build: Option<&Build>) -> Result<(), Stop> {

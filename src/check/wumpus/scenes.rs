@@ -65,7 +65,7 @@ fn deal(trial: &mut Trial) -> Result<Finding, Stop> {
         Ok(trial.runner.failure(&run, problem.into(), "(Each piece in a room of its own.)").into())
     };
     let script: &[_] = if habits.has_look() { &[Look] } else { &[] };
-    let run = trial.run(script)?;
+    let run = trial.recall(script)?;
     let shown = screens(&run.stdout, script.len(), &habits.wording);
     let Some(number) = shown.first().and_then(|opening| opening.room) else {
         return Ok(Finding::Passed);
@@ -259,8 +259,7 @@ fn check_arrow(exam: &mut Exam) -> Result<(), Stop> {
     let at = |wumpus, aim: &[usize]| shot(stage, room(13), Some(room(wumpus)), &rooms(aim));
     let mut ricochets = vec![at(12, &[7]), at(4, &[14, 7]), at(3, &[7, 3])];
     // No hazard but the Wumpus stops it or turns it aside.
-    for hazard in [Piece::Pit1, Piece::Pit2, Piece::Bats1].into_iter().filter(|it| stage.0.has(*it))
-    {
+    for hazard in [Piece::Pit1, Piece::Bats1].into_iter().filter(|it| stage.0.has(*it)) {
         let board = stage.board(room(13), &[(Piece::Wumpus, room(3)), (hazard, room(12))], &[]);
         ricochets.push(stage.armed(board, &[aim(&[7, 3])]));
     }

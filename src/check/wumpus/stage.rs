@@ -215,7 +215,7 @@ pub fn hazards(board: &Board) -> Rooms {
 }
 
 /// How many instructions are thought of for a game. Those that do not suit are passed over.
-const IDEAS: usize = 110;
+const IDEAS: usize = 160;
 
 /// Makes up a game that keeps off the open cases, and off the parts that are skipped.
 pub fn game(habits: &Habits, settings: &Settings, dice: &mut Dice) -> Script {

@@ -31,6 +31,11 @@ impl Trial<'_, '_> {
         self.runner.run(&self.habits.feed(script))
     }
 
+    /// The same, but an earlier run of the same script will do.
+    pub fn recall(&mut self, script: &[Instruction]) -> Result<Transcript, Stop> {
+        self.runner.recall(&self.habits.feed(script)).map_or_else(|| self.run(script), Ok)
+    }
+
     /// The opening, and the answer to each instruction as far as the program came.
     pub fn screens(&mut self, script: &[Instruction]) -> Result<Vec<Screen>, Stop> {
         Ok(screens(&self.run(script)?.stdout, script.len(), &self.habits.wording))
@@ -42,7 +47,8 @@ impl Trial<'_, '_> {
         script: &[Instruction],
         focus: &Focus,
     ) -> Result<(Transcript, Judgement), Stop> {
-        let run = self.run(script)?;
+        let feed = self.habits.feed(script);
+        let run = self.recall(script)?;
         let judgement = judge(script, &run, self.habits, focus);
         // A flight may go right the second time by chance, and a hang has been tried twice already.
         if matches!(judgement, Judgement::Wrong(_))
@@ -52,7 +58,7 @@ impl Trial<'_, '_> {
             let is_right = |run: &Transcript| {
                 !matches!(judge(script, run, self.habits, focus), Judgement::Wrong(_))
             };
-            if let Some(run) = self.runner.second_opinion(&self.habits.feed(script), is_right)? {
+            if let Some(run) = self.runner.second_opinion(&feed, is_right)? {
                 let judgement = judge(script, &run, self.habits, focus);
                 return Ok((run, judgement));
             }
@@ -85,8 +91,8 @@ impl Trial<'_, '_> {
             let (run, judgement) = if middle.is_some() {
                 // Whatever goes wrong here only leads to the halves, so it is not tried twice.
                 let feed = self.habits.feed(&script);
-                let run =
-                    self.runner.run_in_haste(&feed).map_or_else(|| self.runner.run(&feed), Ok)?;
+                let run = self.runner.recall(&feed).or_else(|| self.runner.run_in_haste(&feed));
+                let run = run.map_or_else(|| self.runner.run(&feed), Ok)?;
                 let judgement = judge(&script, &run, self.habits, focus);
                 (run, judgement)
             } else {
@@ -135,8 +141,8 @@ impl Trial<'_, '_> {
     pub fn any(&mut self, scripts: Vec<Script>, focus: &Focus) -> Result<Finding, Stop> {
         let mut failures = Vec::new();
         for script in scripts {
-            let run = self.run(&script)?;
-            match judge(&script, &run, self.habits, focus) {
+            let (run, judgement) = self.play(&script, focus)?;
+            match judgement {
                 Judgement::Right | Judgement::OpenAt(_) => return Ok(Finding::Passed),
                 Judgement::Wrong(fault) if fault.aspect == Aspect::Conduct => {
                     return Ok(self.failure(script, (run, fault), focus));
@@ -152,12 +158,15 @@ impl Trial<'_, '_> {
         Ok(commonest.map_or(Finding::Passed, |(script, proof)| self.failure(script, proof, focus)))
     }
 
-    fn failure(&mut self, mut script: Script, proof: Proof, focus: &Focus) -> Finding {
+    fn failure(&mut self, mut script: Script, mut proof: Proof, focus: &Focus) -> Finding {
         let aspect = proof.1.aspect;
         let termination = proof.0.termination;
         // A crash loses buffered output, so it may have come later than it seems to.
         if aspect != Aspect::Conduct {
             script.truncate(proof.1.at + 1);
+            if proof.0.typing.answers == 0 {
+                proof.0.typing.lines = self.habits.feed(&script).lines;
+            }
         }
         // A generated game is about no command in particular.
         let is_free = aspect == Aspect::Conduct || focus.includes_exit;

@@ -14,7 +14,7 @@ use super::habits::{Instruction, Piece, Script};
 use super::judge::{Aspect, Focus};
 use super::scenes::{LONG_GAME_MOVES, aim, long_game};
 use super::screen::screens;
-use super::stage::{Stage, room};
+use super::stage::{Stage, room, watched};
 use super::trial::Trial;
 use crate::check::build::Build;
 use crate::check::checklist::{Failure, Finding};
@@ -75,7 +75,9 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
         exam.check(&UNDO_SHOT, &[&UNDO_MOVE, &MISS], &[], vec![shot])?;
     }
     if stage.0.has(Piece::Bats1) {
-        exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[], flights(stage, 4))?;
+        // With `c` these are the scripts of the check of the bats, so the same runs serve both.
+        let scripts = flights(stage, 3).into_iter().map(|script| watched(script, stage));
+        exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[], scripts.collect())?;
     }
     Ok(())
 }
@@ -130,7 +132,7 @@ fn check_pieces(exam: &mut Exam, do_bats_move: bool) -> Result<(), Stop> {
     if stage.0.has(Piece::Bats1) {
         let rests_on: &[_] =
             if do_bats_move { &[&UNDO_FLIGHT] } else { &[&UNDO_FLIGHT, &BATS_MOVE] };
-        exam.check(&UNDO_BATS, rests_on, &[Aspect::Bats], flights(stage, 4))?;
+        exam.check(&UNDO_BATS, rests_on, &[Aspect::Bats], flights(stage, 3))?;
     }
     Ok(())
 }
@@ -227,9 +229,9 @@ fn check_memory(exam: &mut Exam, build: Option<&Build>) -> Result<(), Stop> {
         exam.list.show_progress(MEMORY.name);
         match build.sanitized() {
             Ok(sanitized) => {
-                let plain = std::mem::replace(&mut exam.trial.runner.program, sanitized);
+                let plain = exam.trial.runner.switch_to(sanitized);
                 let result = look_inside(exam, &scripts, &build.paths);
-                exam.trial.runner.program = plain;
+                exam.trial.runner.switch_to(plain);
                 result?;
                 why_no_heap = "the program does not run under AddressSanitizer".into();
             }

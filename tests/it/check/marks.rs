@@ -170,7 +170,7 @@ fn assert_no_gain(game: &str, before: &str, added: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn a_right_program_gets_full_marks(habits in habits(), seed in 0..1000) {

@@ -135,7 +135,9 @@ fn shrinking_keeps_the_command_that_the_check_is_about() {
 fn assert_found(traits: &str, name: &str) {
     let checked = check("wumpus", traits, "--games 1");
     let input = text(checked.only_failure(name), "input");
-    assert!(input.lines().count() <= 10, "{traits}: {input}");
+    // This one shows only after a flight in which the bats settle beside you.
+    let most = if traits == "senses-before-bats-move" { 30 } else { 10 };
+    assert!(input.lines().count() <= most, "{traits}: {input}");
     let least = if traits == "no-undo" { 0.0 } else { 80.0 };
     assert!((least..100.0).contains(&checked.mark()), "{traits}: {}", checked.mark());
 }
