@@ -48,11 +48,19 @@ fn check(runner: &mut Runner, list: &mut Checklist, build: Option<&Build>) -> Re
         Some(Finding::from(breach.failure(sample, runner)))
     };
     if walks.samples.iter().all(|sample| sample.walk.steps.is_empty()) {
-        let finding = match &last.run.typing.unanswered {
-            Some(question) => Some(Finding::unanswered(question)),
-            None => failure_of(&PRINTS),
-        };
-        finding.into_iter().for_each(|finding| list.give_up(&PRINTS, finding));
+        let numbers = tokens::split(&last.run.stdout).into_iter().filter_map(|it| it.number());
+        match (&last.run.typing.unanswered, failure_of(&PRINTS)) {
+            (Some(question), _) => list.give_up(&PRINTS, Finding::unanswered(question)),
+            // It may be a right walk in a form that we cannot read.
+            (None, Some(failure))
+                if !last.run.termination.is_breakdown() && numbers.count() >= 4 =>
+            {
+                list.record(&PRINTS, failure);
+                let reason = "the steps are not printed as a direction and a position";
+                list.record_rest(|| Finding::CouldNotCheck(reason.into()));
+            }
+            (None, failure) => failure.into_iter().for_each(|it| list.give_up(&PRINTS, it)),
+        }
         return Ok(());
     }
     list.learnt.push(walks.account.clone());

@@ -109,7 +109,7 @@ impl<'a> Exam<'a, '_, '_> {
             true => self.trial.every([boards], &Focus::on(&PIECES))?,
             // An older edition of the exercise has no `r`, so only a crash is a sure fault.
             false => self.trial.games([vec![quiet(room(1))]], &Focus::on(&[]), |_, fault| {
-                fault.aspect == Aspect::Conduct && fault.screen.text.len() < 1000
+                fault.aspect == Aspect::Conduct
             })?,
         };
         if !can_set || !matches!(setting, Finding::Passed) {

@@ -27,12 +27,6 @@ pub fn check_moves(exam: &mut Exam) -> Result<(), Stop> {
     exam.list.run(&DEAL, &[], || deal(&mut exam.trial))?;
     let senses = Focus::on(&[Aspect::Senses]);
     exam.list.run(&SENSES, &[], || exam.trial.every(stage.joined(sensing(stage)), &senses))?;
-    exam.check(
-        &SENSES_AGAIN,
-        &[],
-        &[Aspect::Senses, Aspect::SensesAgain],
-        stage.joined(pauses(stage)),
-    )?;
 
     let counting = vec![quiet(room(1)), Move(room(2)), Map, Move(room(1)), quiet(room(7))];
     let counting = stage.joined([counting.clone(), watched(counting, stage)]);
@@ -44,6 +38,9 @@ pub fn check_moves(exam: &mut Exam) -> Result<(), Stop> {
         std::iter::once(quiet(from)).chain(elsewhere.map(Move)).collect()
     });
     exam.check(&REFUSED, &[], &[Aspect::MoveNumber], stage.joined(refusals))?;
+
+    let aspects = [Aspect::Senses, Aspect::SensesAgain];
+    exam.attempt(&SENSES_AGAIN, &[], &[&REFUSED], &aspects, stage.joined(pauses(stage)))?;
 
     let walk_into = |piece, from, to| {
         vec![stage.set(stage.board(room(from), &[(piece, room(to))], &[])), Move(room(to))]

@@ -36,3 +36,12 @@ fn each_bug_is_found_once_under_its_name() {
 fn a_fixed_seed_passes_if_the_course_asks_for_one() {
     check("walk", "seed=3", "--skip seed --games 3").assert_passes();
 }
+
+#[cfg(unix)]
+#[test]
+fn a_walk_in_another_form_is_left_to_a_person_and_no_walk_earns_nothing() {
+    let printing =
+        |text: &str| check_command("walk", &["/bin/sh", "-c", &format!("echo '{text}'")], "");
+    printing("North 0 1, South 0 0. Home!").assert_has_no_mark("not printed as a direction");
+    assert_eq!(printing("Hello, world").mark(), 0.0);
+}
