@@ -225,7 +225,8 @@ impl<'a> Build<'a> {
                 Err((
                     Conclusion::OurFault,
                     format!(
-                        "This program needs {tool}, which is not installed or does not run. Install it, and check again."
+                        "This program needs {tool}, which is not installed or does not run. \
+                         Install it, and check again."
                     ),
                 ))
             }
@@ -278,13 +279,15 @@ fn find_main(sources: &[Source]) -> Result<&Source, String> {
         ([main], _) => Ok(main),
         // The compiler will say what is wrong with it.
         ([], [only]) if only.language != Some(Language::Java) => Ok(only),
-        ([], []) => Err("There is no source code here, or its files are empty. Hand in the .c, .cpp, .py or .java files \
+        ([], []) => Err("There is no source code here, or its files are empty. Hand in the \
+         .c, .cpp, .py or .java files \
             of your program. To check a program that is already built, or is in another language, \
             put its command after `--`."
             .into()),
         ([], _) => Err(format!("There is no main function in {}.", paths(&written))),
         _ => Err(format!(
-            "There is more than one program here: {} each have a main. Hand in only the one that is to be marked.",
+            "There is more than one program here: {} each have a main. Hand in only the one \
+             that is to be marked.",
             paths(&mains)
         )),
     }
@@ -301,7 +304,8 @@ impl Source {
         let text = text_of(bytes);
         let code = without_comments(&text, language == Some(Language::Python));
         let mut source = Self { path: path.to_owned(), language, text, code };
-        // Python and Java find a file only under its proper name, which a download may have changed.
+        // Python and Java find a file only under its proper name, which a download may have
+        // changed.
         let name = match language {
             Some(Language::Python) => format!("{}.py", source.stem()),
             Some(Language::Java) => {
@@ -415,6 +419,7 @@ fn without_comments(text: &str, is_python: bool) -> String {
             ("'", "'"),
         ],
     };
+    let is_escape = |text: &str| ["\\\\", "\\\"", "\\'"].iter().any(|it| text.starts_with(it));
     let mut code = String::new();
     let mut rest = text;
     let mut closing: Option<&str> = None;
@@ -431,13 +436,7 @@ fn without_comments(text: &str, is_python: bool) -> String {
                 (closing, length) = (None, end.len());
                 code.push(' ');
             }
-            Some("\"" | "'")
-                if rest.starts_with("\\\\")
-                    || rest.starts_with("\\\"")
-                    || rest.starts_with("\\'") =>
-            {
-                length = 2
-            }
+            Some("\"" | "'") if is_escape(rest) => length = 2,
             Some(_) => {}
         }
         rest = &rest[length..];
@@ -483,7 +482,8 @@ mod tests {
 
     #[test]
     fn a_java_file_takes_the_name_of_its_public_class() {
-        let text = "class Node { } public final class Hunt { class In {} public static void main(String[] a) {} }";
+        let text = "class Node { } public final class Hunt { class In {} public static void \
+         main(String[] a) {} }";
         let source = Source::new("src/hunt-2.JAVA", text.as_bytes());
         assert_eq!(
             (source.path.as_str(), source.java_main_class().as_str()),

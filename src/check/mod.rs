@@ -108,7 +108,11 @@ fn examine(
     let result = (checker.check)(&mut runner, list, build);
     list.learnt.extend(runner.habits().map(str::to_owned));
     if runner.has_leaked {
-        list.notes.push("LeakSanitizer says that the program ends with memory that it can no longer free. A leak costs no marks.".into());
+        list.notes.push(
+            "LeakSanitizer says that the program ends with memory that it can \
+         no longer free. A leak costs no marks."
+                .into(),
+        );
     }
     result.map_err(|stop| match stop {
         Stop::CannotRun(_) | Stop::Interrupted => (Conclusion::OurFault, stop.to_string()),
@@ -124,7 +128,8 @@ pub mod any_output {
     use super::{CHECKERS, navigate, walk, wumpus};
     use crate::text::is_printable;
 
-    /// Every reader of a program's output takes any bytes, and leaves nothing for a terminal to obey.
+    /// Every reader of a program's output takes any bytes, and leaves nothing for a terminal to
+    /// obey.
     pub fn read(bytes: &[u8]) {
         for checker in CHECKERS {
             let (feed, mut experience) = (Feed::default(), Experience::default());
@@ -144,7 +149,8 @@ pub mod any_output {
 mod tests {
     use proptest::prelude::*;
 
-    const PIECES: &str = "(You are in room |1\\. Enter your move|Enter current position|Up \\(|exit\\.\
+    const PIECES: &str = "(You are in room |1\\. Enter your move|Enter current position|Up \
+     \\(|exit\\.\
         |not |legal|Player Wumpus Pit |Play|y/n|-?[0-9]{1,2}|[0-9]{20}|\x1b\\[|[ ,.:)\né]){0,60}";
 
     proptest! {

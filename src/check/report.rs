@@ -238,7 +238,8 @@ impl Report {
             })
         };
         let Some(mark) = self.mark else {
-            // Gradescope needs a score in the whole or in every test. This gives none of the points.
+            // Gradescope needs a score in the whole or in every test. This gives none of the
+            // points.
             let tests = [test(NO_MARK, 0.0, 0.0, false, &self.to_text())];
             return json!({ "output": self.summary(), "output_format": "text", "tests": tests });
         };

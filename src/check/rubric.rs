@@ -211,7 +211,8 @@ impl Rubric {
                 text += &paragraph(&label, &format!("{}: {}", check.name, check.rule));
             }
         }
-        text += "\nA check earns nothing if it fails, or if another failure keeps it from being tried.\n";
+        text += "\nA check earns nothing if it fails, or if another failure keeps it from \
+         being tried.\n";
         if !self.left_out.is_empty() {
             text += &format!("These parts do not count: {}.\n", listed(&self.left_out, "and"));
         }

@@ -72,7 +72,8 @@ impl Termination {
             Self::Hung => "The program hung: it stopped printing but did not end.".into(),
             Self::NeverStopped => "The program printed without end, and was stopped.".into(),
             Self::TookTooMuchMemory => format!(
-                "The program took memory without end, and was stopped at {MOST_MEMORY_MB} MB or less."
+                "The program took memory without end, and was stopped at {MOST_MEMORY_MB} \
+                 MB or less."
             ),
             Self::WroteTooMuch => {
                 format!("The program wrote a huge file, and was stopped at {MOST_WRITTEN_MB} MB.")

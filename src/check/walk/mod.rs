@@ -217,7 +217,8 @@ fn oddity(rows: &[(String, u32)], total: u32) -> Option<Oddity> {
     let fair = total / 4;
     (chance(*count, total) < ODDS).then(|| Oddity {
         problem: format!(
-            "\"{name}\" came {count} times in {total} steps. Fair dice do that less than once in ten \
+            "\"{name}\" came {count} times in {total} steps. Fair dice do that less than \
+             once in ten \
              million tries."
         ),
         expected: rows.iter().map(|(name, _)| format!("{name}: about {fair}\n")).collect(),

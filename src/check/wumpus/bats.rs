@@ -51,7 +51,8 @@ pub fn check_bats(exam: &mut Exam) -> Result<bool, Stop> {
         if !do_move || !stage.0.has_look() {
             return Ok(moving);
         }
-        // A trap misses if the seed has changed since it was laid, so numbers must be able to do it.
+        // A trap misses if the seed has changed since it was laid, so numbers must be able to do
+        // it.
         let traps = if repeats { merging_traps(&mut exam.trial)? } else { Vec::new() };
         let scripts = traps.into_iter().chain(many_flights(stage, MERGING_RUNS));
         let scripts = scripts.map(|script| watched(script, stage));
@@ -137,7 +138,8 @@ fn return_after_flights(trial: &mut Trial) -> Result<Finding, Stop> {
         match stays.first() {
             Some(scene) if stays.len() >= STAYS && stays.len() > leaves * 2 => {
                 let problem = format!(
-                    "After {} of {} flights, walking back to the bats' room started another flight.",
+                    "After {} of {} flights, walking back to the bats' room started another \
+                     flight.",
                     stays.len(),
                     stays.len() + leaves
                 );

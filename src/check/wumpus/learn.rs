@@ -7,7 +7,6 @@ use super::habits::{
     USUAL_ORDERS, order_named_in,
 };
 use super::judge::{Aspect, Focus, Judgement, judge};
-use super::model::Flights;
 use super::screen::{Screen, Wording, screens};
 use super::stage::{Stage, room, tunnels};
 use super::trial::Trial;
@@ -232,9 +231,8 @@ fn is_placed(runner: &mut Runner, habits: &Habits, piece: Piece) -> Result<bool,
     let is_entered = screens.last().is_some_and(|it| {
         it.is_prompted && it.room == Some(sound_tunnel(habits).1.number().into())
     });
-    let focus = Focus::on(&[Aspect::Senses]).with(Flights::All);
-    Ok(!is_entered
-        || !matches!(judge(&script, &run, habits, &focus), Judgement::Wrong(fault) if fault.at == 0))
+    let sensing = runner.run(&habits.feed(&script[..1]))?;
+    Ok(!is_entered || is_right(&script[..1], &sensing, habits, &[Aspect::Senses]))
 }
 
 /// The handout's sentences, or else the words that a hazard next door adds to the screen.

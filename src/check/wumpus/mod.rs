@@ -116,7 +116,8 @@ impl<'a> Exam<'a, '_, '_> {
             if matches!(setting, Finding::Failed(_)) {
                 self.list.record(&SET, setting);
             }
-            let reason = "every check sets its board with r, and this program's r is missing or does not work";
+            let reason = "every check sets its board with r, and this program's r is \
+             missing or does not work";
             self.list.record_rest(|| Finding::CouldNotCheck(reason.into()));
             return Ok(false);
         }
@@ -137,7 +138,8 @@ impl<'a> Exam<'a, '_, '_> {
         Ok(true)
     }
 
-    /// The handout does not show `c`. A wrong one costs no more than none, or leaving it out would pay.
+    /// The handout does not show `c`. A wrong one costs no more than none, or leaving it out would
+    /// pay.
     fn check_look(&mut self) -> Result<(), Stop> {
         let (stage, habits) = (self.stage(), self.trial.habits);
         if let Some(fault) = &habits.look_fault {

@@ -1,5 +1,6 @@
 //! The scripts that check `r`, the cave and the arrow, and what each rests on. Each exercises one
-//! rule, and looks only at the facts that the rule decides, so that a bug is found under its own name.
+//! rule, and looks only at the facts that the rule decides, so that a bug is found under its own
+//! name.
 
 use super::Exam;
 use super::checks::{

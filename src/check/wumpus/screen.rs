@@ -26,7 +26,8 @@ pub const MANNER: Manner = Manner {
     goes_again: false,
 };
 
-/// A program's own words for the prompt and for `You are in room`, where they are not the handout's.
+/// A program's own words for the prompt and for `You are in room`, where they are not the
+/// handout's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Wording {
     pub prompt: Option<Vec<String>>,

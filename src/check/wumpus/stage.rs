@@ -1,4 +1,5 @@
-//! Lays out boards and scripts: for one purpose, with every other piece out of the way, or at random.
+//! Lays out boards and scripts: for one purpose, with every other piece out of the way, or at
+//! random.
 
 use std::sync::LazyLock;
 
@@ -55,7 +56,8 @@ pub struct Stage<'a>(pub &'a Habits);
 
 impl Stage<'_> {
     /// A board with the `fixed` pieces. Other hazards keep out of the `clear` rooms, the player's
-    /// neighbours and the room that the Wumpus would move to. The arrow is held, unless it is fixed.
+    /// neighbours and the room that the Wumpus would move to. The arrow is held, unless it is
+    /// fixed.
     pub fn board(self, player: Room, fixed: &[(Piece, Room)], clear: &[Room]) -> Board {
         let given = |piece| fixed.iter().find(|(it, _)| *it == piece).map(|(_, room)| *room);
         let mut taken = player.neighbours() | player.into();
@@ -130,8 +132,8 @@ impl Stage<'_> {
         steps.try_fold(Possibility::start(), rehearse).is_some()
     }
 
-    /// The script, or if it meets a slip in the program's map, the same scene elsewhere in the cave.
-    /// `None` if there is no place where it can be judged.
+    /// The script, or if it meets a slip in the program's map, the same scene elsewhere in the
+    /// cave. `None` if there is no place where it can be judged.
     pub fn detour(self, script: Script) -> Option<Script> {
         if self.0.wrong_tunnels.is_empty() {
             return self.is_playable(&script).then_some(script);
@@ -161,12 +163,15 @@ impl Stage<'_> {
     }
 }
 
-/// What each instruction does, and where the player, the Wumpus and the arrow then are.
+/// Where the player, the Wumpus and the arrow are.
+type Places = [Option<Room>; 3];
+
+/// What each instruction does, and where things then are.
 fn story(
     script: &[Instruction],
     habits: &Habits,
     renumber: &dyn Fn(Room) -> Room,
-) -> Option<Vec<(Effect, Option<[Option<Room>; 3]>)>> {
+) -> Option<Vec<(Effect, Option<Places>)>> {
     let mut state = Possibility::start();
     let step = |instruction| {
         state = state.rehearse(instruction, habits).filter(|_| !state.is_over())?;

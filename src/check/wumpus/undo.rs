@@ -120,7 +120,8 @@ fn check_pieces(exam: &mut Exam, do_bats_move: bool) -> Result<(), Stop> {
     if stage.0.has(Piece::Arrow) {
         let aspects: &[_] = if exam.list.has_passed(&ARROW_FALLS) { &[Aspect::Arrow] } else { &[] };
         let mut rests_on = vec![&UNDO_SHOT, &HIT, &NO_ARROW];
-        // A has-arrow flag shows in no `c`, so these end in a shot that must or must not end the game.
+        // A has-arrow flag shows in no `c`, so these end in a shot that must or must not end the
+        // game.
         let telling_shot = if exam.list.has_passed(&OWN_ARROW) {
             aim(&[2, 1])
         } else {
@@ -137,7 +138,8 @@ fn check_pieces(exam: &mut Exam, do_bats_move: bool) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Whether he leaves his room, rightly or not, in a script that ends by disturbing him from next door.
+/// Whether he leaves his room, rightly or not, in a script that ends by disturbing him from next
+/// door.
 fn moves_the_wumpus(trial: &mut Trial, script: &[Instruction]) -> Result<bool, Stop> {
     let habits = trial.habits;
     let script = [script, if habits.has_look() { &[Look] } else { &[] }].concat();

@@ -1,4 +1,5 @@
-//! What a program should get: first kind by kind, and then four rules for any mix of habits and bugs.
+//! What a program should get: first kind by kind, and then four rules for any mix of habits and
+//! bugs.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -175,13 +176,15 @@ proptest! {
     #[test]
     fn a_right_program_gets_full_marks(habits in habits(), seed in 0..1000) {
         let dice = if habits.contains("seed") { String::new() } else { format!("seed={seed}") };
-        check("wumpus", &format!("{habits} {dice}"), &format!("--seed {seed} --games 3")).assert_passes();
+        let flags = format!("--seed {seed} --games 3");
+        check("wumpus", &format!("{habits} {dice}"), &flags).assert_passes();
     }
 
     #[test]
     fn a_slip_costs_little_and_hides_no_other_bug(slip in slip(), (bug, name) in wumpus_bug()) {
         // These show only in what `c` prints.
-        prop_assume!(!(slip.starts_with("c-") && ["hushed-after-c", "senses-before-bats-move", "bats-may-merge"].contains(&bug)));
+        let needing_c = ["hushed-after-c", "senses-before-bats-move", "bats-may-merge"];
+        prop_assume!(!(slip.starts_with("c-") && needing_c.contains(&bug)));
         assert!(wumpus(&slip).mark() >= 85.0);
         assert!(wumpus(&format!("{slip} {bug}")).names("failed").contains(&name));
     }
@@ -189,7 +192,10 @@ proptest! {
     #[test]
     fn another_bug_or_one_feature_less_never_raises_the_mark(
         (first, _) in wumpus_bug(),
-        second in prop_oneof![wumpus_bug().prop_map(|it| it.0), select(&["no-bats", "no-arrow", "no-undo"][..])],
+        second in prop_oneof![
+            wumpus_bug().prop_map(|it| it.0),
+            select(&["no-bats", "no-arrow", "no-undo"][..]),
+        ],
     ) {
         assert_no_gain("wumpus", first, second);
     }
@@ -205,10 +211,12 @@ proptest! {
 
     #[test]
     fn missing_evidence_gives_no_mark((bug, _) in wumpus_bug(), has_no_r in any::<bool>()) {
-        let (obstacle, reason) = if has_no_r { ("no-r", "r is missing") } else { ("password", "asks \"Password:\"") };
+        let (obstacle, reason) =
+            if has_no_r { ("no-r", "r is missing") } else { ("password", "asks \"Password:\"") };
         let checked = wumpus(&format!("{obstacle} {bug}"));
         checked.assert_has_no_mark(reason);
         let is_seen_without_r = |name: &&str| ["the prompt", "x exits"].contains(name);
-        assert!(checked.names("passed").iter().chain(&checked.names("failed")).all(is_seen_without_r));
+        let judged = [checked.names("passed"), checked.names("failed")].concat();
+        assert!(judged.iter().all(is_seen_without_r));
     }
 }
