@@ -5,6 +5,7 @@
 
 mod campus;
 mod check;
+mod hand_in;
 mod latency;
 mod peers;
 mod player;
@@ -40,6 +41,9 @@ async fn main() -> Result<()> {
     }
     if is_wanted("check") {
         check::run()?;
+    }
+    if is_wanted("hand-in") {
+        hand_in::run().await?;
     }
     Ok(())
 }

@@ -82,7 +82,7 @@ pub fn write_open_lab(folder: &Path) -> Result<()> {
     Ok(std::fs::write(folder.join("lab.toml"), lab)?)
 }
 
-fn free_port() -> Result<u16> {
+pub fn free_port() -> Result<u16> {
     Ok(std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }
 
@@ -90,7 +90,10 @@ impl Running {
     /// With its store and its log, as in real use.
     pub async fn wumpd(folder: TempDir, flags: &[&str]) -> Result<Self> {
         let (mut command, port) = (Command::new(WUMPD), free_port()?);
-        command.args(["--port", &port.to_string(), "--web-port", "0", "--log-file", "server.log"]);
+        command.args(["--port", &port.to_string(), "--log-file", "server.log"]);
+        if !flags.contains(&"--web-port") {
+            command.args(["--web-port", "0"]);
+        }
         Self::spawn(command.args(flags).env_remove("RUST_LOG"), folder, port).await
     }
 

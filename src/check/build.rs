@@ -113,7 +113,11 @@ impl<'a> Build<'a> {
             ["-g", "-fsanitize=address", "-fsanitize-recover=address", "-DWUMPD_COUNTS_HEAP"];
         words.extend(flags.into_iter().chain(["-o", "wumpd-sanitized.exe"]).map(str::to_owned));
         self.compile(&words).map_err(|(_, problem)| problem)?;
-        Ok(Program { path: self.path("wumpd-sanitized.exe").into(), ..self.program.clone() })
+        Ok(Program {
+            path: self.path("wumpd-sanitized.exe").into(),
+            is_sanitized: true,
+            ..self.program.clone()
+        })
     }
 
     fn write_files(&self, submission: &Submission, sources: &[Source]) -> io::Result<()> {

@@ -22,6 +22,7 @@ pub enum Finding {
 
 /// The evidence that a rule is broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Failure {
     /// What is wrong, in a sentence.
     pub problem: String,

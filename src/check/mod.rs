@@ -4,10 +4,6 @@
 //! [`Settings`] fix the rubric, a [`Submission`] or a [`Program`] is what is checked, and [`run`]
 //! gives a [`Report`]. Nothing here is global, so checks can run side by side on threads.
 
-// Parts of the interface are for a server that takes submissions, and the command line has no use
-// for them.
-#![allow(dead_code, unused_imports)]
-
 mod build;
 mod checklist;
 mod navigate;
@@ -16,6 +12,7 @@ mod program;
 mod report;
 mod rubric;
 mod runner;
+mod sandbox;
 mod shrink;
 mod submission;
 mod tokens;
@@ -29,13 +26,15 @@ use std::sync::atomic::Ordering;
 use crate::game::Game;
 use build::Build;
 use checklist::Checklist;
+#[cfg(test)]
 pub use checklist::Failure;
 pub use process::{Host, Sandbox, Unconfined};
 pub use program::Program;
-pub use report::{CheckResult, Conclusion, ListEvidence, PartMark, Report, Status};
+pub use report::{Conclusion, ListEvidence, Report, Status};
 use rubric::Part;
-pub use rubric::{BadSettings, Rubric, RubricCheck, RubricPart, Settings};
+pub use rubric::{Rubric, Settings};
 use runner::{Runner, Stop};
+pub use sandbox::Bubblewrap;
 pub use submission::{BadSubmission, Submission};
 use typist::Manner;
 

@@ -39,6 +39,12 @@ pub trait Sandbox: Sync {
     fn admit(&self, _folder: &Path) -> io::Result<()> {
         Ok(())
     }
+
+    /// How the program ended, given how the command did. An error is the sandbox's own failure,
+    /// which must not be held against the program.
+    fn ending(&self, status: ExitStatus, _output: &[u8]) -> io::Result<ExitStatus> {
+        Ok(status)
+    }
 }
 
 /// No sandbox at all: the program can do whatever wumpd can.
@@ -122,7 +128,8 @@ impl Host<'_> {
             stops_at_pause: false,
             stops_when_starved: false,
         };
-        let (captured, cutoff) = self.run(tool, None, true, bounds)?;
+        let (captured, cutoff) =
+            self.run(&Program { is_tool: true, ..tool.clone() }, None, true, bounds)?;
         Ok((super::transcript::plain_text(&captured.stdout), cutoff))
     }
 
@@ -188,7 +195,9 @@ impl Host<'_> {
         process.end();
         captured.drain(&process.chunks, bounds.bytes);
         captured.own_time = watch.own_time();
-        Ok((captured, cutoff))
+        let Cutoff::Exit(status) = cutoff else { return Ok((captured, cutoff)) };
+        let status = self.sandbox.ending(status, &captured.screen)?;
+        Ok((captured, Cutoff::Exit(status)))
     }
 }
 

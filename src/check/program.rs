@@ -18,6 +18,9 @@ pub struct Program {
     pub folder: Option<PathBuf>,
     /// The temporary folder of the build, which is all that it needs beyond the system's files.
     pub build: Option<PathBuf>,
+    /// Whether it is a compiler or the like, and not a student's own code.
+    pub(super) is_tool: bool,
+    pub(super) is_sanitized: bool,
     /// How its author would start it, if we built it.
     pub(super) name: Option<String>,
 }
@@ -33,6 +36,8 @@ impl Program {
             environment: Vec::new(),
             folder: None,
             build: None,
+            is_tool: false,
+            is_sanitized: false,
             name: None,
         }
     }

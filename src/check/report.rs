@@ -20,6 +20,7 @@ const MOST_LINES: usize = 14;
 const NO_MARK: &str = "No mark: the check could not finish, so a person must look at this program.";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckReport"))]
 pub struct Report {
     pub game: Game,
     pub program: String,
@@ -43,6 +44,7 @@ pub struct Report {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Conclusion {
     Marked,
     /// Some check could not finish, so there is no mark.
@@ -55,6 +57,7 @@ pub enum Conclusion {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ListEvidence {
     /// Each turn allocates a node, and undo frees it.
     Seen,
@@ -63,6 +66,7 @@ pub enum ListEvidence {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PartMark {
     pub name: String,
     /// `None` if one of its checks could not finish.
@@ -70,7 +74,9 @@ pub struct PartMark {
     pub out_of: f64,
 }
 
+/// One that has failed also has the fields of a `Failure`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CheckResult {
     pub name: String,
     pub part: String,
@@ -82,11 +88,13 @@ pub struct CheckResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckStatus"))]
 pub enum Status {
     Passed,
     Failed,

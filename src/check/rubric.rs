@@ -50,6 +50,7 @@ pub struct BadSettings(String);
 
 /// What a student is told beforehand. Every `out_of` is a share of 100.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rubric {
     pub game: Game,
     pub parts: Vec<RubricPart>,
@@ -59,6 +60,7 @@ pub struct Rubric {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RubricPart {
     pub name: String,
     pub out_of: f64,
@@ -66,6 +68,7 @@ pub struct RubricPart {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RubricCheck {
     pub name: String,
     pub rule: String,

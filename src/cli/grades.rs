@@ -40,6 +40,9 @@ pub struct Args {
     /// What happens to a cell that holds another number; text such as EX always stays
     #[arg(long, value_name = "HOW", requires = "into", ignore_case = true)]
     filled: Option<WhenFilled>,
+    /// Go on although some submissions have no mark; their students get no total
+    #[arg(long)]
+    skip_unmarked: bool,
     /// Write to this file instead of stdout; only an earlier result is replaced
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -67,6 +70,7 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
         bail!("{}: {doubt}", args.lab.display());
     }
     let grades = Grades::work_out(&db, &lab)?;
+    check_all_are_marked(&grades, &args)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
     let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
         None => {
@@ -104,6 +108,23 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     note(result.join(" "));
     Ok(())
+}
+
+fn check_all_are_marked(grades: &Grades, args: &Args) -> Result<()> {
+    for (attempt, name) in &grades.unmarked {
+        let state = if attempt.is_finished { "has no mark" } else { "is waiting" };
+        note(format!("{name}: {} at {} {state}.", attempt.id, attempt.attempt.exercise));
+    }
+    let Some((first, _)) = grades.unmarked.first().filter(|_| !args.skip_unmarked) else {
+        return Ok(());
+    };
+    bail!(
+        "nothing was written, since those grades are not known yet. Wait for the server to check \
+         them, or run `wumpd submissions recheck --lab {} --exercise {}`. To leave those students \
+         blank and mark them by hand, add --skip-unmarked",
+        args.lab.display(),
+        first.attempt.exercise
+    )
 }
 
 impl Args {

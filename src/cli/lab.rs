@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use jiff::Timestamp;
 
 use super::support::console::{note, print};
+use crate::check::Bubblewrap;
 use crate::lab::timetable::Timetable;
 use crate::lab::{Course, Facts, LabFiles, labs_beside, new_lab_file};
 use crate::model::Schedule;
@@ -55,5 +56,10 @@ fn check(files: Vec<PathBuf>, folder: &Folder) -> Result<()> {
         }
         Err(error) => return Err(error.into()),
     };
-    print(FullTimetable::without_names(&course, facts.warnings(&course, now), now).to_string())
+    print(FullTimetable::without_names(&course, facts.warnings(&course, now), now).to_string())?;
+    if course.has_programs() {
+        let hidden = [&[folder.path().to_owned()], files.paths()].concat();
+        Bubblewrap::new(&hidden).map_err(|why| anyhow!("programs cannot be checked. {why}"))?;
+    }
+    Ok(())
 }

@@ -8,6 +8,8 @@ pub mod quiz;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde::Serialize;
+
 use crate::game::dice::Dice;
 use crate::game::options::{Caps, ExerciseParameters, Options};
 use crate::game::rules::{Concept, Tally};
@@ -23,6 +25,22 @@ pub struct Attempt {
     pub exercise: String,
     /// An edit of the lab file may give the exercise another, and the attempt then counts no more.
     pub game: Game,
+}
+
+/// How far a program that was handed in has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::EnumString, strum::IntoStaticStr)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SubmissionStatus {
+    Waiting,
+    Marked,
+    /// A check could not finish, so it has no mark.
+    NeedsAPerson,
+    /// It earns 0, and spends no attempt.
+    DidNotBuild,
+    /// The server could not check it. It has no mark, and spends no attempt.
+    OurFault,
 }
 
 /// One kind of exercise for one game.

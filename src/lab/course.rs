@@ -77,6 +77,11 @@ impl Course {
         self.timetables.iter().flat_map(Timetable::exercises)
     }
 
+    /// Whether programs are handed in for any lab, so that a sandbox is needed.
+    pub fn has_programs(&self) -> bool {
+        self.exercises().any(|(_, exercise)| exercise.is_program())
+    }
+
     /// What to call an exercise, and to type for it: with its lab, if there are several.
     pub fn label(&self, lab: &Lab, exercise: &Exercise) -> String {
         match self.timetables.len() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Lab;
-use super::marks::{AttemptResult, Marks};
+use super::marks::{AttemptId, AttemptResult, Marks};
 use super::roster::Details;
 use super::sheet::to_csv;
 use super::timetable::Timetable;
@@ -12,7 +12,7 @@ use crate::replay::rebuild;
 use crate::store::{self, Account, Db, Unreadable};
 use crate::text::{counted, listed};
 
-const SESSIONS_NAMED: usize = 5;
+const ATTEMPTS_NAMED: usize = 5;
 
 pub struct Grades {
     pub students: Vec<Account>,
@@ -21,19 +21,17 @@ pub struct Grades {
     pub not_counted: Vec<String>,
     /// Those of them that cannot be read, or do not replay as they were recorded.
     pub faults: Vec<SessionId>,
-    /// Whose they are. Their totals could be too low, so they get none.
+    /// The submissions that are waiting or could not be marked, with their students' names.
+    pub unmarked: Vec<(AttemptResult, String)>,
+    /// The students with either kind. Their totals could be too low, so they get none.
     in_doubt: HashSet<Owner>,
 }
 
-/// Like `2 attempts (session 4 and 9)`.
-fn describe(sessions: &[SessionId]) -> String {
-    let named = sessions.iter().take(SESSIONS_NAMED).map(SessionId::to_string);
-    let others = (sessions.len() > SESSIONS_NAMED).then(|| "others".to_owned());
-    format!(
-        "{} (session {})",
-        counted(sessions.len(), "attempt"),
-        listed(named.chain(others), "and")
-    )
+/// Like `2 attempts (session 4 and session 9)`.
+fn describe(attempts: &[AttemptId]) -> String {
+    let named = attempts.iter().take(ATTEMPTS_NAMED).map(AttemptId::to_string);
+    let others = (attempts.len() > ATTEMPTS_NAMED).then(|| "others".to_owned());
+    format!("{} ({})", counted(attempts.len(), "attempt"), listed(named.chain(others), "and"))
 }
 
 impl Grades {
@@ -62,23 +60,36 @@ impl Grades {
             }
             results.push(result);
         })?;
+        // A program keeps the mark that it was given. Only `submissions recheck` gives it another.
+        let submissions = db.submissions_in(&lab.filter().labs)?;
+        let handed_in = submissions.iter().map(AttemptResult::from);
+        results.extend(handed_in.filter(|it| names.contains_key(&it.owner)));
         let is_untouched = results.is_empty();
         let marks = Marks::new(&Timetable::load(db, lab)?, results);
 
+        let mut unmarked = Vec::new();
+        for student in &students {
+            let owner = Owner::Player(student.id);
+            for attempt in (0..lab.exercises.len()).flat_map(|index| marks.unmarked(owner, index)) {
+                in_doubt.insert(owner);
+                unmarked.push((attempt.clone(), student.person.name.clone()));
+            }
+        }
         let mut not_counted = Vec::new();
         let mut faults = Vec::new();
         for (exercise, (sessions, first)) in broken {
-            let attempts = describe(&sessions);
+            let attempts =
+                describe(&Vec::from_iter(sessions.iter().copied().map(AttemptId::Session)));
             not_counted.push(format!(
                 "{attempts} at '{exercise}', that did not replay as recorded. The first: {first}"
             ));
             faults.extend(sessions);
         }
         if !marks.past_cap.is_empty() {
-            let sessions: Vec<_> = marks.past_cap.iter().map(|it| it.session).collect();
+            let attempts: Vec<_> = marks.past_cap.iter().map(|it| it.id).collect();
             not_counted.push(format!(
                 "{} beyond the number that the exercise allows. /retry lets one more count",
-                describe(&sessions)
+                describe(&attempts)
             ));
         }
         for Unreadable { id, owner, cause } in unreadable {
@@ -97,10 +108,10 @@ impl Grades {
                 format!("lab '{}' has no scores, but lab '{other}' has {attempts}", lab.id)
             }));
         }
-        Ok(Self { students, marks, not_counted, faults, in_doubt })
+        Ok(Self { students, marks, not_counted, faults, unmarked, in_doubt })
     }
 
-    /// `None` for a student who attempted nothing, or who has an attempt that is faulty.
+    /// `None` for a student who attempted nothing, or who has an attempt that is faulty or unmarked.
     pub fn total(&self, student: PlayerId) -> Option<f64> {
         let student = Owner::Player(student);
         self.marks.total(student).filter(|_| !self.in_doubt.contains(&student))
@@ -114,7 +125,14 @@ impl Grades {
             .chain(["total"])
             .chain(details.titles().iter().copied());
         let rows = self.students.iter().map(|student| {
-            let scores = self.marks.scores(Owner::Player(student.id));
+            let scores = {
+                let owner = Owner::Player(student.id);
+                let is_settled = move |index| self.marks.unmarked(owner, index).next().is_none();
+                self.marks
+                    .scores(owner)
+                    .enumerate()
+                    .map(move |(index, it)| it.filter(|_| is_settled(index)))
+            };
             let scores = scores.chain([self.total(student.id)]);
             let scores = scores.map(|score| score.map(|it| it.to_string()).unwrap_or_default());
             let who = [student.person.student_id.clone(), student.person.name.clone()];

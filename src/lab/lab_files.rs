@@ -101,6 +101,11 @@ impl LabFiles {
         }
     }
 
+    /// The files and folders, as they were given.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
     pub fn is_empty(&self) -> bool {
         self.paths.is_empty()
     }

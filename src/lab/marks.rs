@@ -1,22 +1,53 @@
 //! Which attempts count, and what they earn. Every score that anyone is shown comes from here.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use super::timetable::Timetable;
 use super::{Lab, round_points};
-use crate::exercise::Attempt;
-use crate::model::{Owner, SessionId};
-use crate::store::SessionRow;
+use crate::exercise::{Attempt, SubmissionStatus};
+use crate::model::{Owner, SessionId, SubmissionId};
+use crate::store::{SessionRow, SubmissionRow};
 
 /// One attempt, as far as a mark goes.
 #[derive(Clone, Debug)]
 pub struct AttemptResult {
-    pub session: SessionId,
+    pub id: AttemptId,
     pub owner: Owner,
     pub attempt: Attempt,
     /// Of the exercise's points, from 0 to 1.
     pub share: Option<f64>,
     pub is_finished: bool,
+    /// Whether it is not held against the exercise's cap.
+    pub is_free: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AttemptId {
+    Session(SessionId),
+    Submission(SubmissionId),
+}
+
+impl fmt::Display for AttemptId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Session(id) => write!(f, "session {id}"),
+            Self::Submission(id) => write!(f, "submission {id}"),
+        }
+    }
+}
+
+impl From<&SubmissionRow> for AttemptResult {
+    fn from(row: &SubmissionRow) -> Self {
+        Self {
+            id: AttemptId::Submission(row.id),
+            owner: Owner::Player(row.player),
+            attempt: row.attempt.clone(),
+            share: row.share,
+            is_finished: row.status != SubmissionStatus::Waiting,
+            is_free: row.is_free,
+        }
+    }
 }
 
 /// A lab's attempts, sorted by student and exercise.
@@ -32,12 +63,20 @@ impl AttemptResult {
     /// `None` if the session is no attempt.
     pub fn of(row: &SessionRow) -> Option<Self> {
         Some(Self {
-            session: row.id,
+            id: AttemptId::Session(row.id),
             owner: row.owner,
             attempt: row.attempt.clone()?,
             share: row.standing.share,
             is_finished: row.standing.outcome.is_some(),
+            is_free: false,
         })
+    }
+
+    pub fn session(&self) -> Option<SessionId> {
+        match self.id {
+            AttemptId::Session(id) => Some(id),
+            AttemptId::Submission(_) => None,
+        }
     }
 }
 
@@ -53,7 +92,7 @@ impl Marks {
                 .entry(result.owner)
                 .or_insert_with(|| vec![Vec::new(); lab.exercises.len()]);
             let allowed = timetable.attempts_allowed(&lab.exercises[index], result.owner);
-            if theirs[index].len() < allowed as usize {
+            if result.is_free || spent(&theirs[index]) < allowed as usize {
                 theirs[index].push(result);
             } else {
                 past_cap.push(result);
@@ -65,6 +104,27 @@ impl Marks {
     /// A student's attempts that count at the exercise with this index, oldest first.
     pub fn attempts(&self, student: Owner, exercise: usize) -> &[AttemptResult] {
         self.counted.get(&student).and_then(|all| all.get(exercise)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn attempts_used(&self, student: Owner, exercise: usize) -> usize {
+        spent(self.attempts(student, exercise))
+    }
+
+    /// The earliest of those with the highest share.
+    pub fn best(&self, student: Owner, exercise: usize) -> Option<&AttemptResult> {
+        let share = self.share(student, exercise)?;
+        self.attempts(student, exercise).iter().find(|it| it.share == Some(share))
+    }
+
+    /// The submissions without a mark that could yet raise a student's score.
+    pub fn unmarked(
+        &self,
+        student: Owner,
+        exercise: usize,
+    ) -> impl Iterator<Item = &AttemptResult> {
+        let could_rise = self.share(student, exercise) < Some(1.0);
+        let attempts = self.attempts(student, exercise).iter();
+        attempts.filter(move |it| could_rise && it.share.is_none() && it.session().is_none())
     }
 
     /// The best attempt's share. `None` before the first.
@@ -85,4 +145,8 @@ impl Marks {
     pub fn total(&self, student: Owner) -> Option<f64> {
         self.scores(student).flatten().reduce(|a, b| a + b).map(round_points)
     }
+}
+
+fn spent(attempts: &[AttemptResult]) -> usize {
+    attempts.iter().filter(|it| !it.is_free).count()
 }

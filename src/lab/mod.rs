@@ -18,6 +18,7 @@ pub mod report;
 pub mod roster;
 pub mod sections;
 mod sheet;
+pub mod submissions;
 mod syntax;
 pub mod timetable;
 mod vocabulary;
@@ -35,10 +36,10 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::exercise::{self, Attempt};
+use crate::check::Settings;
+use crate::exercise::Attempt;
 use crate::game::Game;
 use crate::game::options::ExerciseParameters;
-use crate::game::setup::Setup;
 use crate::model::Window;
 use crate::store::{Filter, SessionRow};
 
@@ -83,10 +84,19 @@ pub struct Exercise {
     /// Attempts keep the name that they were made under, and count through these.
     pub former_names: Vec<String>,
     pub game: Game,
-    pub parameters: ExerciseParameters,
+    pub task: Task,
     pub points: f64,
     pub attempts: u32,
     pub window: Window,
+}
+
+/// What a student does for an exercise.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Task {
+    /// A hunt or a quiz, which is played on the server.
+    Played(ExerciseParameters),
+    /// A program of their own, which they hand in. These choose its rubric.
+    Program { skip: Vec<String>, require: Vec<String>, weights: Vec<(String, u32)> },
 }
 
 impl Lab {
@@ -122,6 +132,11 @@ impl Lab {
         self.sections.iter().map(|section| &section.name)
     }
 
+    /// What an attempt at one of its exercises is stored as.
+    pub fn attempt_at(&self, exercise: &Exercise) -> Attempt {
+        Attempt { lab: self.id.clone(), exercise: exercise.name.clone(), game: exercise.game }
+    }
+
     pub fn total_points(&self) -> f64 {
         round_points(self.exercises.iter().map(|exercise| exercise.points).sum())
     }
@@ -154,14 +169,15 @@ impl Exercise {
         self.is_called(&attempt.exercise) && attempt.game == self.game
     }
 
-    /// A new attempt, with a secret seed cut from `random_bits`.
-    pub fn deal(&self, random_bits: u64) -> Setup {
-        exercise::deal(self.game, self.parameters, random_bits)
+    /// How a program is checked. `None` if the exercise is played.
+    pub fn settings(&self) -> Option<Settings> {
+        let Task::Program { skip, require, weights } = &self.task else { return None };
+        // The lab's file was refused if these are wrong.
+        Settings::new(self.game, skip, require, weights).ok()
     }
 
-    /// The rules of scoring that a student is told before an attempt: whole lines, or nothing.
-    pub fn instructions(&self) -> String {
-        exercise::instructions(self.parameters)
+    pub fn is_program(&self) -> bool {
+        matches!(self.task, Task::Program { .. })
     }
 
     /// The points for a share of this exercise.

@@ -1,6 +1,7 @@
 //! What to teach again: the concepts that a class missed, and how its scores are spread. The doc
 //! comments on the records are for whoever writes a client: the reference is generated from them.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
@@ -9,10 +10,11 @@ use serde::Serialize;
 use super::marks::{AttemptResult, Marks};
 use super::timetable::Timetable;
 use super::{Lab, round_points, sections};
+use crate::exercise::SubmissionStatus;
 use crate::game::rules::ConceptResult;
-use crate::model::{Owner, Role, SessionId};
+use crate::model::{Owner, PlayerId, Role, SessionId, SubmissionId};
 use crate::replay::concepts;
-use crate::store::{self, Account, Db};
+use crate::store::{self, Account, Db, SubmissionRow};
 use crate::text::{counted, listed, table};
 
 /// What to teach again, for one lab.
@@ -26,6 +28,8 @@ pub struct Report {
     pub students: usize,
     /// Those that a first attempt has tested, the most missed first.
     pub concepts: Vec<ConceptRow>,
+    /// What the programs that were handed in got wrong, the commonest first.
+    pub bugs: Vec<BugRow>,
     /// Of each exercise, in the lab's order.
     pub exercises: Vec<Spread>,
     pub total: Spread,
@@ -48,6 +52,19 @@ pub struct ConceptRow {
     /// One that missed it, to show, and the line at which it did.
     pub session: Option<SessionId>,
     pub line: Option<u32>,
+}
+
+/// One check that some students' programs have failed.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BugRow {
+    pub exercise: String,
+    pub check: String,
+    /// How many students have failed it in any submission, and how many have had a program run.
+    pub students: usize,
+    pub tested: usize,
+    /// One to show. Of those that failed it, it has the fewest other failures.
+    pub submission: SubmissionId,
 }
 
 /// The best scores of the students who have started. Each figure is null if there are none.
@@ -80,6 +97,7 @@ pub struct ClassWork {
     marks: Marks,
     /// What each student's first attempt at each exercise showed.
     findings: HashMap<SessionId, Vec<ConceptResult>>,
+    submissions: Vec<SubmissionRow>,
     unreadable: Vec<SessionId>,
 }
 
@@ -109,8 +127,42 @@ impl ClassWork {
             results.push(result);
         })?;
         unreadable.extend(unvisited.iter().map(|session| session.id));
+        let submissions = db.submissions_in(&lab.filter().labs)?;
+        results.extend(submissions.iter().map(AttemptResult::from));
         let marks = Marks::new(&Timetable::load(db, lab)?, results);
-        Ok(Self { lab: lab.clone(), students, marks, findings, unreadable })
+        Ok(Self { lab: lab.clone(), students, marks, findings, submissions, unreadable })
+    }
+
+    fn bug_rows(&self, students: &HashSet<PlayerId>) -> Vec<BugRow> {
+        let mut rows = Vec::new();
+        for exercise in &self.lab.exercises {
+            let mut run: Vec<_> = self
+                .submissions
+                .iter()
+                .filter(|it| {
+                    matches!(it.status, SubmissionStatus::Marked | SubmissionStatus::NeedsAPerson)
+                        && students.contains(&it.player)
+                        && self.lab.exercise_of(&it.attempt) == Some(exercise)
+                })
+                .collect();
+            run.sort_by_key(|it| it.failed.len());
+            let tested = run.iter().map(|it| it.player).collect::<HashSet<_>>().len();
+            let mut by_check = BTreeMap::new();
+            for row in run {
+                for check in &row.failed {
+                    by_check.entry(check).or_insert((row.id, HashSet::new())).1.insert(row.player);
+                }
+            }
+            rows.extend(by_check.into_iter().map(|(check, (submission, failed))| BugRow {
+                exercise: exercise.name.clone(),
+                check: check.clone(),
+                students: failed.len(),
+                tested,
+                submission,
+            }));
+        }
+        rows.sort_by_key(|row| Reverse(row.students));
+        rows
     }
 
     /// `section` is as it was typed. An error says why it means none.
@@ -127,12 +179,16 @@ impl ClassWork {
         });
         let first_attempts = owners().flat_map(|student| {
             (0..self.lab.exercises.len()).filter_map(move |index| {
-                let session = self.marks.attempts(student, index).first()?.session;
+                let session = self.marks.attempts(student, index).first()?.session()?;
                 Some((session, self.findings.get(&session)?.as_slice()))
             })
         });
         let totals = students.iter().filter_map(|it| total_of(it)).collect();
-        let not_started = students.iter().filter(|it| total_of(it).is_none()).map(|student| {
+        let has_started = |student: &Account| {
+            (0..self.lab.exercises.len())
+                .any(|index| !self.marks.attempts(Owner::Player(student.id), index).is_empty())
+        };
+        let not_started = students.iter().filter(|it| !has_started(it)).map(|student| {
             StudentName { name: student.person.name.clone(), player: student.handle.clone() }
         });
         Ok(Report {
@@ -140,6 +196,7 @@ impl ClassWork {
             title: self.lab.title.clone(),
             students: students.len(),
             concepts: concept_rows(first_attempts),
+            bugs: self.bug_rows(&students.iter().map(|it| it.id).collect()),
             exercises: exercises.collect(),
             total: spread("total", self.lab.total_points(), totals),
             not_started: not_started.collect(),
@@ -211,9 +268,13 @@ impl fmt::Display for Report {
         let section = self.section.as_ref().map(|it| format!(", section {it}")).unwrap_or_default();
         let students = counted(self.students, "student");
         writeln!(f, "{}{section}: {} of {students} started.\n", self.title, self.total.started)?;
-        if self.concepts.is_empty() {
-            writeln!(f, "No first attempt has tested a concept yet.\n")?;
-        } else {
+        if !self.bugs.is_empty() {
+            let titles = ["Bug, in any submission", "Exercise", "Students", "Of", "Submission"];
+            writeln!(f, "{}", table(&titles, self.bugs.iter().map(bug_cells)))?;
+        } else if self.concepts.is_empty() {
+            writeln!(f, "Nothing has been tested or has failed yet.\n")?;
+        }
+        if !self.concepts.is_empty() {
             let titles = ["Concept, on first attempts", "Missed", "Of", "Session"];
             writeln!(f, "{}", table(&titles, self.concepts.iter().map(concept_cells)))?;
         }
@@ -232,6 +293,11 @@ impl fmt::Display for Report {
         }
         Ok(())
     }
+}
+
+fn bug_cells(row: &BugRow) -> Vec<String> {
+    let figures = [row.students.to_string(), row.tested.to_string(), row.submission.to_string()];
+    [row.check.clone(), row.exercise.clone()].into_iter().chain(figures).collect()
 }
 
 fn concept_cells(row: &ConceptRow) -> Vec<String> {

@@ -37,6 +37,8 @@ id_types! {
     /// The N of `guest-N`.
     GuestId,
     RaceId,
+    /// A program that was handed in. It never repeats.
+    SubmissionId,
     /// Never repeats, even after a restart.
     ConnectionId,
 }

@@ -11,7 +11,7 @@ mod window;
 
 pub use hand::Hand;
 pub use identity::{Identity, Owner, Role};
-pub use ids::{ConnectionId, GuestId, PlayerId, RaceId, SessionId};
+pub use ids::{ConnectionId, GuestId, PlayerId, RaceId, SessionId, SubmissionId};
 pub use login_code::{CodeHash, Leak, LoginCode};
 pub use now::{Now, whole_seconds};
 pub use refusal::{Refusal, RefusalCode};

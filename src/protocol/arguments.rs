@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::command::{Command, SessionsOf};
 use super::scope::{self, Scope};
 use crate::game::words::{Words, is_separator, wrong};
-use crate::model::{ConnectionId, LoginCode, Refusal, RefusalCode, SessionId};
+use crate::model::{ConnectionId, LoginCode, Refusal, RefusalCode, SessionId, SubmissionId};
 use crate::text::{is_plain_word, quoted, shortened};
 
 const USUAL_RACE_MINUTES: u32 = 10;
@@ -51,6 +51,10 @@ impl<'a> Arguments<'a> {
 
     pub fn session(self) -> Parsed<Option<SessionId>> {
         optional_number(self.text, "a session's number, like 17. Type /sessions for yours")
+    }
+
+    pub fn submission(self) -> Parsed<Option<SubmissionId>> {
+        optional_number(self.text, "a submission's number, like 7")
     }
 
     pub fn race_minutes(self) -> Parsed<u32> {

@@ -2,7 +2,7 @@
 
 use super::scope::{Extent, Scope, SectionChoice};
 use crate::game::words::{Words, number, wrong};
-use crate::model::{ConnectionId, LoginCode, Refusal, SessionId};
+use crate::model::{ConnectionId, LoginCode, Refusal, SessionId, SubmissionId};
 
 /// A server command, with its arguments read and checked. Whether a name or a number stands for
 /// anything is for whoever runs it to find out.
@@ -58,6 +58,7 @@ pub enum Command {
     /// A lab's id, or nothing.
     Lab(String),
     Start(String),
+    Submission(Option<SubmissionId>),
     RaiseHand(String),
     HandDown,
     Board(Scope),

@@ -9,6 +9,7 @@ use super::lab_records::{ClassBoard, LabOverview};
 use super::records::{GoodbyeReason, LeaderRow, Lost, Placing, RaceTable, SessionSummary, WhoRow};
 use super::reply::Reply;
 use super::state::Activity;
+use super::submissions::{SubmissionDetail, SubmissionSummary};
 use super::timetable_records::FullTimetable;
 use crate::game::options::ExerciseParameters;
 use crate::game::setup::Setup;
@@ -174,9 +175,13 @@ pub enum ServerEvent {
         task: ExerciseParameters,
         #[serde(skip)] attempts: u32,
         #[serde(skip)] points: f64,
-        #[serde(skip)] terms: String,
+        #[serde(skip)] instructions: String,
     },
     Scored { score: f64, points: f64 },
+    /// The exercise is not played here. A program is handed in for it, over HTTP.
+    HandIn { lab: String, exercise: String, #[serde(skip)] directions: String },
+    SubmissionChecked { submission: SubmissionSummary },
+    Submission(Box<SubmissionDetail>),
     TimeLeft { exercise: String, seconds: u64 },
     ExerciseClosed { session: SessionId, #[serde(skip)] why: String },
     Timetable {

@@ -4,6 +4,7 @@
 use serde::Serialize;
 
 use super::records::RaceTable;
+use super::submissions::HandInRow;
 use crate::game::Game;
 use crate::model::SessionId;
 
@@ -51,6 +52,8 @@ pub struct ExerciseRow {
     /// What follows `/start ` to begin it, like `lab-1/walk`.
     pub start: String,
     pub game: Game,
+    /// Whether a program is handed in for it. Otherwise it is played.
+    pub is_program: bool,
     pub points: f64,
     /// Of the best attempt. Null before the first.
     pub score: Option<f64>,
@@ -71,6 +74,8 @@ pub struct ExerciseRow {
 pub struct ClassBoard {
     /// Those who are present: raised hands first, longest raised first, then the stuck.
     pub students: Vec<StudentRow>,
+    /// Everyone who has handed in a program, present or not. Those who need a look come first.
+    pub programs: Vec<HandInRow>,
     /// Of those who are due.
     pub absent: usize,
     /// Connections of people who are not on the list, or not logged in yet.

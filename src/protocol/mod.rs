@@ -14,6 +14,7 @@ mod reference;
 mod reply;
 mod scope;
 mod state;
+pub mod submissions;
 pub mod table;
 pub mod timetable_records;
 mod wording;

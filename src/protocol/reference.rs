@@ -69,6 +69,8 @@ fn declarations() -> String {
     all.visit::<RefusalCode>();
     all.visit::<Event>();
     all.visit::<ProjectorPage>();
+    all.visit::<super::submissions::HandIn>();
+    all.visit::<crate::check::Failure>();
     all.visit::<super::records::Offers>();
     // The order in which types are visited differs from one build to the next.
     all.found.sort();

@@ -146,6 +146,8 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| Ok(Lab(it.optional()));
     Class   -        Plain     "start"    "NAME"          "begin or resume an exercise"
         |it| it.required().map(Start);
+    Class   -        Plain     "submission" "[ID]"        "read the report on your program"
+        |it| it.submission().map(Submission);
     Class   Requests Plain     "hand"     "[TEXT|down]"   "ask staff for help"
         |it| Ok(it.hand());
     Staff   -        Plain     "board"    "[LAB] [section NAME]" "the class, and who needs help"

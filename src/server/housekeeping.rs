@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Server;
+use super::{Server, marking};
 use crate::game::Outcome;
 use crate::lab::timetable::Timetable;
 use crate::lab::{Course, CourseEdit, Facts, Lab, LabFiles, check_attempts, note_served};
@@ -142,7 +142,7 @@ pub async fn load_course(store: &Store, labs: Vec<Arc<Lab>>) -> store::Result<Co
     Ok(course)
 }
 
-async fn apply_edit(server: &Server, mut files: LabFiles) -> store::Result<LabFiles> {
+async fn apply_edit(server: &Arc<Server>, mut files: LabFiles) -> store::Result<LabFiles> {
     let _one_at_a_time = server.classroom_change.lock().await;
     let now = server.world.now().time;
     let check = server.store.report(move |db| {
@@ -151,6 +151,7 @@ async fn apply_edit(server: &Server, mut files: LabFiles) -> store::Result<LabFi
     });
     let (files, facts) = check.await?;
     let course = load_course(&server.store, files.labs()).await?;
+    marking::try_sandbox(server, &course).await;
     server.world.with(|world, now| {
         let had_mistakes = !world.classroom.mistakes.is_empty();
         world.classroom.mistakes = files.mistakes().to_vec();

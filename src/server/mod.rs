@@ -9,6 +9,7 @@ mod commands;
 mod connection;
 mod housekeeping;
 pub mod listener;
+pub mod marking;
 mod player;
 mod playing;
 pub mod queries;
@@ -23,7 +24,7 @@ pub use connection::{Link, serve};
 pub use shared_world::Clock;
 pub use telnet::accept_players;
 
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{Mutex, Semaphore};
@@ -32,7 +33,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::lab::report::ClassWork;
 use crate::lab::{Facts, Lab, LabFiles};
-use crate::model::{Identity, Refusal, RefusalCode, SessionId};
+use crate::model::{Identity, Now, Refusal, RefusalCode, SessionId};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::Projection;
 use crate::protocol::records::GoodbyeReason;
@@ -42,6 +43,7 @@ use crate::store::{self, Db, Filter, Folder, SessionRow, Store, Unreadable};
 use crate::world::{Classroom, Limits, World, arrivals, racing};
 use cache::{Cache, ReplayCache};
 use listener::Peer;
+use marking::Marking;
 use shared_world::SharedWorld;
 
 /// Long enough for a last commit, a goodbye and the two seconds of a polite close.
@@ -63,7 +65,10 @@ pub struct Server {
     /// Cancelled when the server stops taking connections.
     pub stopping: CancellationToken,
     pub store: Store,
+    /// The web page's address, once it is being served.
+    pub page: OnceLock<String>,
     world: SharedWorld,
+    marking: Marking,
     /// Every task that must finish before the store is closed.
     tasks: TaskTracker,
     /// Connections that are closing still hold a descriptor, so only this many may take their time.
@@ -115,6 +120,8 @@ impl Server {
             stopping: CancellationToken::new(),
             world: SharedWorld::new(world.await?, clock),
             store,
+            page: OnceLock::new(),
+            marking: Marking::new([&[folder.path().to_owned()], labs.paths()].concat()),
             tasks: TaskTracker::new(),
             closers: Semaphore::new(limits.spare_descriptors),
             classroom_change: Mutex::default(),
@@ -130,6 +137,9 @@ impl Server {
         server.tasks.spawn(housekeeping::keep_time(Arc::clone(&server)));
         server.tasks.spawn(housekeeping::tend_store(Arc::clone(&server)));
         if !labs.is_empty() {
+            let course = server.world.with(|world, _| world.classroom.course().clone());
+            marking::try_sandbox(&server, &course).await;
+            marking::start_workers(&server).await;
             server.tasks.spawn(housekeeping::follow_lab_files(Arc::clone(&server), labs));
         }
         Ok(server)
@@ -138,6 +148,7 @@ impl Server {
     /// Tells every player, waits for their tasks and closes the store.
     pub async fn stop(&self) -> store::Result<()> {
         self.stopping.cancel();
+        self.marking.stop();
         self.world.with(|world, now| {
             racing::stop_all_races(world, now);
             arrivals::dismiss(world, |_| true, GoodbyeReason::Shutdown);
@@ -151,6 +162,10 @@ impl Server {
             tracing::warn!(connections = self.tasks.len(), "stopping without waiting longer");
         }
         self.store.close().await
+    }
+
+    pub fn now(&self) -> Now {
+        self.world.now()
     }
 
     /// Runs a read that may take a while, such as playing a long session again, for `who`.

@@ -114,8 +114,8 @@ impl Db {
         let sql = "
             SELECT lab, exercise, game, count(*) AS count,
                    min(started_ms) AS first, max(started_ms) AS last
-            FROM sessions JOIN players ON players.id = player
-            WHERE lab NOT NULL AND exercise NOT NULL AND role = 'student' AND NOT dropped
+            FROM all_attempts JOIN players ON players.id = player
+            WHERE role = 'student' AND NOT dropped
             GROUP BY lab, exercise, game, started_ms / 86400000";
         let counts = self.rows(sql, [], |row| {
             let Some(attempt) = attempt(row)? else { return Ok(None) };
@@ -142,7 +142,7 @@ impl Db {
 
     /// Each lab's id, with its number of attempts.
     pub fn attempts_by_lab(&self) -> Result<Vec<(String, u32)>> {
-        let sql = "SELECT lab, count(*) AS attempts FROM sessions WHERE lab NOT NULL GROUP BY lab";
+        let sql = "SELECT lab, count(*) AS attempts FROM all_attempts GROUP BY lab";
         self.rows(sql, [], |row| Ok((row.get("lab")?, row.get("attempts")?)))
     }
 

@@ -17,6 +17,7 @@ mod migrations;
 mod players;
 mod removal;
 mod sessions;
+mod submissions;
 #[cfg(test)]
 mod tests;
 mod watchdog;
@@ -36,6 +37,7 @@ use journal::Run;
 pub use labs::{AttemptCount, ServedAs};
 pub use players::{Account, Leader, Person};
 pub use sessions::{Filter, NewSession, SessionRow};
+pub use submissions::{NewSubmission, SubmissionRow};
 pub use writer::Trouble;
 use writer::{Health, Job, Work, Writer};
 

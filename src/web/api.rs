@@ -69,7 +69,7 @@ impl FromRequestParts<Arc<Site>> for Asker {
 }
 
 impl Asker {
-    fn needs(&self, permission: Permission) -> Result<(), Refusal> {
+    pub fn needs(&self, permission: Permission) -> Result<(), Refusal> {
         people::check_permission(&self.server, &self.me, permission)
     }
 

@@ -15,13 +15,15 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
 use super::site::Site;
-use super::{api, assets, export, guard, qr, socket};
+use super::{api, assets, export, guard, qr, socket, submissions};
 use crate::server::listener::{self, BoundedTasks};
 
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// Bounds a reader that stalls. A WebSocket has left this connection's task long before.
 const CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
+/// Long enough for a large upload over a poor link.
+const LAST_REQUEST_TIMEOUT: Duration = Duration::from_mins(4);
 const NEEDS_TLS: &str = "HTTP/1.1 400 Bad Request\r\ncontent-type: text/plain\r\n\
                          connection: close\r\n\r\nStart the address with https:// instead.\n";
 
@@ -31,6 +33,7 @@ pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, si
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
         .merge(api::routes())
+        .merge(submissions::routes())
         .merge(export::routes())
         .merge(qr::routes())
         .merge(assets::routes())
@@ -64,6 +67,11 @@ async fn answer_requests(
         .header_read_timeout(HEADER_TIMEOUT)
         .max_buf_size(MAX_HEADER_BYTES);
     let connection = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
-    // However it ends, there is nobody to tell.
-    let _ = timeout(CONNECTION_LIFETIME, connection.with_upgrades()).await;
+    let mut connection = std::pin::pin!(connection.with_upgrades());
+    if timeout(CONNECTION_LIFETIME, connection.as_mut()).await.is_err() {
+        // This closes an idle connection at once, and lets an upload finish.
+        connection.as_mut().graceful_shutdown();
+        // However it ends, there is nobody to tell.
+        let _ = timeout(LAST_REQUEST_TIMEOUT, connection).await;
+    }
 }

@@ -8,6 +8,7 @@ mod http;
 mod qr;
 mod site;
 mod socket;
+mod submissions;
 
 pub use export::{Grading, graded_replay_page};
 pub use guard::Guard;

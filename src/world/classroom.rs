@@ -26,6 +26,8 @@ pub struct Classroom {
     pub warnings: Vec<String>,
     /// What is wrong with the server's disk, if anything.
     pub disk_warning: Option<&'static str>,
+    /// Why programs cannot be checked, if a lab takes any.
+    pub sandbox_warning: Option<String>,
 }
 
 impl Classroom {
@@ -59,7 +61,12 @@ impl Classroom {
         let kept =
             |mistake| format!("this is not in force, and the last good file stays: {mistake}");
         let about_labs = self.mistakes.iter().map(kept).chain(self.warnings.iter().cloned());
-        self.disk_warning.map(str::to_owned).into_iter().chain(about_labs).collect()
+        self.disk_warning
+            .map(str::to_owned)
+            .into_iter()
+            .chain(self.sandbox_warning.clone())
+            .chain(about_labs)
+            .collect()
     }
 
     /// Whether every lab that rules allows something. Staff may do all.

@@ -5,6 +5,7 @@ mod command_line;
 mod durability;
 mod games;
 mod gradebooks;
+mod hand_in;
 mod identity;
 mod lab;
 mod lab_ids;

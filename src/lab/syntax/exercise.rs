@@ -7,10 +7,11 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::times::TimeReader;
-use super::{Mistake, former_names, mistake, slug};
+use super::{Mistake, mistake, name_list, slug};
+use crate::check::Settings;
 use crate::exercise::{KeyValues, Kind, kinds};
 use crate::game::Game;
-use crate::lab::Exercise;
+use crate::lab::{Exercise, Task};
 use crate::text::{listed, suggestion};
 
 pub type RawKeys = BTreeMap<Spanned<String>, Spanned<Value>>;
@@ -21,6 +22,9 @@ pub struct ExerciseTable<'a>(pub &'a Spanned<RawKeys>);
 /// The keys that every kind of exercise has.
 const COMMON_KEYS: [&str; 8] =
     ["name", "was", "game", "kind", "points", "attempts", "opens", "closes"];
+
+const PROGRAM: &str = "program";
+const PROGRAM_KEYS: [&str; 3] = ["skip", "require", "weights"];
 
 impl ExerciseTable<'_> {
     pub fn check(&self, times: &TimeReader) -> Result<Exercise, Mistake> {
@@ -37,13 +41,16 @@ impl ExerciseTable<'_> {
         }
         let window = times.window(self.value("opens"), self.value("closes"))?;
         let attempts = self.number("attempts", &(1..=100))?.unwrap_or(1);
-        let parameters = (kind.parameters)(&self.settings(game, kind)?);
-        let former_names = former_names(self.value("was"), &name)?;
+        let task = match kind {
+            Some(kind) => Task::Played((kind.parameters)(&self.settings(game, kind)?)),
+            None => self.program(game)?,
+        };
+        let former_names = name_list(self.value("was"), &name)?;
         Ok(Exercise {
             name,
             former_names,
             game,
-            parameters,
+            task,
             points: points.into_inner(),
             attempts,
             window,
@@ -53,7 +60,7 @@ impl ExerciseTable<'_> {
     fn refuse_unknown_keys(&self) -> Result<(), Mistake> {
         let kinds_keys = Game::all().flat_map(kinds).flat_map(|kind| kind.keys).map(|key| key.name);
         let mut known = Vec::from(COMMON_KEYS);
-        for key in kinds_keys {
+        for key in kinds_keys.chain(PROGRAM_KEYS) {
             if !known.contains(&key) {
                 known.push(key);
             }
@@ -65,7 +72,8 @@ impl ExerciseTable<'_> {
         Err(mistake(key, format!("unknown field `{key}`, expected {known}.{guess}")))
     }
 
-    fn game_and_kind(&self) -> Result<(Game, &'static Kind), Mistake> {
+    /// The kind is `None` for a program that is handed in.
+    fn game_and_kind(&self) -> Result<(Game, Option<&'static Kind>), Mistake> {
         let typed_game = self.required::<String>("game")?;
         let has_exercises = |game: &Game| !kinds(*game).is_empty();
         let game =
@@ -74,14 +82,35 @@ impl ExerciseTable<'_> {
                 mistake(&typed_game, format!("game must be {games}"))
             })?;
         let Some(typed_kind) = self.optional::<String>("kind")? else {
-            return Ok((game, &kinds(game)[0]));
+            return Ok((game, kinds(game).first()));
         };
-        let is_named = |kind: &&Kind| kind.name.eq_ignore_ascii_case(typed_kind.get_ref().trim());
-        let kind = kinds(game).iter().find(is_named).ok_or_else(|| {
-            let names = listed(kinds(game).iter().map(|kind| kind.name), "or");
-            mistake(&typed_kind, format!("with game = \"{game}\", kind must be {names}"))
+        let is_typed = |name: &str| name.eq_ignore_ascii_case(typed_kind.get_ref().trim());
+        match kinds(game).iter().find(|kind| is_typed(kind.name)) {
+            None if !is_typed(PROGRAM) => {
+                let names = listed(kinds(game).iter().map(|kind| kind.name).chain([PROGRAM]), "or");
+                Err(mistake(&typed_kind, format!("with game = \"{game}\", kind must be {names}")))
+            }
+            kind => Ok((game, kind)),
+        }
+    }
+
+    fn program(&self, game: Game) -> Result<Task, Mistake> {
+        let is_foreign = |key: &&Spanned<String>| {
+            !COMMON_KEYS.iter().chain(&PROGRAM_KEYS).any(|known| known == key.get_ref())
+        };
+        if let Some(key) = self.0.get_ref().keys().find(is_foreign) {
+            return Err(mistake(key, "this key does not apply to an exercise of kind \"program\""));
+        }
+        let skip = name_list(self.value("skip"), "")?;
+        let require = name_list(self.value("require"), "")?;
+        let weights = self.optional::<BTreeMap<String, u32>>("weights").map_err(|it| Mistake {
+            message: "write weights like this: weights = { undo = 50 }".to_owned(),
+            ..it
         })?;
-        Ok((game, kind))
+        let weights: Vec<_> = weights.into_iter().flat_map(Spanned::into_inner).collect();
+        Settings::new(game, &skip, &require, &weights)
+            .map_err(|why| mistake(self.0, why.to_string()))?;
+        Ok(Task::Program { skip, require, weights })
     }
 
     /// The values of the kind's own keys. A key of another kind is a mistake.

@@ -87,8 +87,8 @@ impl LabFile {
             self.welcome.trim().lines().map(|it| printable(it.trim_end())).collect();
         Ok(Lab {
             title: printable(self.title.as_ref().filter(|it| !it.trim().is_empty()).unwrap_or(&id)),
-            former_ids: former_names(self.was.as_ref(), &id)?,
-            removed: former_names(self.removed.as_ref(), "")?,
+            former_ids: name_list(self.was.as_ref(), &id)?,
+            removed: name_list(self.removed.as_ref(), "")?,
             held: self.held.as_ref().map(|day| times.day(day)).transpose()?,
             file: String::new(),
             id,
@@ -187,8 +187,8 @@ pub fn slug(value: &Spanned<String>, key: &str) -> Result<String, Mistake> {
     Err(mistake(value, format!("{key} must be 1 to 40 letters, digits, '-', '_' or '.'")))
 }
 
-/// `was` or `removed` is a list of names, or just one.
-pub fn former_names(was: Option<&Spanned<Value>>, present: &str) -> Result<Vec<String>, Mistake> {
+/// A list of names, or just one, as in `was`. `present` is left out of it.
+pub fn name_list(was: Option<&Spanned<Value>>, present: &str) -> Result<Vec<String>, Mistake> {
     let Some(was) = was else { return Ok(Vec::new()) };
     let values =
         was.get_ref().as_array().map_or(std::slice::from_ref(was.get_ref()), Vec::as_slice);

@@ -43,7 +43,7 @@ fn each_mistake_is_named_with_its_line() {
         ("points = 1", "points = nan", "points must be"),
         ("points = 1", "points = \"1\"", "invalid type"),
         ("points = 1", "ponits = 1", "Did you mean 'points'?"),
-        ("kind = \"undo\"", "kind = \"quiz\"", "kind must be hunt or undo"),
+        ("kind = \"undo\"", "kind = \"quiz\"", "kind must be hunt, undo or program"),
         ("questions = 5", "max_undos = 5", "does not apply"),
         ("questions = 6 ", "questions = 2", "from 3 to 50"),
         ("questions = 6 ", "max_turns = 20", "does not apply"),

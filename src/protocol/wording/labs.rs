@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::protocol::lab_records::{ClassBoard, LabOverview, LabScores};
+use crate::protocol::submissions::board_table;
 use crate::protocol::timetable_records::{ExtensionRow, FullTimetable, LabTimes, WindowRow};
 use crate::text::{brief_duration, counted, shortened, table};
 
@@ -71,7 +72,8 @@ pub fn board(board: &ClassBoard) -> String {
     };
     let section = choices.section.as_ref().map(|it| format!("Section {it}: ")).unwrap_or_default();
     format!(
-        "{}{section}{} present, {absent} absent, {}.{lab}\n{}",
+        "{}{}{section}{} present, {absent} absent, {}.{lab}\n{}",
+        board_table(&board.programs),
         table(&["Name", "Handle", "Doing", "Score", "Idle", "Needs"], rows),
         students.len(),
         counted(guests, "guest"),

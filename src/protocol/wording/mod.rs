@@ -166,13 +166,18 @@ fn words(event: &ServerEvent) -> String {
         RaceCancelled { race } => format!("Race {race}: it is called off."),
 
         Lab(overview) => labs::overview(overview),
-        Attempt { exercise, attempt, attempts, points, terms, .. } => format!(
-            "Exercise {exercise}, attempt {attempt} of {attempts}, for {}.\n{terms}",
+        Attempt { exercise, attempt, attempts, points, instructions, .. } => format!(
+            "Exercise {exercise}, attempt {attempt} of {attempts}, for {}.\n{instructions}",
             counted(points, "point")
         ),
         Scored { score, points } => {
             format!("This attempt earns {score} of {points} points. Type /lab for all your scores.")
         }
+        HandIn { directions, .. } => directions.clone(),
+        SubmissionChecked { submission } => {
+            format!("{submission} To read the report, type /submission {}", submission.submission)
+        }
+        Submission(detail) => detail.to_string(),
         TimeLeft { exercise, seconds } => {
             format!(
                 "The exercise {exercise} closes in {}.",

@@ -35,6 +35,7 @@ async fn start_game(player: &mut Player, game: Game, options: &str) -> Result<Re
         let course = world.classroom.course();
         let (timetable, exercise) = course.exercises().find(|(timetable, exercise)| {
             exercise.game == game
+                && !exercise.is_program()
                 && timetable.access(exercise, Audience::of(&me), now.time).is_open()
         })?;
         Some(course.label(&timetable.lab, exercise))

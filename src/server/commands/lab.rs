@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::exercise::Attempt;
-use crate::lab::Exercise;
+use crate::exercise;
+use crate::lab::Task;
 use crate::lab::timetable::Audience;
-use crate::model::{PlayerId, Refusal, RefusalCode, SessionId};
+use crate::model::{PlayerId, Refusal, RefusalCode, SessionId, SubmissionId};
 use crate::protocol::{Reply, ServerEvent};
 use crate::server::player::Player;
 use crate::server::queries::{self, people};
@@ -33,11 +33,22 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
             (Arc::clone(&timetable.lab), exercise.clone(), label, allowed)
         })
     })?;
-    let attempt =
-        Attempt { lab: lab.id.clone(), exercise: exercise.name.clone(), game: exercise.game };
-    let stakes = Stakes { attempt: Some(attempt), race: None };
+    let Task::Played(parameters) = exercise.task else {
+        let hand_in =
+            queries::submissions::hand_in(&player.server, &me, (&lab.id, &exercise.name), None)
+                .await?;
+        let directions = hand_in.directions(player.server.page.get().map(String::as_str));
+        return Ok(ServerEvent::HandIn {
+            lab: hand_in.lab,
+            exercise: hand_in.exercise,
+            directions,
+        }
+        .into());
+    };
+    let stakes = Stakes { attempt: Some(lab.attempt_at(&exercise)), race: None };
     player.world(|world, _, now| world.check_stakes(&me, &stakes, now))?;
-    let pending = sessions::deal(player, exercise.deal(rand::random()), stakes);
+    let setup = exercise::deal(exercise.game, parameters, rand::random());
+    let pending = sessions::deal(player, setup, stakes);
 
     // Counted and added in one commit, so that two connections cannot both take the last attempt.
     let mine = Filter { owner: Some(me.owner), ..lab.filter() };
@@ -57,27 +68,26 @@ pub async fn start(player: &mut Player, name: &str) -> Result<Reply, Refusal> {
     });
     match start.await? {
         Start::Unfinished(row) => sessions::resume(player, &row, None).await,
-        Start::New { id, number } => sessions::enter_new(
-            player,
-            id,
-            pending,
-            introduction(&exercise, label, number, allowed).into(),
-        ),
+        Start::New { id, number } => {
+            let introduction = ServerEvent::Attempt {
+                exercise: label,
+                attempt: number,
+                task: parameters,
+                attempts: allowed,
+                points: exercise.points,
+                instructions: exercise::instructions(parameters),
+            };
+            sessions::enter_new(player, id, pending, introduction.into())
+        }
         Start::NoneLeft => Err(RefusalCode::NoAttemptsLeft.because(format!(
             "You have no attempts left at {label}: it allows {allowed}. Type /lab for your scores."
         ))),
     }
 }
 
-fn introduction(exercise: &Exercise, label: String, attempt: usize, attempts: u32) -> ServerEvent {
-    ServerEvent::Attempt {
-        exercise: label,
-        attempt,
-        task: exercise.parameters,
-        attempts,
-        points: exercise.points,
-        terms: exercise.instructions(),
-    }
+pub async fn submission(player: &Player, id: Option<SubmissionId>) -> Result<Reply, Refusal> {
+    let detail = queries::submissions::detail(&player.server, &player.me(), id).await?;
+    Ok(ServerEvent::Submission(Box::new(detail)).into())
 }
 
 pub async fn raise_hand(player: &Player, question: String) -> Reply {

@@ -106,6 +106,7 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
 
         Command::Lab(id) => lab::overview(player, &id).await,
         Command::Start(exercise) => lab::start(player, &exercise).await,
+        Command::Submission(id) => lab::submission(player, id).await,
         Command::RaiseHand(question) => Ok(lab::raise_hand(player, question).await),
         Command::HandDown => Ok(lab::hand_down(player).await),
         Command::Lower(name) => lab::lower(player, &name).await,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::students::Students;
+use super::submissions::board_row;
 use crate::lab::Exercise;
 use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::report::{ClassWork, Report};
@@ -15,7 +16,9 @@ use crate::protocol::lab_records::{
     Choices, ClassBoard, ExerciseCounts, Projection, SectionStatus,
 };
 use crate::protocol::records::RaceTable;
+use crate::protocol::submissions::HandInRow;
 use crate::server::Server;
+use crate::store::SubmissionRow;
 use crate::world::{labs, racing};
 
 /// Some students, and how far they have come with one lab.
@@ -24,21 +27,49 @@ struct Class {
     timetable: Option<Timetable>,
     choices: Choices,
     marks: Option<Marks>,
+    submissions: Vec<SubmissionRow>,
 }
 
 impl Class {
     async fn read(server: &Server, me: Option<&Identity>, scope: &Scope) -> Result<Self, Refusal> {
         let students = Students::read(server, me, &scope.section).await?;
         let (timetable, choices) = students.lab(server, scope)?;
-        let mut marks = None;
-        if let Some(timetable) = timetable.clone() {
+        let mut class = Self {
+            members: students.members,
+            timetable,
+            choices,
+            marks: None,
+            submissions: Vec::new(),
+        };
+        if let Some(timetable) = class.timetable.clone() {
             let read = server.store.report(move |db| {
-                let rows = db.sessions(&timetable.lab.filter())?;
-                Ok(Marks::new(&timetable, rows.iter().filter_map(AttemptResult::of)))
+                let filter = timetable.lab.filter();
+                let (sessions, submissions) =
+                    (db.sessions(&filter)?, db.submissions_in(&filter.labs)?);
+                let played = sessions.iter().filter_map(AttemptResult::of);
+                let marks = Marks::new(
+                    &timetable,
+                    played.chain(submissions.iter().map(AttemptResult::from)),
+                );
+                Ok((Some(marks), submissions))
             });
-            marks = Some(read.await?);
+            (class.marks, class.submissions) = read.await?;
         }
-        Ok(Self { members: students.members, timetable, choices, marks })
+        Ok(class)
+    }
+
+    fn programs(&self) -> Vec<HandInRow> {
+        let Some(marks) = &self.marks else { return Vec::new() };
+        let mut rows = Vec::new();
+        for exercise in self.exercises().iter().enumerate() {
+            rows.extend(
+                self.members
+                    .iter()
+                    .filter_map(|it| board_row(it, exercise, marks, &self.submissions)),
+            );
+        }
+        rows.sort_by_cached_key(|row| (row.needs_look.is_none(), row.name.to_lowercase()));
+        rows
     }
 
     fn exercises(&self) -> &[Exercise] {
@@ -62,6 +93,7 @@ impl Class {
 
 pub async fn board(server: &Server, me: &Identity, scope: &Scope) -> Result<ClassBoard, Refusal> {
     let class = Class::read(server, Some(me), scope).await?;
+    let programs = class.programs();
     Ok(server.world.with(|world, now| {
         let mut students = Vec::new();
         let mut absent = 0;
@@ -79,6 +111,7 @@ pub async fn board(server: &Server, me: &Identity, scope: &Scope) -> Result<Clas
         });
         ClassBoard {
             students,
+            programs,
             absent,
             guests: labs::guest_connections(world),
             points: class.timetable.as_ref().map_or(0.0, |it| it.lab.total_points()),

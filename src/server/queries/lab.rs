@@ -5,12 +5,12 @@ use super::students::Students;
 use crate::lab::Exercise;
 use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::timetable::{Audience, Timetable};
-use crate::model::{Identity, Now, Refusal, RefusalCode};
+use crate::model::{Identity, Now, Owner, Refusal, RefusalCode};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::{ExerciseRow, LabOverview, LabScores};
 use crate::protocol::timetable_records::{ExtraTimeRow, FullTimetable, LabTimes};
 use crate::server::Server;
-use crate::store::{Filter, SessionRow};
+use crate::store::Filter;
 
 /// With `lab`, that one comes first, and is shown whole.
 pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOverview, Refusal> {
@@ -21,7 +21,15 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
         Ok::<_, Refusal>((Vec::from_iter(course.labs().flat_map(|lab| lab.ids()).cloned()), wanted))
     })?;
     let mine = Filter { labs: ids, ..owned_by(me) };
-    let attempts = server.store.look_up(move |db| db.sessions(&mine)).await?;
+    let attempts = server.store.look_up(move |db| {
+        let mut attempts: Vec<_> =
+            db.sessions(&mine)?.iter().filter_map(AttemptResult::of).collect();
+        if let Some(player) = mine.owner.and_then(Owner::player) {
+            attempts.extend(db.submissions_of(player)?.iter().map(AttemptResult::from));
+        }
+        Ok(attempts)
+    });
+    let attempts = attempts.await?;
     let mut labs: Vec<_> = server.world.with(|world, now| {
         let timetables = world.classroom.course().by_relevance(Audience::of(me), now.time);
         timetables.into_iter().map(|timetable| scores(timetable, me, &attempts, now)).collect()
@@ -33,9 +41,9 @@ pub async fn overview(server: &Server, me: &Identity, lab: &str) -> Result<LabOv
     Ok(LabOverview { current, labs })
 }
 
-fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: Now) -> LabScores {
+fn scores(timetable: &Timetable, me: &Identity, results: &[AttemptResult], now: Now) -> LabScores {
     let lab = &timetable.lab;
-    let results: Vec<_> = attempts.iter().filter_map(AttemptResult::of).collect();
+
     // Staff may try an exercise as often as they like, and are shown their latest tries.
     let order: Vec<_> =
         if me.is_staff() { results.iter().rev().collect() } else { results.iter().collect() };
@@ -43,16 +51,17 @@ fn scores(timetable: &Timetable, me: &Identity, attempts: &[SessionRow], now: No
     let row = |(index, exercise): (usize, &Exercise)| {
         let own: Vec<_> =
             results.iter().filter(|it| lab.index_of(&it.attempt) == Some(index)).collect();
-        let session = own.iter().find(|it| !it.is_finished).map(|it| it.session);
+        let session = own.iter().find(|it| !it.is_finished).and_then(|it| it.session());
         let access = timetable.access(exercise, Audience::of(me), now.time);
         ExerciseRow {
             name: exercise.name.clone(),
             start: format!("{}/{}", lab.id, exercise.name),
             game: exercise.game,
+            is_program: exercise.is_program(),
             points: exercise.points,
             score: marks.score(me.owner, index),
             attempts: timetable.attempts_allowed(exercise, me.owner),
-            attempts_used: marks.attempts(me.owner, index).len(),
+            attempts_used: marks.attempts_used(me.owner, index),
             unfinished: session.is_some(),
             session,
             open: access.is_open(),

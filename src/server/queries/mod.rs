@@ -9,3 +9,4 @@ pub mod people;
 pub mod replays;
 pub mod sessions;
 pub mod students;
+pub mod submissions;

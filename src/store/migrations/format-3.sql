@@ -92,3 +92,32 @@ BEGIN
         FROM merits WHERE session = old.id AND totals.player = merits.player;
     DELETE FROM totals WHERE player = old.player AND played = 0;
 END;
+
+-- Programs that were handed in. Those that are waiting are the queue.
+CREATE TABLE submissions (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    player     INTEGER NOT NULL REFERENCES players,
+    lab        TEXT NOT NULL,
+    exercise   TEXT NOT NULL,
+    game       TEXT NOT NULL,
+    arrived_ms INTEGER NOT NULL,
+    imported   INTEGER NOT NULL,
+    digest     BLOB NOT NULL,                    -- SHA-256 of `files`
+    status     TEXT NOT NULL DEFAULT 'waiting',
+    share      REAL,
+    free       INTEGER NOT NULL DEFAULT 0,       -- it spends no attempt
+    lacks_list INTEGER NOT NULL DEFAULT 0,
+    failed     TEXT NOT NULL DEFAULT '[]',       -- JSON: the names of the checks that failed
+    -- These two come last, so that reading the others does not have to pass them.
+    report     TEXT,                             -- JSON
+    files      BLOB NOT NULL                     -- postcard: a list of paths and contents
+);
+CREATE INDEX submissions_of_players ON submissions (player);
+CREATE INDEX submissions_of_labs ON submissions (lab);
+CREATE INDEX queue ON submissions (id) WHERE status = 'waiting';
+
+-- Whatever is done for points, be it played or handed in.
+CREATE VIEW all_attempts AS
+    SELECT player, lab, exercise, game, started_ms FROM sessions WHERE lab NOT NULL AND exercise NOT NULL
+    UNION ALL
+    SELECT player, lab, exercise, game, arrived_ms FROM submissions;

@@ -27,13 +27,29 @@ type BaseState = {
   /** The question, perhaps empty, while your hand is up. */ hand: string | null,
   /** Until the exercise that you are in closes for you. */ seconds_left: number | null,
   /** The race that you have joined, until it is over or you leave it. */ racing: Racing | null };
+/** One check that some students' programs have failed. */
+type BugRow = { exercise: string, check: string,
+  /** How many students have failed it in any submission, and how many have had a program run. */ students: number, tested: number,
+  /** One to show. Of those that failed it, it has the fewest other failures. */ submission: SubmissionId };
 /** The terms of a graded Wumpus hunt. */
 type Caps = {
   /** Undone turns count. Null for no limit. */ max_turns: number | null,
   /** Null for no limit. */ max_undos: number | null,
   /** The percentage of the points that each needless risk costs. */ risk_cost_percent: number };
+type CheckReport = { game: Game, program: string, conclusion: Conclusion,
+  /** Out of 100. `None` means that a person must look. */ mark: number | null, parts: Array<PartMark>, passed: number, failed: number, skipped: number,
+  /** Why the check did not begin or stopped early, such as the compiler's errors. */ error: string | null,
+  /** The program's habits, a sentence each. */ learnt: Array<string>,
+  /** What is worth knowing but costs no marks. */ notes: Array<string>,
+  /** What the heap showed of a linked list, if it could be counted. */ list: ListEvidence | null, checks: Array<CheckResult> };
+/** One that has failed also has the fields of a `Failure`. */
+type CheckResult = { name: string, part: string, status: CheckStatus,
+  /** What passing it earns. One that is left out has 0. */ out_of: number, rule: string,
+  /** Why it was skipped. */ reason?: string | null };
+type CheckStatus = "passed" | "failed" | "skipped";
 type ClassBoard = {
   /** Those who are present: raised hands first, longest raised first, then the stuck. */ students: Array<StudentRow>,
+  /** Everyone who has handed in a program, present or not. Those who need a look come first. */ programs: Array<HandInRow>,
   /** Of those who are due. */ absent: number,
   /** Connections of people who are not on the list, or not logged in yet. */ guests: number, points: number,
   /** Mistakes in lab files, and whatever else needs a look. */ warnings: Array<string>,
@@ -45,6 +61,7 @@ type ConceptRow = {
   /** It never changes. */ key: string, title: string,
   /** How many first attempts tested it, and how many of those missed it. */ tested: number, missed: number, percent_missed: number,
   /** One that missed it, to show, and the line at which it did. */ session: SessionId | null, line: number | null };
+type Conclusion = "marked" | "needs-a-person" | "did-not-build" | "our-fault";
 /** Never repeats, even after a restart. */
 type ConnectionId = number;
 /** A way to go, as seen by whoever faces some orientation. */
@@ -58,7 +75,8 @@ type ExerciseCounts = { name: string, status: string,
 /** The kind of a graded exercise, with the numbers that its lab file sets. */
 type ExerciseParameters = { "hunt": Caps } | { "quiz": { questions: number } } | { "undo": { questions: number } };
 type ExerciseRow = { name: string,
-  /** What follows `/start ` to begin it, like `lab-1/walk`. */ start: string, game: Game, points: number,
+  /** What follows `/start ` to begin it, like `lab-1/walk`. */ start: string, game: Game,
+  /** Whether a program is handed in for it. Otherwise it is played. */ is_program: boolean, points: number,
   /** Of the best attempt. Null before the first. */ score: number | null, attempts: number, attempts_used: number, unfinished: boolean,
   /** The attempt that is unfinished. Unlike `/start`, `/resume` with it cannot begin another. */ session: SessionId | null, open: boolean,
   /** When it is open, in words. */ status: string,
@@ -68,6 +86,11 @@ type ExtensionRow = { name: string, player: string, exercise: string, minutes: n
   /** Whether they were given time after their section's was up. */ make_up: boolean, extra_attempts: number,
   /** When it is open for them, in words. */ status: string, open: boolean };
 type ExtraTimeRow = { name: string, player: string, factor: number };
+/** The evidence that a rule is broken. */
+type Failure = {
+  /** What is wrong, in a sentence. */ problem: string, input: string, expected: string, got: string, drawing: string | null,
+  /** The likely cause, which is empty if nothing points to one. A report fills in `None` with the usual cause for its check. */ cause: string | null,
+  /** A command that shows the failure again. */ repeat: string };
 /** One of several steps that one line took. */
 type FrameStep = {
   /** This step's part of the line's `output`. */ output: string,
@@ -93,6 +116,16 @@ type GeneralEvent =
 type GoodbyeReason = "quit" | "shutdown" | "idle" | "evicted" | "kicked" | "revoked" | "replaced" | "foreign" | "full";
 /** The blocked squares, lowest first. */
 type Grid = Array<number>;
+/** An exercise for which a program is handed in, as one student stands with it. */
+type HandIn = { lab: string, exercise: string, points: number,
+  /** Of the best submission. */ score: number | null, attempts: number, attempts_used: number,
+  /** Whether it is open for them, and the same in words. */ open: boolean, status: string, rubric: Rubric,
+  /** Newest first. */ submissions: Array<SubmissionSummary> };
+/** What one student has handed in for one exercise, for the staff's board. */
+type HandInRow = { name: string, player: string, exercise: string,
+  /** How many they have made. */ submissions: number, score: number | null,
+  /** The one that needs a look, or else the best, or else the latest. */ submission: SubmissionId, waiting: boolean,
+  /** Why a person should read it. */ needs_look: string | null };
 /** What a replay shows of a game that hides something. */
 type Hidden = { "view": "wumpus" } & WumpusHidden;
 /** One state in the undo history. */
@@ -115,6 +148,7 @@ type LabOverview = {
 type LabReport = { lab: string, title: string,
   /** The section that it is limited to. */ section: string | null, students: number,
   /** Those that a first attempt has tested, the most missed first. */ concepts: Array<ConceptRow>,
+  /** What the programs that were handed in got wrong, the commonest first. */ bugs: Array<BugRow>,
   /** Of each exercise, in the lab's order. */ exercises: Array<Spread>, total: Spread,
   /** Those with no attempt at any exercise. */ not_started: Array<StudentName>,
   /** Attempts that could not be read, and are left out. */ unreadable: Array<SessionId> };
@@ -129,6 +163,7 @@ type LeaderRow = { rank: number, player: string,
   /** Their real name, if they are staff. */ staff: string | null,
   /** Wins without a needless risk. */ clean_wins: number, wins: number, played: number,
   /** Over the wins. */ average_turns: number | null };
+type ListEvidence = "seen" | "never-freed" | "not-seen";
 /** What was given up while a player was away for too long. */
 type Lost = "race" | "watch" | "private";
 /** Where the last query ended. */
@@ -167,6 +202,8 @@ type Offers = {
 type Orientation = "north" | "west" | "south" | "east";
 /** How a session ended. */
 type Outcome = "won" | "pit" | "eaten" | "own-arrow" | "origin" | "boundary" | "quit" | "done" | "limit" | "stopped";
+type PartMark = { name: string,
+  /** `None` if one of its checks could not finish. */ mark: number | null, out_of: number };
 /** How far one racer has come. */
 type Placing = { player: string,
   /** Their real name, if they are staff. */ staff: string | null, outcome: Outcome | null, turns: number,
@@ -209,6 +246,11 @@ type Role = "guest" | "named" | "student" | "staff";
 type Room = number;
 /** A set of rooms, lowest first. */
 type Rooms = Array<number>;
+/** What a student is told beforehand. Every `out_of` is a share of 100. */
+type Rubric = { game: Game, parts: Array<RubricPart>,
+  /** The parts that count for nothing with these settings. */ left_out: Array<string>, never_checked: Array<string> };
+type RubricCheck = { name: string, rule: string, out_of: number };
+type RubricPart = { name: string, out_of: number, checks: Array<RubricCheck> };
 type SectionStatus = { section: string, status: string };
 /** What lies in an adjacent room: the Wumpus, a pit, bats. */
 type Senses = { stench: boolean, draft: boolean, bats: boolean };
@@ -265,6 +307,9 @@ type ServerEvent =
   | { type: "lab" } & LabOverview
   | { type: "attempt", exercise: string, /** Its number, from 1. */ attempt: number, task: ExerciseParameters }
   | { type: "scored", score: number, points: number }
+  | { type: "hand_in", lab: string, exercise: string }
+  | { type: "submission_checked", submission: SubmissionSummary }
+  | { type: "submission" } & SubmissionDetail
   | { type: "time_left", exercise: string, seconds: number }
   | { type: "exercise_closed", session: SessionId }
   | { type: "timetable" }
@@ -287,6 +332,7 @@ type SessionSummary = { session: SessionId, game: Game,
   /** The share of the exercise's points earned, from 0 to 1. */ share: number | null,
   /** That share in points, and what the exercise is worth, if its lab is being served. */ score: number | null, points: number | null, race: RaceId | null,
   /** Whether you could `/resume` it, and `/replay` it, just now. */ may_resume: boolean, may_replay: boolean };
+type SourceFile = { path: string, /** A long file is cut short. */ text: string };
 /** The best scores of the students who have started. Each figure is null if there are none. */
 type Spread = {
   /** The exercise, or `total`. */ name: string, points: number, started: number, lowest: number | null, median: number | null, mean: number | null, highest: number | null,
@@ -303,6 +349,16 @@ type StudentRow = { name: string, player: string, sections: Array<string>,
   /** The exercise or game that they are in, `lobby`, or `reconnecting`. */ doing: string,
   /** Null until they start an exercise. */ score: number | null, idle_seconds: number,
   /** The question, perhaps empty, while their hand is up. */ hand: string | null, hand_seconds: number | null, stuck: boolean };
+type SubmissionDetail = { summary: SubmissionSummary,
+  /** Null until it has been checked. */ report: CheckReport | null, files: Array<SourceFile> };
+/** A program that was handed in. It never repeats. */
+type SubmissionId = number;
+/** How far a program that was handed in has come. */
+type SubmissionStatus = "waiting" | "marked" | "needs_a_person" | "did_not_build" | "our_fault";
+type SubmissionSummary = { submission: SubmissionId, lab: string, exercise: string, player: string, name: string, arrived: string, status: SubmissionStatus,
+  /** Its place in the queue from 1, or 0 while it is being checked. Null if it is in none. */ place: number | null,
+  /** Null if it has no mark. Both are null if its lab is not being served. */ score: number | null, points: number | null,
+  /** Whether it is the one that counts. */ is_best: boolean, spends_attempt: boolean };
 /** The positions that the robot has left, as pairs of x and y, in no order. */
 type Trail = Array<[number, number]>;
 /** One line of a replay's transcript. */

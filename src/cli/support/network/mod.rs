@@ -151,6 +151,7 @@ impl Network {
             tokio::spawn(server::accept_players(listener, tls.clone(), Arc::clone(server)));
         }
         if let Some(listener) = self.web {
+            server.page.get_or_init(|| site.join.url.clone());
             tokio::spawn(web::accept_browsers(listener, tls, site));
         }
     }
