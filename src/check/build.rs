@@ -305,7 +305,7 @@ impl Source {
             "java" => Some(Language::Java),
             _ => None,
         };
-        let text = text_of(bytes);
+        let text = text_of(bytes).replace("\r\n", "\n").replace('\r', "\n");
         let code = without_comments(&text, language == Some(Language::Python));
         let mut source = Self { path: path.to_owned(), language, text, code };
         // Python and Java find a file only under its proper name, which a download may have
@@ -475,6 +475,7 @@ mod tests {
             main_of(&[("a.cpp", helper), ("b/Go.CPP", "int\nmain (void) {}")]).unwrap(),
             "b/Go.CPP"
         );
+        assert_eq!(main_of(&[("a.c", "// Old line ends\rint main() {}\r")]).unwrap(), "a.c");
         let python = [
             ("cave.py", "print('loaded')"),
             ("game.PY", "from cave import *\nplay()"),

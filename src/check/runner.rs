@@ -145,7 +145,7 @@ impl<'a> Runner<'a> {
                  is given a line at a time.",
             ),
             (self.reads_stderr, "It prints part of the game to stderr, which is read too."),
-            (self.sleeps == Sleeps::Shortened, "Its pauses are shortened with faketime."),
+            (self.sleeps == Sleeps::Shortened, "Any pauses are shortened with faketime."),
         ];
         habits.into_iter().filter_map(|(is_so, habit)| is_so.then_some(habit))
     }
