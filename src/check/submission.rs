@@ -100,12 +100,6 @@ impl Submission {
         intake.finish()
     }
 
-    pub fn from_zip(bytes: &[u8]) -> Result<Self, BadSubmission> {
-        let mut intake = Intake::default();
-        intake.unpack("", "The zip", Cursor::new(bytes))?;
-        intake.finish()
-    }
-
     /// Each path with its content, in the order of the paths.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
@@ -298,6 +292,10 @@ mod tests {
         ("__MACOSX/Prog 6/._main.CPP", b"\0\x05"),
     ];
 
+    fn from_zip(bytes: &[u8]) -> Result<Submission, BadSubmission> {
+        Submission::from_files([("work.zip".to_owned(), bytes.to_vec())])
+    }
+
     fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in files {
@@ -317,9 +315,9 @@ mod tests {
         let loose = uploaded(&PROJECT[..2]).unwrap();
         assert_eq!(loose.files().map(|it| it.0).collect::<Vec<_>>(), ["cave.txt", "main.CPP"]);
         let zip = zipped(&PROJECT);
-        assert_eq!(Submission::from_zip(&zip).unwrap(), loose);
+        assert_eq!(from_zip(&zip).unwrap(), loose);
         assert_eq!(uploaded(&[("work.ZIP", &zip)]).unwrap(), loose);
-        assert_eq!(Submission::from_zip(&zipped(&[("inner.zip", &zip)])).unwrap(), loose);
+        assert_eq!(from_zip(&zipped(&[("inner.zip", &zip)])).unwrap(), loose);
         assert_eq!(uploaded(&loose.files().collect::<Vec<_>>()).unwrap(), loose);
 
         let folder = tempfile::tempdir().unwrap();
@@ -338,7 +336,7 @@ mod tests {
     #[test]
     fn no_path_leaves_the_folder() {
         for name in ["../main.cpp", "a/../../main.cpp", "..\\main.cpp"] {
-            let error = Submission::from_zip(&zipped(&[(name, MAIN)])).unwrap_err();
+            let error = from_zip(&zipped(&[(name, MAIN)])).unwrap_err();
             assert!(error.to_string().contains("leads out"), "{name}");
         }
         let rooted = uploaded(&[("/a/main.cpp", MAIN), ("C:\\b\\game.h", b"")]).unwrap();

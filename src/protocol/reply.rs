@@ -7,8 +7,8 @@ use super::state::State;
 use crate::model::{Refusal, RefusalCode};
 use crate::session;
 
-// It is built up event by event, and each adds its words to `text`, so the two forms cannot
-// disagree. A refusal is no event: it has a code, and a sentence of its own.
+// It is built up event by event, and each adds its words to `text`, so a person and a program learn
+// the same. A refusal is no event: it has a code, and a sentence of its own.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Events"))]
 pub struct Reply {

@@ -38,11 +38,11 @@ pub async fn make_moves(
 ) -> Result<Vec<PlayedLine>, NotPlayed> {
     let Mode::Playing(active) = &mut player.mode else { return Ok(Vec::new()) };
     let span = active.span.clone();
-    let batch = perform(active, actions, player.server.world.now(), player.is_json);
+    let batch = play_batch(active, actions, player.server.world.now(), player.is_json);
     // The task is paused here until the commit is done, and other players' tasks run meanwhile.
     // A span is given to a future with `instrument`, so that it is left at each such pause.
     match commit(&player.server, player.id, active, &batch).instrument(span.clone()).await {
-        Ok(()) => Ok(span.in_scope(|| publish(player, batch))),
+        Ok(()) => Ok(span.in_scope(|| announce(player, batch))),
         Err(refusal) => {
             active.session = batch.checkpoint;
             if refusal.code == RefusalCode::NotFound {
@@ -54,7 +54,7 @@ pub async fn make_moves(
 }
 
 /// Gives the lines to the session, in memory only. There is no `await` here: a game is plain code.
-fn perform(
+fn play_batch(
     active: &mut ActiveSession,
     actions: impl Iterator<Item = Action>,
     now: Now,
@@ -131,7 +131,7 @@ fn queue(
 }
 
 /// Passes stored lines to the log, the watchers and the race.
-fn publish(player: &mut Player, Batch { checkpoint, mut played }: Batch) -> Vec<PlayedLine> {
+fn announce(player: &mut Player, Batch { checkpoint, mut played }: Batch) -> Vec<PlayedLine> {
     let Some(active) = player.mode.session() else { return played };
     let me = player.me();
     let standing = active.session.standing();

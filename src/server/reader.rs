@@ -83,6 +83,7 @@ impl Reader {
         // Reading stops at a command: after `/login`, lines count against another payer.
         while let Some(Input::Line(last)) = self.ready.back()
             && !has_slash(last)
+            && !is_bare_code(last)
             && self.held.is_none()
         {
             bytes += last.len();
@@ -125,12 +126,16 @@ impl Reader {
 
     fn is_free(&self, line: &str) -> bool {
         let is_automatic = || {
-            let is_bare_code = line.len() < 20 && LoginCode::parse(line).is_some();
-            is_bare_code
+            is_bare_code(line)
                 || (has_slash(line)
                     && table::find(line).is_some_and(|(it, _)| it.kind.is_automatic()))
         };
         // Only the bare word, since anything after it would make a long line free.
         line == "/ping" || (self.lines_read <= FREE_OPENING_LINES && is_automatic())
     }
+}
+
+/// In the lobby, that logs its owner in.
+fn is_bare_code(line: &str) -> bool {
+    line.len() < 20 && LoginCode::parse(line).is_some_and(|code| code.is_well_mixed())
 }

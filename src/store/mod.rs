@@ -55,9 +55,9 @@ pub struct Store {
     queue: Mutex<Option<Queue>>,
     health: Arc<Health>,
     /// Each kind of read has its own connection, so that a login never waits behind a report.
-    lookups: Reader,
-    reports: Reader,
-    loads: Reader,
+    lookups: ReadConnection,
+    reports: ReadConnection,
+    loads: ReadConnection,
 }
 
 /// The way to the writer's thread.
@@ -73,15 +73,18 @@ pub struct Ticket(oneshot::Receiver<Result<()>>);
 
 /// A connection that reads take turns on, or `None` once the store is closed. This is tokio's
 /// mutex, so that a task which waits for its turn lets the others run.
-struct Reader(Arc<tokio::sync::Mutex<Option<Db>>>);
+struct ReadConnection(Arc<tokio::sync::Mutex<Option<Db>>>);
 
 impl Store {
     /// Opens the folder for a server, making or upgrading its database if need be.
     pub fn open(folder: &Folder) -> Result<Self> {
         let health = Arc::new(Health::default());
         let writer = Writer::open(folder, Arc::clone(&health))?;
-        let (lookups, reports, loads) =
-            (Reader::open(folder)?, Reader::open(folder)?, Reader::open(folder)?);
+        let (lookups, reports, loads) = (
+            ReadConnection::open(folder)?,
+            ReadConnection::open(folder)?,
+            ReadConnection::open(folder)?,
+        );
         let (jobs, queued) = mpsc::channel();
         let queue = Mutex::new(Some(Queue { jobs, writer: writer.spawn(queued)? }));
         Ok(Self { queue, health, lookups, reports, loads })
@@ -196,7 +199,7 @@ impl Ticket {
     }
 }
 
-impl Reader {
+impl ReadConnection {
     fn open(folder: &Folder) -> Result<Self> {
         let db = Db::connect(folder.database())?;
         db.sqlite.pragma_update(None, "query_only", true)?;

@@ -142,7 +142,7 @@ impl World {
     /// Says how long a line that takes about `bytes` to store and log must wait.
     pub fn charge_for_line(&mut self, connection: ConnectionId, bytes: u32, now: Now) -> Duration {
         let Some(rate) = self.limits.lines_per_second else { return Duration::ZERO };
-        self.rates.charge_for_line((connection, rate), (self.payer(connection), bytes), now.instant)
+        self.rates.charge_for_line(connection, rate, self.payer(connection), bytes, now.instant)
     }
 
     pub fn may_log_connection(&mut self, address: IpAddr, now: Now) -> bool {

@@ -161,8 +161,10 @@ impl Rates {
     /// each of its connections, however much it sends.
     pub fn charge_for_line(
         &mut self,
-        (connection, lines_per_second): (ConnectionId, u32),
-        (payer, bytes): (Payer, u32),
+        connection: ConnectionId,
+        lines_per_second: u32,
+        payer: Payer,
+        bytes: u32,
         now: Instant,
     ) -> Duration {
         let own_rate = Rate::per_second(lines_per_second, LINE_BURST);

@@ -40,9 +40,16 @@ fn upload(server: &Server, code: &str, source: &str) -> Value {
     post(server, code, "name=\"file\"; filename=\"main.cpp\"", source)
 }
 
+/// A connection that waits for a check. Those run at the lowest priority, beside the other tests.
+fn patient_student(server: &Server, code: &str) -> Bot {
+    let student = server.bot_with_code(code);
+    student.client.stream.set_read_timeout(Some(10 * PATIENCE)).unwrap();
+    student
+}
+
 /// Hands in a program, and waits for the news of its result.
 fn checked(server: &Server, code: &str, source: &str) -> Value {
-    let mut student = server.bot_with_code(code);
+    let mut student = patient_student(server, code);
     assert_eq!(upload(server, code, source)["is_repeat"], false);
     student.hear("submission_checked")["submission"].clone()
 }
@@ -146,7 +153,7 @@ fn the_best_submission_counts_and_the_queue_outlasts_a_kill() {
     assert_has(place.fail(&GRADES), "Ada: submission 2 at prog6 is waiting");
 
     let server = place.serve(&["--lab", "lab.toml"]);
-    let mut student = server.bot_with_code(&ada);
+    let mut student = patient_student(&server, &ada);
     if get(&server, "/api/submission/2", &ada)["report"].is_null() {
         student.hear("submission_checked");
     }
@@ -250,7 +257,7 @@ fn python_and_java_get_their_marks_in_the_sandbox() {
     place.write("lab.toml", LAB);
     let ada = place.enrol(&["Ada"]);
     let server = place.serve(&["--lab", "lab.toml"]);
-    let mut student = server.bot_with_code(&ada);
+    let mut student = patient_student(&server, &ada);
     for name in ["wumpus.py", "Wumpus.java"] {
         let source =
             std::fs::read_to_string(repository_file(&format!("tests/programs/{name}"))).unwrap();
