@@ -13,6 +13,7 @@ mod restore;
 mod roster;
 mod serve;
 mod sessions;
+mod submissions;
 mod support;
 mod verify;
 
@@ -78,6 +79,9 @@ enum Command {
     /// Write or check a lab file
     #[command(subcommand)]
     Lab(lab::Command),
+    /// Import, export or mark again the programs that a class has handed in
+    #[command(subcommand)]
+    Submissions(submissions::Command),
     /// Print a lab's grades as CSV
     Grades(grades::Args),
     /// Show what a class missed in a lab, and how its scores are spread
@@ -124,6 +128,7 @@ fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         Command::Prune(args) => prune::run(args, folder),
         Command::Roster(command) => roster::run(command, folder),
         Command::Lab(command) => lab::run(command, folder),
+        Command::Submissions(command) => submissions::run(command, folder),
         Command::Report(args) => report::run(args, folder),
         Command::Grades(args) => grades::run(args, folder),
         Command::Completions { shell } => {

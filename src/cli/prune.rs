@@ -15,7 +15,7 @@ pub struct Args {
     /// Remove the sessions that were last played before this date or time
     #[arg(long, value_name = "DATE", value_parser = dates::moment)]
     before: Timestamp,
-    /// Also remove the attempts made under this lab id, and so their grades
+    /// Also remove the attempts and submissions made under this lab id, and so their grades
     #[arg(long, value_name = "ID")]
     lab: Option<String>,
     /// Do not ask; needed when there is no terminal
@@ -39,8 +39,12 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
             counted(old.kept_attempts, "attempt")
         ));
     }
-    if old.count() > 0 && !args.yes {
-        let count = counted(old.count(), "session");
+    let and_submissions = match old.submissions.len() {
+        0 => String::new(),
+        count => format!(" and {}", counted(count, "submission")),
+    };
+    if old.count() + old.submissions.len() > 0 && !args.yes {
+        let count = counted(old.count(), "session") + &and_submissions;
         let sessions = format!("{count} from before {}", dates::local(args.before));
         // A script's input is no answer, though it may happen to start with a "y".
         ensure!(io::stdin().is_terminal(), "nothing was removed. To remove {sessions}, add --yes");
@@ -51,5 +55,5 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     if removed < old.count() {
         note(format!("Keeping {} played just now.", counted(old.count() - removed, "session")));
     }
-    print(format!("Removed {}.\n", counted(removed, "session")))
+    print(format!("Removed {}{and_submissions}.\n", counted(removed, "session")))
 }

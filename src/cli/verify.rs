@@ -27,6 +27,7 @@ pub struct Args {
 struct Totals {
     sessions: usize,
     lines: usize,
+    submissions: usize,
     faults: usize,
 }
 
@@ -43,8 +44,14 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     let checked =
         format!("{} with {}", counted(totals.sessions, "session"), counted(totals.lines, "line"));
+    let (checked, verdict) = match totals.submissions {
+        0 => (checked, "all replay as recorded"),
+        count => {
+            (format!("{checked}, and {}", counted(count, "submission")), "all are as recorded")
+        }
+    };
     ensure!(totals.faults == 0, "found {} in {checked}", counted(totals.faults, "fault"));
-    print(format!("Verified {checked}: all replay as recorded.\n"))
+    print(format!("Verified {checked}: {verdict}.\n"))
 }
 
 impl Totals {
@@ -63,6 +70,14 @@ impl Totals {
         })?;
         progress.finish_and_clear();
         unreadable.into_iter().for_each(|fault| self.report(fault));
+        for id in db.submission_ids()? {
+            self.submissions += 1;
+            match db.submission_fault(id) {
+                Ok(None) => {}
+                Ok(Some(fault)) => self.report(format!("submission {id}: {fault}")),
+                Err(error) => self.report(format!("submission {id} cannot be read: {error}")),
+            }
+        }
         Ok(())
     }
 

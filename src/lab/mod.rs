@@ -5,6 +5,7 @@
 pub mod class_list;
 mod course;
 mod doubts;
+pub mod downloads;
 pub mod gradebook;
 pub mod grades;
 pub mod handles;

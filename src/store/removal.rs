@@ -14,12 +14,14 @@ use super::error::{Error, Result};
 use super::folder::Folder;
 use super::journal::{JournalReader, compact_all};
 use super::sessions::PAGE;
-use crate::model::{CodeHash, PlayerId, SessionId};
+use crate::model::{CodeHash, PlayerId, SessionId, SubmissionId};
 
 /// A step deletes this many bytes of lines, or else one run.
 const STEP_BYTES: i64 = 1 << 20;
 /// Rows and pages are small, and so many of them are about as much.
 const STEP_ROWS: u32 = 1000;
+/// The same for submissions, whose files and report usually take some tens of kilobytes.
+const STEP_SUBMISSIONS: usize = 20;
 /// Leaves the write lock free for long enough that a server's retries find it so.
 const PAUSE: Duration = Duration::from_millis(25);
 /// How often to wait for readers, so that the WAL can be emptied of what was erased.
@@ -30,6 +32,8 @@ pub struct OldSessions {
     before: Timestamp,
     /// Each with its number of entries, which shows whether it has been played after all.
     removable: Vec<(SessionId, u32)>,
+    /// The programs that were handed in before then, in the lab that was named.
+    pub submissions: Vec<SubmissionId>,
     /// Attempts at exercises that are as old, but belong to a lab that was not named.
     pub kept_attempts: usize,
 }
@@ -74,7 +78,13 @@ impl Db {
             self.rows(sql, params![before_ms, lab], |row| {
                 Ok((row.get("id")?, row.get("started_ms")?, row.get("is_removable")?))
             })?;
-        let mut old = OldSessions { before, removable: Vec::new(), kept_attempts: 0 };
+        let sql = "SELECT id, lab IS ?2 AS is_removable FROM submissions WHERE arrived_ms < ?1";
+        let handed_in = self.rows(sql, params![before_ms, lab], |row| {
+            Ok(row.get::<_, bool>("is_removable")?.then_some(SubmissionId(row.get("id")?)))
+        })?;
+        let submissions: Vec<_> = handed_in.iter().flatten().copied().collect();
+        let kept_attempts = handed_in.len() - submissions.len();
+        let mut old = OldSessions { before, removable: Vec::new(), submissions, kept_attempts };
         let mut journal = JournalReader::default();
         for page in untouched.chunks(PAGE as usize) {
             self.snapshot(|| {
@@ -96,8 +106,14 @@ impl Db {
         Ok(old)
     }
 
-    /// Removes those that still have not been resumed or played. Returns how many that was.
+    /// Removes those that still have not been resumed or played, and returns how many that was.
+    /// It removes the submissions too.
     pub fn prune(&self, old: &OldSessions) -> Result<usize> {
+        let sql = "DELETE FROM submissions WHERE id = ?";
+        for some in old.submissions.chunks(STEP_SUBMISSIONS) {
+            self.erase(|| some.iter().try_for_each(|id| self.execute(sql, [id.0]).map(drop)))?;
+            self.end_step()?;
+        }
         let sql = "DELETE FROM sessions WHERE id = ? AND touched_ms < ?";
         let mut removed = 0;
         for some in old.removable.chunks(STEP_ROWS as usize) {

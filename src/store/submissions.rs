@@ -6,7 +6,7 @@ use rusqlite::{Row, params};
 use sha2::{Digest, Sha256};
 
 use super::db::{Db, parse, time, unreadable};
-use super::error::Result;
+use super::error::{Error, Result};
 use crate::check::{Conclusion, ListEvidence, Report, Status, Submission};
 use crate::exercise::{Attempt, SubmissionStatus};
 use crate::model::{PlayerId, SubmissionId};
@@ -43,6 +43,8 @@ pub struct SubmissionRow {
     pub failed: Vec<String>,
     /// The size of its files.
     pub bytes: u32,
+    /// How the names of its files began in a platform's download, and so how a report's must.
+    pub platform_prefix: Option<String>,
     digest: [u8; 32],
 }
 
@@ -66,7 +68,7 @@ impl NewSubmission {
 impl SubmissionRow {
     const SELECT: &str = "
         SELECT s.id AS id, player, handle, name, lab, exercise, game, arrived_ms, imported, digest,
-               status, share, free, lacks_list, failed, length(files) AS bytes
+               status, share, free, lacks_list, failed, prefix, length(files) AS bytes
         FROM submissions s JOIN players ON players.id = player";
 
     fn read(row: &Row) -> rusqlite::Result<Self> {
@@ -85,6 +87,7 @@ impl SubmissionRow {
             lacks_list: row.get("lacks_list")?,
             failed: serde_json::from_str(&row.get::<_, String>("failed")?).map_err(unreadable)?,
             bytes: row.get("bytes")?,
+            platform_prefix: row.get("prefix")?,
             digest: row.get("digest")?,
         })
     }
@@ -100,6 +103,48 @@ impl Db {
         let (game, arrived) = (<&str>::from(game), arrived.as_millisecond());
         let values = params![player, lab, exercise, game, arrived, is_imported, digest, files];
         self.value(sql, values).map(SubmissionId)
+    }
+
+    pub fn set_platform_prefix(&self, id: SubmissionId, prefix: &str) -> Result<()> {
+        let sql = "UPDATE submissions SET prefix = ? WHERE id = ?";
+        self.execute(sql, params![prefix, id.0]).map(drop)
+    }
+
+    /// Learns what `work` would give, and undoes all that it changed.
+    pub fn rehearse<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        self.transaction(|| {
+            self.execute("SAVEPOINT rehearsal", [])?;
+            let value = work()?;
+            self.execute("ROLLBACK TO rehearsal", [])?;
+            Ok(value)
+        })
+    }
+
+    /// Of every lab, oldest first.
+    pub fn submission_ids(&self) -> Result<Vec<SubmissionId>> {
+        self.rows("SELECT id FROM submissions ORDER BY id", [], |row| row.get(0).map(SubmissionId))
+    }
+
+    /// What is wrong with a stored submission, if all of it can be read but does not agree.
+    pub fn submission_fault(&self, id: SubmissionId) -> Result<Option<&'static str>> {
+        self.snapshot(|| {
+            let Some(row) = self.submission(id)? else { return Ok(None) };
+            let (files, report) = (self.submitted_files(id)?, self.submission_report(id)?);
+            let files = postcard::to_stdvec(&files).unwrap_or_default();
+            // JSON may give a number back with its last digit changed.
+            let digits = |share: Option<f64>| share.map(|it| format!("{it:.9}"));
+            let is_waiting = row.status == SubmissionStatus::Waiting;
+            Ok(match report {
+                _ if Sha256::digest(&files)[..] != row.digest => {
+                    Some("its files are not those that were handed in")
+                }
+                None if !is_waiting || row.share.is_some() => Some("its report is missing"),
+                Some(report) if digits(report.share()) != digits(row.share) => {
+                    Some("its mark is not the one in its report")
+                }
+                None | Some(_) => None,
+            })
+        })
     }
 
     pub fn submission(&self, id: SubmissionId) -> Result<Option<SubmissionRow>> {

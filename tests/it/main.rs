@@ -7,6 +7,7 @@ mod games;
 mod gradebooks;
 mod hand_in;
 mod identity;
+mod imports;
 mod lab;
 mod lab_ids;
 mod layers;

@@ -1,5 +1,6 @@
 //! Results: the columns that they have, and files that they reach whole or not at all.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -73,14 +74,17 @@ pub struct Staged {
 
 impl Staged {
     pub fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::write_with(path, |file| Ok(file.write_all(bytes)?))
+    }
+
+    /// For a result that is too large to be made in memory first.
+    pub fn write_with(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<Self> {
         let cannot = || format!("cannot write {}", path.display());
         let path = resolved(path)?;
         let folder = path.parent().with_context(cannot)?;
         let mut temporary = NamedTempFile::new_in(folder).with_context(cannot)?;
-        temporary
-            .write_all(bytes)
-            .and_then(|()| temporary.as_file().sync_all())
-            .with_context(cannot)?;
+        write(temporary.as_file_mut()).with_context(cannot)?;
+        temporary.as_file().sync_all().with_context(cannot)?;
         Ok(Self { temporary, path })
     }
 

@@ -1,4 +1,4 @@
-//! Decides which students of a file are which accounts, for the import and for `grades --into`.
+//! Decides which students of a file are which accounts, for imports and for `grades --into`.
 //!
 //! A shared id, login or e-mail address proposes an account, and the name must bear it out. Rows
 //! that are left over go by name, since two platforms' exports may share nothing else. Whatever is
@@ -14,7 +14,7 @@ use super::keys::key;
 use super::names::{Likeness, Name, first_names_differ, words};
 use super::profile::{Profile, describe};
 use crate::model::Role;
-use crate::store::Account;
+use crate::store::{Account, Person};
 use crate::text::{counted, listed};
 
 /// More accounts than this with one name or one id are not compared, so that the work stays linear.
@@ -41,11 +41,26 @@ pub fn match_students<'a>(
     roster: &'a [Account],
     by: Option<MatchBy>,
 ) -> Result<Matches<'a>, String> {
-    let mut matching = Matching::new(students, roster, by);
-    pair_by_key(&mut matching);
-    pair_by_name(&mut matching);
-    pair_without_middle_names(&mut matching);
-    matching.finish()
+    Matching::of(students.iter().map(|student| &student.person), roster, by).finish(students)
+}
+
+/// For people who are not the rows of a list. Whoever is in doubt gets `None`, like a stranger, and
+/// two people may get one account. It is for the caller to refuse both.
+pub fn match_each<'a>(
+    people: &[Person],
+    roster: &'a [Account],
+    by: Option<MatchBy>,
+) -> Vec<Option<&'a Account>> {
+    let students: Vec<_> = students_in(roster).collect();
+    let account = |finding: &Counterpart| match finding {
+        Counterpart::Account(place) => Some(students[*place]),
+        Counterpart::Nobody | Counterpart::Namesake(_) | Counterpart::Doubt(_) => None,
+    };
+    Matching::of(people.iter(), roster, by).findings.iter().map(account).collect()
+}
+
+fn students_in(roster: &[Account]) -> impl Iterator<Item = &Account> {
+    roster.iter().filter(|account| account.role == Role::Student)
 }
 
 /// What is known of one listed student. The numbers are places in [`Matching::stored`].
@@ -65,21 +80,27 @@ struct Matching<'a> {
     rows: Vec<Profile<'a>>,
     findings: Vec<Counterpart>,
     stored: Vec<Profile<'a>>,
-    students: &'a [Listed],
     accounts: Vec<&'a Account>,
 }
 
 impl<'a> Matching<'a> {
-    fn new(students: &'a [Listed], roster: &'a [Account], by: Option<MatchBy>) -> Self {
-        let accounts: Vec<_> = roster.iter().filter(|it| it.role == Role::Student).collect();
-        Self {
+    fn of(
+        people: impl ExactSizeIterator<Item = &'a Person>,
+        roster: &'a [Account],
+        by: Option<MatchBy>,
+    ) -> Self {
+        let accounts: Vec<_> = students_in(roster).collect();
+        let mut matching = Self {
             by,
-            rows: students.iter().map(|student| Profile::of(&student.person)).collect(),
-            findings: vec![Counterpart::Nobody; students.len()],
+            findings: vec![Counterpart::Nobody; people.len()],
+            rows: people.map(Profile::of).collect(),
             stored: accounts.iter().map(|account| Profile::of(&account.person)).collect(),
-            students,
             accounts,
-        }
+        };
+        pair_by_key(&mut matching);
+        pair_by_name(&mut matching);
+        pair_without_middle_names(&mut matching);
+        matching
     }
 
     fn describe(&self, account: usize) -> String {
@@ -118,12 +139,12 @@ impl<'a> Matching<'a> {
         self.by.is_none() && pairs >= 2 && 3 * pairs >= self.rows.len().min(self.stored.len())
     }
 
-    fn finish(self) -> Result<Matches<'a>, String> {
+    fn finish(self, students: &[Listed]) -> Result<Matches<'a>, String> {
         let is_renumbered = self.is_renumbered();
         let mut matches = Matches { accounts: Vec::new(), remarks: Vec::new() };
         let mut doubts = Vec::new();
         let mut rows_by_account = HashMap::new();
-        for (student, finding) in self.students.iter().zip(&self.findings) {
+        for (student, finding) in students.iter().zip(&self.findings) {
             let row = student.describe();
             let mut account = None;
             match finding {

@@ -108,6 +108,7 @@ CREATE TABLE submissions (
     free       INTEGER NOT NULL DEFAULT 0,       -- it spends no attempt
     lacks_list INTEGER NOT NULL DEFAULT 0,
     failed     TEXT NOT NULL DEFAULT '[]',       -- JSON: the names of the checks that failed
+    prefix     TEXT,                             -- how its files' names began in a platform's download
     -- These two come last, so that reading the others does not have to pass them.
     report     TEXT,                             -- JSON
     files      BLOB NOT NULL                     -- postcard: a list of paths and contents
