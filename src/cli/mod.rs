@@ -33,7 +33,7 @@ Examples:
   wumpd                                  serve this machine: telnet localhost 2323
   wumpd --host 0.0.0.0 --lab lab.toml    serve a class
   wumpd play wumpus seed=1 dice=c        play here, with the handout's cave
-  wumpd check wumpus -- ./a.out          find the bugs in your own program
+  wumpd check wumpus main.cpp            find the bugs in your own program
   wumpd roster import list.csv --output codes.csv
   wumpd grades --lab lab.toml --into export.csv --column 'Lab 1' --output upload.csv
   wumpd replay 17 --explain              see why session 17 ended as it did";
