@@ -116,7 +116,7 @@ impl Marks {
         self.attempts(student, exercise).iter().find(|it| it.share == Some(share))
     }
 
-    /// The submissions without a mark that could yet raise a student's score.
+    /// The submissions that are waiting, and those without a mark that could yet raise the score.
     pub fn unmarked(
         &self,
         student: Owner,
@@ -124,7 +124,9 @@ impl Marks {
     ) -> impl Iterator<Item = &AttemptResult> {
         let could_rise = self.share(student, exercise) < Some(1.0);
         let attempts = self.attempts(student, exercise).iter();
-        attempts.filter(move |it| could_rise && it.share.is_none() && it.session().is_none())
+        attempts.filter(move |it| {
+            it.session().is_none() && it.share.is_none() && (could_rise || !it.is_finished)
+        })
     }
 
     /// The best attempt's share. `None` before the first.

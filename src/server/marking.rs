@@ -17,8 +17,8 @@ use tokio::time::timeout;
 
 use super::queries::submissions::{find_program, summary};
 use super::{Server, lock};
-use crate::check::{Bubblewrap, Sandbox, Submission};
-use crate::exercise::SubmissionStatus;
+use crate::check::{self, BadSubmission, Bubblewrap, Report, Sandbox, Settings, Submission};
+use crate::exercise::{Attempt, SubmissionStatus};
 use crate::lab::Course;
 use crate::lab::submissions::{self, check_files};
 use crate::model::{Identity, Owner, Refusal, RefusalCode, SubmissionId};
@@ -158,7 +158,7 @@ async fn check_next(server: &Arc<Server>) -> Result<bool, Refusal> {
         if !lock(&server.marking.being_checked).insert(id) {
             continue;
         }
-        let result = check(server, id).await;
+        let result = check_and_store(server, id).await;
         lock(&server.marking.being_checked).remove(&id);
         if result? {
             return Ok(true);
@@ -167,8 +167,8 @@ async fn check_next(server: &Arc<Server>) -> Result<bool, Refusal> {
     Ok(false)
 }
 
-/// Returns `false` if it cannot be checked now, as when its lab is not being served.
-async fn check(server: &Arc<Server>, id: SubmissionId) -> Result<bool, Refusal> {
+/// Returns `false` if it is no longer waiting, or if the server is stopping.
+async fn check_and_store(server: &Arc<Server>, id: SubmissionId) -> Result<bool, Refusal> {
     // Another worker may have finished it since the queue was read.
     let row = server.store.look_up(move |db| db.submission(id)).await?;
     let Some(SubmissionRow { attempt, player, handle, status: SubmissionStatus::Waiting, .. }) =
@@ -176,18 +176,7 @@ async fn check(server: &Arc<Server>, id: SubmissionId) -> Result<bool, Refusal> 
     else {
         return Ok(false);
     };
-    let settings = server.world.with(|world, _| world.classroom.exercise_of(&attempt)?.settings());
-    let Some(settings) = settings else { return Ok(false) };
-    let files = server.store.load(move |db| db.submitted_files(id)).await?;
-
-    let ours = Arc::clone(server);
-    let run = spawn_blocking(move || {
-        let sandbox = ours.marking.sandbox();
-        note_sandbox_fault(&ours, sandbox.as_ref().err().cloned());
-        let sandbox = sandbox.as_ref().map(|it| &**it as &dyn Sandbox).map_err(String::as_str);
-        check_files(files, &settings, sandbox, &ours.marking.interrupted)
-    });
-    let Ok(Some(report)) = run.await else { return Ok(false) };
+    let Some(report) = run_check(server, id, &attempt).await? else { return Ok(false) };
     tracing::info!(submission = id.0, player = handle, mark = report.mark, "checked");
     server.store.write(move |db| db.set_report(id, SubmissionStatus::Waiting, &report)).await?;
 
@@ -201,4 +190,34 @@ async fn check(server: &Arc<Server>, id: SubmissionId) -> Result<bool, Refusal> 
             .with(|world, _| world.inform(owner, ServerEvent::SubmissionChecked { submission }));
     }
     Ok(true)
+}
+
+/// Whatever keeps it from being checked is reported as our fault. If it stayed in the queue, its
+/// student could hand in nothing else.
+async fn run_check(
+    server: &Arc<Server>,
+    id: SubmissionId,
+    attempt: &Attempt,
+) -> Result<Option<Report>, Refusal> {
+    let our_fault = |why: &str| {
+        let settings = Settings::new(attempt.game, &[], &[], &[]).ok()?;
+        Some(check::refusal(
+            "the submission",
+            &BadSubmission::Unreadable(why.to_owned()),
+            &settings,
+        ))
+    };
+    let settings = server.world.with(|world, _| world.classroom.exercise_of(attempt)?.settings());
+    let Some(settings) = settings else {
+        return Ok(our_fault("Its exercise is not being served."));
+    };
+    let files = server.store.load(move |db| db.submitted_files(id)).await?;
+    let server = Arc::clone(server);
+    let run = spawn_blocking(move || {
+        let sandbox = server.marking.sandbox();
+        note_sandbox_fault(&server, sandbox.as_ref().err().cloned());
+        let sandbox = sandbox.as_ref().map(|it| &**it as &dyn Sandbox).map_err(String::as_str);
+        check_files(files, &settings, sandbox, &server.marking.interrupted)
+    });
+    Ok(run.await.unwrap_or_else(|_| our_fault("The checker itself has failed.")))
 }
