@@ -1,6 +1,6 @@
 //! A class that hands in on its platform: from the download to the grades and the reports.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -74,11 +74,13 @@ fn whatever_stands_in_the_way_is_named_and_nothing_is_stored() {
         ("tanwei_LATE_502_2_walk.c", WALK),
         ("studenttest_999_3_walk.c", WALK),
     ]);
+    class.0.write("essays.zip", zipped(&[("quillada_501_1_essay.pdf", b"%PDF")]));
     let settled = "import in.zip --who studenttest_999=nobody";
     for (args, part) in [
         ("import in.zip", "'studenttest_999' matches no student"),
         (settled, "--late accept or --late skip"),
         ("import in.zip --who studenttest_999=7009999", "7009999"),
+        ("import essays.zip", "no source code from anyone"),
         ("import roster.csv", "give a folder, or a zip"),
         ("import missing.zip", "cannot read missing.zip"),
         ("export --output out.zip", "no student has handed in"),
@@ -200,4 +202,27 @@ fn of_several_attempts_the_newest_program_that_may_count_is_taken() {
         assert_has(&said, "nothing from 2 students");
         assert_has(class.report(&(prefix(23) + "report.txt")), "#error second");
     }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and g++"]
+fn an_interrupted_import_says_so_and_leaves_no_grades() {
+    let class = Class::with_download(&[]);
+    let names: Vec<_> = ('a'..='j').map(|letter| format!("Al {letter}{letter}")).collect();
+    names.iter().for_each(|name| drop(class.0.enrol(&[name])));
+    // These ten take no time, and bring the first line of progress while the program is checked.
+    let essays: Vec<_> = names.iter().map(|name| format!("{name}/essay.pdf")).collect();
+    let mut files: Vec<_> = essays.iter().map(|name| (name.as_str(), FIRST)).collect();
+    files.push(("wtan/walk.c", WALK));
+    class.0.write("in.zip", zipped(&files));
+
+    let args = words("submissions import in.zip --lab lab.toml --exercise prog");
+    let mut import = class.0.command(WUMPD).args(args).spawn().unwrap();
+    let mut said = BufReader::new(import.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line == "Checked 10 of 11."));
+    let kill = format!("kill -INT {}", import.id());
+    assert!(class.0.command("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_has(said.collect::<String>(), "interrupted after 10 of 11");
+    assert_eq!(import.wait().unwrap().code(), Some(1));
+    assert_has(class.0.fail(&words("grades --lab lab.toml")), "Wei Tan: submission 11");
 }

@@ -45,8 +45,10 @@ pub fn check_all(
         let ended = threads.into_iter().map(|thread| thread.join());
         ended.map(|faults| faults.map_err(|_| anyhow!("a check crashed"))).sum::<Result<usize>>()
     });
+    // Finishing moves the bar to its end, so it is read first.
+    let done = workers.progress.position();
     workers.progress.finish_and_clear();
-    let (faults, done) = (faults?, workers.progress.position());
+    let faults = faults?;
     ensure!(
         done == rows.len() as u64,
         "interrupted after {done} of {}; run the same command again to finish",

@@ -184,17 +184,28 @@ impl Import<'_> {
             .map(|(what, lines, way_out)| format!("{what}:\n  {}\n{way_out}", lines.join("\n  ")))
             .collect();
         ensure!(obstacles.is_empty(), "{}", obstacles.join("\nAlso, "));
+        // Otherwise the download of an essay would give the whole class 0.
+        for (_, delivery) in &chosen {
+            if self.has_program(delivery)? {
+                return Ok(chosen);
+            }
+        }
+        ensure!(chosen.is_empty(), "it has no source code from anyone; is it the right download?");
         Ok(chosen)
     }
 
     /// A later attempt that is only a comment or a PDF does not replace a program.
     fn newest_program<'w>(&mut self, all: &[&'w Delivery]) -> Result<Option<&'w Delivery>> {
         for delivery in all.iter().filter(|_| all.len() > 1) {
-            if self.files.submission(delivery)?.is_ok_and(|it| it != Submission::default()) {
+            if self.has_program(delivery)? {
                 return Ok(Some(delivery));
             }
         }
         Ok(all.first().copied())
+    }
+
+    fn has_program(&mut self, delivery: &Delivery) -> Result<bool> {
+        Ok(self.files.submission(delivery)?.is_ok_and(|it| it != Submission::default()))
     }
 
     /// What handing it in would give. Nothing is kept.
