@@ -26,14 +26,13 @@ pub fn routes() -> Router<Arc<Site>> {
 }
 
 async fn serve(uri: Uri) -> Response {
-    let is_replay =
-        |path: &str| path.strip_prefix("replay/").is_some_and(|id| id.parse::<u64>().is_ok());
-    let name = match uri.path().trim_matches('/') {
-        "" | "board" | "timetable" | "replay" => "index.html",
-        "projector" => "projector.html",
-        "favicon.ico" => "icon.svg",
-        path if is_replay(path) => "index.html",
-        path => path,
+    let path = uri.path().trim_matches('/');
+    let name = match path.split('/').collect::<Vec<_>>()[..] {
+        ["" | "board" | "timetable" | "replay"] | ["handin", _, _] => "index.html",
+        ["replay" | "submission", id] if id.parse::<u64>().is_ok() => "index.html",
+        ["projector"] => "projector.html",
+        ["favicon.ico"] => "icon.svg",
+        _ => path,
     };
     let Some(content) = Assets::text(name) else {
         let page = Assets::text("missing.html").unwrap_or_default();

@@ -82,7 +82,8 @@ async function faults(mustFit) {
   for (const element of document.querySelectorAll("body *")) {
     const hasText = [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
     // A table's head is hidden on a phone, a long name is shortened, and columns of text scroll.
-    if (!hasText || !element.checkVisibility() || element.closest("thead, option, #player, .text .columns")) continue;
+    if (!hasText || !element.checkVisibility() || element.closest("thead, option, #player, .text .columns, .code"))
+      continue;
     const pixels = parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
     const box = element.getBoundingClientRect();
     const card = (element.closest(".card") ?? root).getBoundingClientRect();

@@ -49,6 +49,8 @@ fn every_file_is_served_and_every_link_is_relative() {
         ("/board/", "./../app.js"),
         ("/replay/17", "./../app.js"),
         ("/replay/17/?line=3", "./../../app.js"),
+        ("/handin/lab-1/prog6", "./../../app.js"),
+        ("/submission/3", "./../app.js"),
         ("/projector", "./projector.js"),
     ] {
         let (_, page) = get(&server, path, "");

@@ -9,6 +9,7 @@ import { onChange, state, update } from "./core/state.js";
 import { prepareStorage } from "./core/storage.js";
 import { followShortcuts, h, render } from "./draw/dom.js";
 import { boardView, raisedHands } from "./views/board.js";
+import { handInView, submissionView } from "./views/handin.js";
 import { WIDE, playView } from "./views/play.js";
 import { replayView, sessionsView } from "./views/sessions.js";
 import { dialog, header, notices } from "./views/shell.js";
@@ -21,6 +22,8 @@ const VIEWS = {
   replay: replayView,
   board: boardView,
   timetable: timetableView,
+  handin: handInView,
+  submission: submissionView,
 };
 
 function draw() {

@@ -100,6 +100,22 @@ export class Tab {
     }
   }
 
+  /** Picks a file with this text, and hands it in. @type {(text: string, name?: string) => Promise<void>} */
+  async handIn(text, name = "wumpus.cpp") {
+    await this.page
+      .getByLabel("Choose your files")
+      .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await this.click("Hand in 1 file");
+  }
+
+  /** Waits for a submission's result, which takes a compiler and some thousand runs. @param {string | RegExp} result */
+  isMarked(result) {
+    return this.page
+      .locator("#result")
+      .getByText(result)
+      .waitFor({ timeout: 10 * PATIENCE_MS });
+  }
+
   /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) {

@@ -96,12 +96,19 @@ export class Proxy {
     if (process.env.ASSETS_FROM_DISK && TYPES[extname(path)] && existsSync(onDisk)) {
       return void response.writeHead(200, { "content-type": TYPES[extname(path)] }).end(readFileSync(onDisk));
     }
-    const options = { host: "127.0.0.1", port: this.#target.webPort, path, headers: request.headers, agent: false };
+    const options = {
+      host: "127.0.0.1",
+      port: this.#target.webPort,
+      path,
+      method: request.method,
+      headers: request.headers,
+      agent: false,
+    };
     const delayMs = path.startsWith("/api/") ? 2 * this.delayMs : 0;
     const pass = (/** @type {http.IncomingMessage} */ answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-    http
-      .get(options, (answer) =>
+    const onward = http
+      .request(options, (answer) =>
         setTimeout(
           pass,
           delayMs,
@@ -109,6 +116,7 @@ export class Proxy {
         ),
       )
       .on("error", () => response.destroy());
+    request.pipe(onward);
   }
 
   /** @type {(request: http.IncomingMessage, browser: import("node:net").Socket) => void} */

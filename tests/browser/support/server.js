@@ -15,6 +15,10 @@ const WUMPD = process.env.WUMPD ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ??
 /** The player starts in room 13, with the Wumpus in 14, bats in 4 and 7, and pits in 16 and 18. */
 export const CAVE = "wumpus seed=1 dice=c";
 
+const RIGHT = readFileSync(join(ROOT, "tests/programs/wumpus.cpp"), "utf8");
+/** A student's Wumpus, and the same with an undo that forgets where the Wumpus was. */
+export const PROGRAMS = { right: RIGHT, buggy: RIGHT.replace(/\/\/ Compiled with -DBUG.*/, "#define BUG") };
+
 /** A time for a lab file, this many seconds from now. @param {number} seconds */
 export const timeIn = (seconds) => `${new Date(Date.now() + 1000 * seconds).toISOString().slice(0, 19)}+00:00`;
 
@@ -66,6 +70,14 @@ export class Server {
         `[[section]]\nname = "${name}"\nopens = "${timeIn(3600 * hours[0])}"\ncloses = "${timeIn(3600 * hours[1])}"\n\n`,
     );
     this.editLab((text) => text.replace(/^\[\[exercise\]\]/m, `${tables.join("")}$&`));
+  }
+
+  /** Adds an exercise for which a Wumpus program is handed in. */
+  addProgram() {
+    this.editLab(
+      (text) =>
+        `${text}\n[[exercise]]\nname = "prog6"\ngame = "wumpus"\nkind = "program"\npoints = 50\nattempts = 20\n`,
+    );
   }
 
   /** A second start takes the same ports. */

@@ -1,6 +1,6 @@
 // Stages a small class, and goes through every view: as a guest, a student and staff.
 
-import { CAVE } from "./server.js";
+import { CAVE, PROGRAMS } from "./server.js";
 
 /** @import { Tab } from "./browser.js" */
 
@@ -22,8 +22,11 @@ const NAMES = [
   "Ada Quill",
 ];
 
-/** Gives the lab a closing time, so that an attempt has a clock. @param {import("./server.js").Server} server */
-export const prepareTour = (server) => server.listSections();
+/** Gives the lab a program, and a closing time, so that an attempt has a clock. @param {import("./server.js").Server} server */
+export function prepareTour(server) {
+  server.listSections();
+  server.addProgram();
+}
 
 /**
  * @param {Tab} tab A guest's, in the lobby.
@@ -56,7 +59,8 @@ export async function tour(tab, server, look) {
   await stop("dialog", "counts as practice");
   await tab.click("Cancel");
   await tab.type("s 2 9 10");
-  await host("/say Anyone up for a race?", "/leave");
+  await host("/leave");
+  await server.telnet("/name mira", "/say Won in 9 turns, and no guess!", "/say Anyone up for a race?");
   await tab.click(/^Chat/);
   await tab.fill({ "Message to everyone": "In a minute, I have lost my arrow." });
   await tab.click("Say");
@@ -73,6 +77,12 @@ export async function tour(tab, server, look) {
   await tab.type("/lobby");
   await tab.logIn(codes[0]);
   await stop("lab", "Total:");
+  await tab.follow("Hand in prog6");
+  await stop("handin", "How it is marked");
+  await tab.handIn(PROGRAMS.buggy);
+  await tab.isMarked("points");
+  await stop("submission", "Likely cause");
+  await tab.follow("Play");
   await tab.click("Start navigate", /^Square 34\b/);
   await stop("quiz-navigate", "Your answer is");
   await tab.click("Lobby", "Start walk", "(2,1)", "Walking", "Raise hand");

@@ -120,11 +120,11 @@ function apply(event, message, before) {
       return reportClosing(before);
     case "timetable":
     case "session_set_aside":
-      return refresh("lab", "unfinished", "timetable");
+      return refresh("lab", "unfinished", "timetable", "handIn");
     case "attempt_granted":
     case "free_play_stopped": {
       const session = activity()?.session;
-      refresh("lab", "unfinished", "timetable");
+      refresh("lab", "unfinished", "timetable", "handIn");
       return notify(event.type, words, { holds: () => isIdle() || activity()?.session === session });
     }
     case "labs_edited":
@@ -175,6 +175,14 @@ function apply(event, message, before) {
     case "race_cancelled":
       refresh("race", "offers");
       return notify("race", words, { holds: () => !state.server?.racing });
+    case "hand_in":
+      return go(`handin/${event.lab}/${event.exercise}`);
+    case "submission_checked": {
+      const { submission } = event.submission;
+      const action = { label: "Read the report", act: () => go(`submission/${submission}`) };
+      refresh("lab", "handIn", "submission");
+      return notify("checked", words, { action, holds: () => state.route.submission !== submission });
+    }
     case "hand":
       return refresh("board");
     case "hand_lowered":

@@ -6,7 +6,7 @@ import { classRace, credential, isInClass, isStaff, state, update } from "./stat
 /**
  * @template T
  * @typedef {object} Feed
- * @property {() => string | false} path False while it is not wanted.
+ * @property {() => string | false} path False while it is not wanted. A new path is read at once, even if only what follows its `#` is new, which is not sent.
  * @property {(value: T | null) => number} take Gets null if there is no such thing. Returns the seconds until it is due again.
  */
 
@@ -29,7 +29,6 @@ const lab = {
 
 /** @type {Feed<NonNullable<typeof state.offers>>} */
 const offers = {
-  // The mark makes coming back to the lobby a new request. It is not sent.
   path: () => (isInLobby() ? "api/offers#lobby" : "api/offers"),
   take(fresh) {
     state.offers = fresh;
@@ -113,6 +112,32 @@ const students = {
   },
 };
 
+/** A submission's view has it too, to keep the earlier ones in sight. @type {Feed<HandIn>} */
+const handIn = {
+  path() {
+    const { program, query } = state.route;
+    const shown = state.submission?.summary;
+    const [which, of] = shown ? [`${shown.lab}/${shown.exercise}`, `@${shown.player}`] : [program, query.of];
+    return (
+      isInClass() && !!which && `${withQuery(`api/submissions/${which}`, { of: isStaff() ? of : "" })}#${state.visits}`
+    );
+  },
+  take(fresh) {
+    state.handIn = fresh;
+    return fresh?.submissions.some(({ status }) => status === "waiting") ? 2 : 10;
+  },
+};
+
+/** @type {Feed<SubmissionDetail>} */
+const submission = {
+  path: () =>
+    isInClass() && state.route.view === "submission" && `api/submission/${state.route.submission}#${state.visits}`,
+  take(fresh) {
+    state.submission = fresh;
+    return fresh?.summary.status === "waiting" ? 2 : 60;
+  },
+};
+
 // Each feed has a type of its own, which only its `take` needs to know.
 const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({
   lab,
@@ -124,6 +149,8 @@ const FEEDS = /** @type {Record<string, Feed<unknown>>} */ ({
   report,
   timetable,
   students,
+  handIn,
+  submission,
 });
 
 /**

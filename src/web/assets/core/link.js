@@ -62,6 +62,7 @@ export const refusalInWords = (text) => withoutCommands(text).trim() || "That ca
 export const ROOT = new URL("..", import.meta.url);
 
 const TIMEOUT_MS = 12_000;
+const UPLOAD_TIMEOUT_MS = 600_000;
 
 /** @param {string} path */
 export const urlOf = (path) => new URL(path, ROOT).href;
@@ -85,20 +86,25 @@ export class ReadError extends Error {
 
 /**
  * Reading never goes through the WebSocket, where it could be taken for a move.
- * @template T
  * @param {string} path
  * @param {string | null} code
- * @param {(response: Response) => Promise<T>} body
+ * @param {{form?: FormData, isFile?: boolean}} options A form is posted. An answer is JSON, unless it is a file.
  */
-export async function read(path, code, body = (response) => response.json()) {
+export async function read(path, code, { form, isFile } = {}) {
   const headers = code ? { Authorization: `Bearer ${code}` } : undefined;
   const request = new AbortController();
-  const timer = setTimeout(() => request.abort(), TIMEOUT_MS);
+  const timer = setTimeout(() => request.abort(), form ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
   let refusal;
   try {
     // The browser's cache would keep names and scores after a logout.
-    const response = await fetch(urlOf(path), { headers, cache: "no-store", signal: request.signal });
-    if (response.ok) return await body(response);
+    const response = await fetch(urlOf(path), {
+      method: form ? "POST" : "GET",
+      body: form,
+      headers,
+      cache: "no-store",
+      signal: request.signal,
+    });
+    if (response.ok) return await (isFile ? response.blob() : response.json());
     refusal = await response.json();
   } catch {
     refusal = {};

@@ -2,7 +2,7 @@
 
 import { focusHome } from "../draw/dom.js";
 import { ROOT, urlOf, withQuery } from "./link.js";
-import { dismiss, state, update } from "./state.js";
+import { blankHandIn, dismiss, state, update } from "./state.js";
 
 /** Safari refuses a page that changes its address as often as a slider moves. */
 const ADDRESS_DELAY_MS = 350;
@@ -14,10 +14,11 @@ const scroller = () => document.querySelector("main");
 
 /** @returns {import("./state.js").Route} */
 function routeOfAddress() {
-  const [page, session] = location.pathname.slice(ROOT.pathname.length).split("/");
+  const [page, first, second] = location.pathname.slice(ROOT.pathname.length).split("/");
   const query = Object.fromEntries(new URLSearchParams(location.search));
-  if (page === "replay")
-    return session ? { view: "replay", session: Number(session), query } : { view: "sessions", query };
+  if (page === "replay") return first ? { view: "replay", session: Number(first), query } : { view: "sessions", query };
+  if (page === "submission") return { view: page, submission: Number(first), query };
+  if (page === "handin") return { view: page, program: `${first}/${second}`, query };
   return { view: page === "board" || page === "timetable" ? page : "play", query };
 }
 
@@ -29,12 +30,15 @@ function followAddress() {
     state.search = { ...state.route.query };
     state.roll.heldUntil = 0;
     state.dialog = null;
+    state.visits++;
+    Object.assign(state, blankHandIn());
+    state.failures.handIn = state.failures.submission = null;
   });
   dismiss("refused");
   // This runs after the redraw that `update` has queued.
   queueMicrotask(() => {
     // A menu or a form that has changed the address keeps the focus.
-    if (state.route.view === before && document.activeElement !== document.body) return;
+    if (state.route.view === before && document.activeElement?.closest("form, .toolbar")) return;
     scroller()?.scrollTo(0, history.state?.scroll ?? 0);
     const cameFrom = document.querySelector(`main a[href="${CSS.escape(history.state?.left ?? "")}"]`);
     if (cameFrom instanceof HTMLElement) cameFrom.focus({ preventScroll: true });

@@ -103,7 +103,7 @@ export function followRoute() {
 /** A plain link could not carry the code. @param {number} session */
 export async function download(session) {
   const person = state.person;
-  const file = await read(`api/replay/${session}/html`, credential(), (response) => response.blob()).catch(
+  const file = await read(`api/replay/${session}/html`, credential(), { isFile: true }).catch(
     (/** @type {ReadError} */ error) => error,
   );
   if (person !== state.person) return;

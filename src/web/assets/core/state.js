@@ -63,10 +63,16 @@
  * @typedef {{key: string, summary?: SessionSummary, mayDownload?: boolean, viewer?: Viewer, failure?: import("./link.js").ReadError}} OpenReplay
  */
 /** @typedef {{player: string, name: string, id: string, sections: string[]}} Student */
+/** `path` has the folders that it was dropped in. @typedef {{path: string, file: File}} PickedFile */
 /** @typedef {{id: number, from: string, text: string, kind: "mine" | "private" | "staff" | ""}} ChatMessage */
 /**
  * What the address says. `query` has all that was chosen: `lab`, `section`, a search, a replay's place.
- * @typedef {{view: "play" | "sessions" | "replay" | "board" | "timetable", session?: number, query: Record<string, string>}} Route
+ * @typedef {object} Route
+ * @property {"play" | "sessions" | "replay" | "board" | "timetable" | "handin" | "submission"} view
+ * @property {Record<string, string>} query
+ * @property {number} [session]
+ * @property {number} [submission]
+ * @property {string} [program] Like `week-2/prog6`.
  */
 
 const PIECES_KEPT = 800;
@@ -75,11 +81,22 @@ const CHAT_KEPT = 200;
 
 let serial = 0;
 
+/** What belongs to one address of a program or a submission. */
+export const blankHandIn = () => ({
+  /** @type {HandIn | null} */
+  handIn: null,
+  /** @type {SubmissionDetail | null} */
+  submission: null,
+  upload: { files: /** @type {PickedFile[]} */ ([]), isSending: false, failure: "" },
+});
+
 const blank = () => ({
   /** New after each wipe. */
   person: ++serial,
   /** @type {Route} */
   route: { view: "play", query: {} },
+  /** Counts the changes of address. */
+  visits: 0,
   now: Date.now(),
 
   /** @type {"connecting" | "online" | "lost" | "closed"} */
@@ -185,6 +202,7 @@ const blank = () => ({
   sessions: { key: "", rows: null, hasMore: false, isLoading: false, failure: "" },
   /** @type {OpenReplay | null} */
   replay: null,
+  ...blankHandIn(),
 });
 
 export const state = blank();

@@ -14,6 +14,7 @@
  *   onkeydown?: (event: KeyboardEvent) => void,
  *   onpaste?: (event: ClipboardEvent) => void,
  *   oninput?: (event: {target: HTMLInputElement}) => void,
+ *   onchange?: (event: {target: HTMLInputElement}) => void,
  *   onsubmit?: (event: SubmitEvent) => void,
  *   [attribute: string]: unknown,
  * }} Props

@@ -15,6 +15,7 @@ import {
   counted,
   empty,
   heading,
+  person,
   personInWords,
   segment,
   select,
@@ -185,23 +186,39 @@ function classCard(board) {
   );
 }
 
+/** Those who need a person's look come first. @param {HandInRow[]} programs */
+function programsCard(programs) {
+  const rows = programs.map((row) => {
+    const { player, exercise, submissions, score, submission, waiting, needs_look } = row;
+    const link = h("a", { href: addressOf(`submission/${submission}`) }, `${exercise}, submission ${submission}`);
+    const needs = [needs_look && badge("hand", needs_look), " ", waiting && badge("waiting")];
+    return {
+      key: `${player} ${exercise}`,
+      cells: [person(row), link, needs, score ?? "–", counted(submissions, "submission")],
+    };
+  });
+  const list = table(["Student", "Program", "Needs", "#Score", "#In all"], rows, { class: "folding" });
+  return (
+    rows.length > 0 && h("section", { id: "programs", class: "card page" }, h("h2", {}, "Programs handed in"), list)
+  );
+}
+
+/** @param {BugRow} bug */
+const bugBar = ({ exercise, check, students, tested, submission }) =>
+  missedBar(`${exercise}: ${check}`, students, tested, addressOf(`submission/${submission}`));
+
 /** @param {ConceptRow} concept */
-function conceptBar({ key, title, tested, missed, percent_missed, session, line }) {
-  const example =
-    session !== null &&
-    h(
-      "a",
-      {
-        href: addressOf(`replay/${session}`, { line: line?.toString() }),
-        "aria-label": `Show one that missed: ${title}`,
-      },
-      "Show one",
-    );
+const conceptBar = ({ title, tested, missed, session, line }) =>
+  missedBar(title, missed, tested, session !== null && addressOf(`replay/${session}`, { line: line?.toString() }));
+
+/** `href` leads to an example. @type {(title: string, missed: number, tested: number, href: string | false) => Markup} */
+function missedBar(title, missed, tested, href) {
+  const example = href && h("a", { href, "aria-label": `Show one that missed: ${title}` }, "Show one");
   return h(
     "li",
-    { key },
-    h("div", { class: "caption" }, h("span", {}, title), h("b", {}, `${Math.round(percent_missed)}%`)),
-    h("div", { class: "bar" }, segment("missed", percent_missed / 100)),
+    {},
+    h("div", { class: "caption" }, h("span", {}, title), h("b", {}, `${Math.round((100 * missed) / tested)}%`)),
+    h("div", { class: "bar" }, segment("missed", missed / tested)),
     h("div", { class: "caption" }, h("small", {}, `${missed} of ${tested} missed it`), h("small", {}, example)),
   );
 }
@@ -223,14 +240,15 @@ function spreadRow({ name, points, started, lowest, median, highest, bands }) {
 }
 
 /** @param {LabReport} report */
-function reportCard({ title, concepts, exercises, total, not_started, unreadable }) {
+function reportCard({ title, concepts, bugs, exercises, total, not_started, unreadable }) {
   return h(
     "section",
     { id: "report", class: "card page", "aria-label": "What to teach again" },
     h("div", {}, h("h2", {}, "What to teach again"), h("small", {}, `Missed on first attempts at ${title}`)),
     concepts.length > 0
       ? h("ul", {}, concepts.map(conceptBar))
-      : h("p", { class: "muted" }, "Nothing has been answered yet."),
+      : bugs.length === 0 && h("p", { class: "muted" }, "Nothing has been answered yet."),
+    bugs.length > 0 && [h("h3", {}, "The programs' commonest bugs"), h("ul", {}, bugs.map(bugBar))],
     unreadable.length > 0 &&
       h("p", { class: "refused" }, `These sessions could not be read, and are left out: ${unreadable.join(", ")}`),
     h("h3", {}, "Scores"),
@@ -252,7 +270,7 @@ export function boardView() {
   return h(
     "div",
     { key: "board", class: "board-and-report" },
-    classCard(board),
+    h("div", { class: "stack" }, classCard(board), programsCard(board.programs)),
     h("div", {}, warningList(board.warnings), isCurrent && reportCard(report)),
   );
 }

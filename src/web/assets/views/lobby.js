@@ -1,6 +1,7 @@
 // What can be begun or taken up again: a lab's exercises, and free games.
 
 import { click, clicks } from "../core/input.js";
+import { addressOf } from "../core/navigation.js";
 import { isInClass, state, update } from "../core/state.js";
 import { mark } from "../draw/cave.js";
 import { h } from "../draw/dom.js";
@@ -64,10 +65,25 @@ export function mayStart({ open, unfinished, attempts, attempts_used }) {
 /** Had the attempt ended in another tab, `/start` would use up the next one. @param {ExerciseRow} exercise */
 export const lineToAttempt = ({ session, start }) => (session ? `/resume ${session}` : `/start ${start}`);
 
-/** `where` names its lab, if there are several. @type {(exercise: ExerciseRow, where: string, labStatus: string) => Markup} */
+/** `where` names its lab, if there are several. @type {(exercise: ExerciseRow, where: string) => Markup} */
+function exerciseButton(exercise, where) {
+  const { name, start, unfinished, open, is_program } = exercise;
+  const isOn = mayStart(exercise);
+  // A program's rubric and reports can be read at any time.
+  const verb = is_program ? (isOn ? "Hand in" : "See") : unfinished ? "Resume" : "Start";
+  const props = {
+    key: "start",
+    class: classes({ button: true, primary: isOn }),
+    "aria-label": `${verb} ${name}${where}`,
+  };
+  if (is_program) return h("a", { ...props, href: addressOf(`handin/${start}`) }, verb);
+  if (isOn) return button(verb, clicks(lineToAttempt(exercise)), props);
+  return h("span", { class: "instead" }, open ? "No attempts left" : "Closed");
+}
+
+/** @type {(exercise: ExerciseRow, where: string, labStatus: string) => Markup} */
 function exerciseItem(exercise, where, labStatus) {
-  const { name, points, score, attempts, attempts_used, unfinished, open, status } = exercise;
-  const verb = unfinished ? "Resume" : "Start";
+  const { name, points, score, attempts, attempts_used, open, status } = exercise;
   const details = [
     `${attempts_used} of ${attempts} attempts used`,
     status !== labStatus && status !== "open" && status,
@@ -77,13 +93,7 @@ function exerciseItem(exercise, where, labStatus) {
     { key: name, class: classes({ closed: !open }) },
     h("div", {}, h("b", {}, name), " ", badge(open ? "open" : "closed"), h("small", {}, details.join(" · "))),
     h("span", { class: "number" }, `${score ?? "–"} / ${points}`),
-    mayStart(exercise)
-      ? button(verb, clicks(lineToAttempt(exercise)), {
-          ...PRIMARY,
-          key: "start",
-          "aria-label": `${verb} ${name}${where}`,
-        })
-      : h("span", { class: "instead" }, open ? "No attempts left" : "Closed"),
+    exerciseButton(exercise, where),
   );
 }
 

@@ -57,9 +57,17 @@ export function projectorLink(props = {}) {
 }
 
 function pages() {
-  const current = { play: "", sessions: "replay", replay: "replay", board: "board", timetable: "board" }[
-    state.route.view
-  ];
+  const programs = isStaff() ? "board" : "";
+  const { view } = state.route;
+  const current = {
+    play: "",
+    sessions: "replay",
+    replay: "replay",
+    board: "board",
+    timetable: "board",
+    handin: programs,
+    submission: programs,
+  }[view];
   /** @type {(label: string, path: string) => Markup} */
   const link = (label, path) => h("a", { href: addressOf(path), "aria-current": path === current && "page" }, label);
   return h(
