@@ -109,11 +109,9 @@ export class Tab {
   }
 
   /** Waits for a submission's result, which takes a compiler and some thousand runs. @param {string | RegExp} result */
-  isMarked(result) {
-    return this.page
-      .locator("#result")
-      .getByText(result)
-      .waitFor({ timeout: 10 * PATIENCE_MS });
+  async isMarked(result) {
+    const shown = this.page.locator("#result").filter({ hasNotText: /queue|Being checked|Waiting/ });
+    assert.match(await shown.textContent({ timeout: 10 * PATIENCE_MS }), new RegExp(result));
   }
 
   /** @param {string[]} keys */
