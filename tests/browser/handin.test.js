@@ -34,6 +34,7 @@ scenario(
     for (const words of ["What should follow", "What your program printed", "Likely cause"])
       await tab.sees(words, ".failure");
     await tab.sees("undo", "#parts");
+    await tab.sees('mend "undo restores the Wumpus" first');
     await tab.follow("Hand in again");
     await tab.handIn(PROGRAMS.buggy);
     await tab.isTold("the same files before");

@@ -34,8 +34,11 @@ const FILES_LISTED = 12;
 /** @param {number} number */
 const rounded = (number) => Math.round(100 * number) / 100;
 
+/** The checker puts commands and output in backticks. @param {string} text */
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
 /** @param {{lab: string, exercise: string}} which */
-export const handInPath = ({ lab, exercise }) => `handin/${lab}/${exercise}`;
+const handInPath = ({ lab, exercise }) => `handin/${lab}/${exercise}`;
 
 /** @param {string} failure */
 const refuse = (failure) => update(() => (state.upload.failure = failure));
@@ -171,7 +174,7 @@ function uploadForm(handIn) {
 }
 
 /** How a submission stands, in a few words. @param {SubmissionSummary} summary */
-export function resultOf({ status, place, score, points }) {
+function resultOf({ status, place, score, points }) {
   switch (status) {
     case "waiting":
       return place === 0 ? "Being checked" : place ? `Number ${place} in the queue` : "Waiting";
@@ -217,10 +220,10 @@ function submissionList({ submissions }) {
 function rubricCard({ rubric: { parts, left_out, never_checked }, points }) {
   const worth = (/** @type {number} */ outOf) => counted(rounded((outOf * points) / 100), "point");
   const items = parts.map(({ name, out_of, checks }) => {
-    const rules = checks.map((check) => h("li", {}, check.rule, " ", h("small", {}, worth(check.out_of))));
+    const rules = checks.map((check) => h("li", {}, withCode(check.rule), " ", h("small", {}, worth(check.out_of))));
     return h(
       "details",
-      { key: name, open: true },
+      { key: name },
       h("summary", {}, h("b", {}, name), " ", muted(worth(out_of))),
       h("ul", {}, rules),
     );
@@ -241,7 +244,7 @@ const sentences = (all) =>
   h(
     "ul",
     {},
-    all.map((words) => h("li", {}, words)),
+    all.map((words) => h("li", {}, withCode(words))),
   );
 
 /** In place of a view that has not come. @type {(title: string, feed: string) => Markup} */
@@ -301,8 +304,8 @@ function failureItem({ name, rule, problem, input = "", expected, got, drawing, 
     "article",
     { key: name, class: "failure" },
     h("h3", {}, badge("wrong", "failed"), " ", name),
-    h("p", {}, muted(rule)),
-    h("p", {}, problem),
+    h("p", {}, muted(...withCode(rule))),
+    h("p", {}, withCode(problem ?? "")),
     h(
       "div",
       { class: "blocks" },
@@ -311,12 +314,12 @@ function failureItem({ name, rule, problem, input = "", expected, got, drawing, 
       block("What your program printed", got || "(nothing)"),
     ),
     block("What happens", drawing),
-    cause && h("p", { class: "cause" }, h("b", {}, "Likely cause: "), cause),
+    cause && h("p", { class: "cause" }, h("b", {}, "Likely cause: "), withCode(cause)),
   );
 }
 
 /** A report counts out of 100, and is shown in the exercise's points. @type {(report: CheckReport, points: number) => Child[]} */
-function reportParts({ parts, checks, error, notes, learnt, passed, failed, skipped }, points) {
+function reportParts({ mark, parts, checks, error, notes, learnt, passed, failed, skipped }, points) {
   const scaled = (/** @type {number} */ mark) => rounded((mark * points) / 100);
   const bars = parts.map(({ name, mark, out_of }) =>
     h(
@@ -344,11 +347,17 @@ function reportParts({ parts, checks, error, notes, learnt, passed, failed, skip
       reason && h("small", {}, reason),
     ),
   );
+  const untried = checks
+    .filter((it) => it.status === "skipped" && it.out_of > 0)
+    .map((it) => `${it.name}: ${it.reason}`);
   const hasRun = passed + failed > 0;
   return [
     block("What went wrong", error),
     hasRun && h("ul", { id: "parts" }, bars),
     ...checks.filter(({ status }) => status === "failed").map(failureItem),
+    hasRun &&
+      untried.length > 0 &&
+      h("div", {}, h("h3", {}, mark === null ? "Not tried" : "Not tried, so not earned"), sentences(untried)),
     notes.length > 0 && h("div", {}, h("h3", {}, "Worth knowing"), sentences(notes)),
     hasRun &&
       h(
