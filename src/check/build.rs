@@ -283,10 +283,8 @@ fn find_main(sources: &[Source]) -> Result<&Source, String> {
         ([main], _) => Ok(main),
         // The compiler will say what is wrong with it.
         ([], [only]) if only.language != Some(Language::Java) => Ok(only),
-        ([], []) => Err("There is no source code here, or its files are empty. Hand in the \
-         .c, .cpp, .py or .java files \
-            of your program. To check a program that is already built, or is in another language, \
-            put its command after `--`."
+        ([], []) => Err("There is no source code here, or its files are empty. Hand in the .c, \
+                         .cpp, .py or .java files of your program."
             .into()),
         ([], _) => Err(format!("There is no main function in {}.", paths(&written))),
         _ => Err(format!(

@@ -161,7 +161,7 @@ fn report(args: &Args, settings: &Settings) -> Result<Report> {
         }
     };
     let sandbox = sandbox(args)?;
-    watch_for_interruption()?;
+    super::support::signals::on_stop_requested(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     // It draws only on a terminal.
     let progress = ProgressBar::new_spinner();
     progress.enable_steady_tick(Duration::from_millis(100));
@@ -170,18 +170,6 @@ fn report(args: &Args, settings: &Settings) -> Result<Report> {
     let report = check::run(subject, settings, host);
     progress.finish_and_clear();
     report.context("the check was interrupted")
-}
-
-/// Listens for the signals that stop the server, which leave `nohup` alone.
-fn watch_for_interruption() -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let stop =
-        runtime.block_on(async { super::support::signals::stop_requested().map(Box::pin) })?;
-    std::thread::Builder::new().spawn(move || {
-        runtime.block_on(stop);
-        INTERRUPTED.store(true, Ordering::Relaxed);
-    })?;
-    Ok(())
 }
 
 fn is_broken_pipe(error: &std::io::Error) -> bool {

@@ -48,6 +48,7 @@ pub struct Player {
 
 /// What a line without a slash goes to.
 #[derive(Default)]
+#[expect(clippy::large_enum_variant, reason = "each connection has only one")]
 pub enum Mode {
     #[default]
     Lobby,

@@ -228,6 +228,6 @@ pub async fn enter_race(
     let rules = format!("Race {race} is on, for {}. {RACE_OPENING}", counted(minutes, "minute"));
     start(player, setup, stakes, Reply::info(rules)).await.inspect_err(|_| {
         // They may be out of it already, which is as good.
-        let _ = player.world(|world, me, now| racing::quit_race(world, me, now));
+        let _ = player.world(racing::quit_race);
     })
 }

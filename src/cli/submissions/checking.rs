@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Homework;
 use crate::check::{Bubblewrap, Conclusion, Settings};
 use crate::cli::support::console::note;
-use crate::cli::support::signals::stop_requested;
+use crate::cli::support::signals::on_stop_requested;
 use crate::exercise::SubmissionStatus;
 use crate::lab::submissions::check_files;
 use crate::store::{Db, SubmissionRow};
@@ -37,7 +37,8 @@ pub fn check_all(
         interrupted: Arc::default(),
         progress: ProgressBar::new(rows.len() as u64).with_style(style),
     };
-    set_on_signal(Arc::clone(&workers.interrupted))?;
+    let interrupted = Arc::clone(&workers.interrupted);
+    on_stop_requested(move || interrupted.store(true, Ordering::Relaxed))?;
     workers.progress.tick();
     let faults = thread::scope(|scope| {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
@@ -117,17 +118,6 @@ impl Workers<'_> {
             Ok(())
         })
     }
-}
-
-/// A program under test is in a process group of its own, which Ctrl-C does not reach.
-fn set_on_signal(flag: Arc<AtomicBool>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let stop = runtime.block_on(async { stop_requested().map(Box::pin) })?;
-    thread::Builder::new().spawn(move || {
-        runtime.block_on(stop);
-        flag.store(true, Ordering::Relaxed);
-    })?;
-    Ok(())
 }
 
 /// Names those of `rows` that were checked, and still have not got a mark for a program that ran.

@@ -41,3 +41,15 @@ fn is_under_nohup() -> bool {
 pub fn stop_requested() -> Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
+
+/// The same for a command that has no runtime. A program that is being checked is in a process
+/// group of its own, which Ctrl-C does not reach, so we must live on to end it.
+pub fn on_stop_requested(act: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let stop = runtime.block_on(async { stop_requested().map(Box::pin) })?;
+    std::thread::Builder::new().spawn(move || {
+        runtime.block_on(stop);
+        act();
+    })?;
+    Ok(())
+}

@@ -152,7 +152,7 @@ pub fn log_out(player: &mut Player) -> Result<Reply, Refusal> {
         );
     }
     let left = sessions::return_to_lobby(player);
-    player.world(|world, me, now| arrivals::log_out(world, me, now));
+    player.world(arrivals::log_out);
     let guest = player.me().handle.clone();
     tracing::info!(player = was.handle, now = guest, "logged out");
     Ok(left.then(ServerEvent::LoggedOut { guest }))

@@ -49,7 +49,7 @@ pub fn join(player: &Player, which: &str) -> Result<Reply, Refusal> {
 }
 
 pub async fn go(player: &mut Player) -> Result<Reply, Refusal> {
-    let (race, racers) = player.world(|world, me, now| racing::start_race(world, me, now))?;
+    let (race, racers) = player.world(racing::start_race)?;
     tracing::info!(race = race.0, player = player.me().handle, racers, "race started");
     Ok(match player.world(|world, me, _| racing::due_race(world, me)) {
         Some(start) => sessions::enter_race(player, start).await?,
@@ -61,6 +61,6 @@ pub async fn leave(player: &mut Player) -> Result<Reply, Refusal> {
     if player.mode.session().is_some_and(|active| active.stakes.race.is_some()) {
         return Ok(playing::stop(player, Outcome::Stopped).await);
     }
-    let race = player.world(|world, me, now| racing::quit_race(world, me, now))?;
+    let race = player.world(racing::quit_race)?;
     Ok(ServerEvent::RaceLeft { race, why: None }.into())
 }
