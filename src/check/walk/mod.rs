@@ -35,7 +35,8 @@ pub const CHECKER: Checker = Checker {
 };
 
 fn check(runner: &mut Runner, list: &mut Checklist, build: Option<&Build>) -> Result<(), Stop> {
-    let walks = Collection::gather(runner, list, build.is_some_and(Build::is_c))?;
+    let is_c = build.is_some_and(Build::is_c);
+    let walks = Collection::gather(runner, list, is_c)?;
     let Some(last) = walks.samples.last() else { return Ok(()) };
     let mut breaches: Vec<_> = walks
         .samples
@@ -87,15 +88,17 @@ fn check(runner: &mut Runner, list: &mut Checklist, build: Option<&Build>) -> Re
     if let Some(oddity) = same_words_for_both_endings(&walks) {
         fail(&ENDING, oddity);
     }
-    settle_the_rest(&walks, breaches.is_empty(), list);
+    // If the course fixes the seed, one walk may be all that there is to judge. But on Linux we
+    // choose a C program's seed, so a walk that still does not change may not be random at all.
+    let must_vary = list.settings.has_part("seed") || (is_c && cfg!(target_os = "linux"));
+    settle_the_rest(&walks, breaches.is_empty(), must_vary, list);
     Ok(())
 }
 
 /// Passes each check that has not failed, if the walks would have shown its fault.
-fn settle_the_rest(walks: &Collection, are_all_right: bool, list: &mut Checklist) {
+fn settle_the_rest(walks: &Collection, are_all_right: bool, must_vary: bool, list: &mut Checklist) {
     let is_single = walks.samples.len() == 1;
-    // If the course fixes the seed, its one walk is all that there is to judge.
-    let is_all = is_single && are_all_right && !list.settings.has_part("seed");
+    let is_all = is_single && are_all_right && !must_vary;
     let ends_as = |outcome| {
         let mut printed = walks.samples.iter().map(|sample| &sample.walk);
         printed.any(|walk| walk.outcome() == Some(outcome) || walk.said == [outcome])

@@ -75,14 +75,15 @@ pub const PARTS: &[Part] = &[
         weight: 70,
         is_optional: false,
         items: &[
-            Item(&UNDO_MOVE, 15, &[]),
+            Item(&UNDO_MOVE, 5, &[]),
+            Item(&UNDO_SEVERAL, 10, &[]),
             Item(&UNDO_NUMBER, 6, &[]),
             Item(&UNDO_AT_START, 6, &[]),
             Item(&UNDO_SENSES, 3, &[]),
             Item(&UNDO_NO_TURN, 5, &[]),
             Item(&UNDO_SHOT, 5, &["arrow"]),
             Item(&UNDO_FLIGHT, 3, &["bats"]),
-            Item(&UNDO_WUMPUS, 6, &[]),
+            Item(&UNDO_WUMPUS, 6, &["slip"]),
             Item(&UNDO_ARROW, 5, &["arrow"]),
             Item(&UNDO_BATS, 3, &["bats"]),
             Item(&UNDO_SET, 3, &[]),
@@ -278,14 +279,21 @@ pub const FLIGHT_SENSES: Check = Check {
 };
 pub const UNDO_AT_START: Check = Check {
     name: "undo at the start",
-    rule: "With no turn to undo, u changes nothing.",
-    cause: "The first node is removed. Test whether head->next is null before you pop.",
+    rule: "u goes back as far as the start, and no further. With no turn to undo, it changes \
+           nothing.",
+    cause: "The first node is removed, or the second is kept. Test whether head->next is null \
+            before you pop.",
 };
 pub const UNDO_MOVE: Check = Check {
     name: "undo a move",
     rule: "u takes back the last turn, so you are in the room that you were in before it.",
     cause: "There is no u yet (if none was set, add --skip undo). Or it restores from the node \
             that it removes, not from the one that follows.",
+};
+pub const UNDO_SEVERAL: Check = Check {
+    name: "undo several turns",
+    rule: "Each u in a row takes back one more turn.",
+    cause: "Only the last turn is kept, and not a list of them, or the head is not moved on.",
 };
 pub const UNDO_NUMBER: Check = Check {
     name: "undo restores the move number",

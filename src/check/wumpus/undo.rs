@@ -7,7 +7,7 @@ use super::checks::{
     ARROW_FALLS, BATS_MOVE, EXIT, FLIGHT, FREES, HIT, LONG_GAME, MEMORY, MESSAGE, MISS,
     MOVE_NUMBERS, NO_ARROW, NODES, OWN_ARROW, PICK_UP, REFUSED, SENSES, SLIP, UNDO_ARROW,
     UNDO_AT_START, UNDO_BATS, UNDO_FLIGHT, UNDO_LONG_GAME, UNDO_MOVE, UNDO_NO_TURN, UNDO_NUMBER,
-    UNDO_SENSES, UNDO_SET, UNDO_SHOT, UNDO_WUMPUS,
+    UNDO_SENSES, UNDO_SET, UNDO_SEVERAL, UNDO_SHOT, UNDO_WUMPUS,
 };
 use super::habits::Instruction::{Look, Map, Move, Undo};
 use super::habits::{Instruction, Piece, Script};
@@ -37,7 +37,7 @@ pub fn check_undo(exam: &mut Exam, do_bats_move: bool, build: Option<&Build>) ->
         [long_game(exam.stage(), LONG_GAME_MOVES), vec![Undo; LONG_GAME_MOVES - 1]];
     exam.attempt(
         &UNDO_LONG_GAME,
-        &[&UNDO_MOVE],
+        &[&UNDO_SEVERAL],
         &[&LONG_GAME],
         &[],
         vec![there_and_back.concat()],
@@ -51,12 +51,20 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
     let board = stage.board(room(1), &[(Piece::Pit1, room(6))], &[room(9)]);
     let one = stage.walked_in(board, &[Move(room(5)), Undo]);
     let two = [Move(room(8)), Move(room(9)), Undo, Undo, Move(room(5)), Undo];
-    let walks = stage.joined([one.clone(), stage.walked_in(board, &two)]);
-    exam.check(&UNDO_MOVE, &[], &[], walks.clone())?;
+    let mut walks = vec![one.clone(), stage.walked_in(board, &two)];
+    exam.check(&UNDO_MOVE, &[], &[], walks[..1].to_vec())?;
+    exam.check(&UNDO_SEVERAL, &[&UNDO_MOVE], &[], walks[1..].to_vec())?;
+    if !exam.list.has_passed(&UNDO_SEVERAL) {
+        walks.pop();
+    }
     exam.check(&UNDO_NUMBER, &[&UNDO_MOVE], &[Aspect::MoveNumber], walks)?;
     exam.check(&UNDO_SENSES, &[&UNDO_MOVE], &[Aspect::Senses], vec![one.clone()])?;
     let number: &[_] = if exam.list.has_passed(&UNDO_NUMBER) { &[Aspect::MoveNumber] } else { &[] };
-    exam.check(&UNDO_AT_START, &[&UNDO_MOVE], number, vec![[vec![Undo, Undo], one].concat()])?;
+    let mut at_start = vec![[vec![Undo, Undo], one].concat()];
+    if exam.list.has_passed(&UNDO_MOVE) {
+        at_start.extend(first_turn_that_stays(exam, board)?);
+    }
+    exam.check(&UNDO_AT_START, &[&UNDO_MOVE], number, at_start)?;
     exam.list.attempt(&MESSAGE, &[&UNDO_MOVE], &[&UNDO_AT_START], || message(&mut exam.trial))?;
 
     // From here on the number would show another check's bug, such as a shot that is not counted.
@@ -80,6 +88,21 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
         exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[], scripts.collect())?;
     }
     Ok(())
+}
+
+/// A script whose first turn the program will not undo, if there is one. It is not enough that the
+/// script goes wrong: an `r` that is not stored also does that, by going back to the dealt room.
+fn first_turn_that_stays(exam: &mut Exam, board: Board) -> Result<Option<Script>, Stop> {
+    let stage = exam.stage();
+    let scripts = [5, 8].map(|to| stage.detour(vec![stage.set(board), Move(room(to)), Undo]));
+    for script in scripts.into_iter().flatten() {
+        if let [dealt, _, moved, undone] = &exam.trial.screens(&script)?[..]
+            && dealt.room != moved.room
+        {
+            return Ok((undone.room == moved.room).then_some(script));
+        }
+    }
+    Ok(None)
 }
 
 fn message(trial: &mut Trial) -> Result<Finding, Stop> {
@@ -110,9 +133,6 @@ fn check_pieces(exam: &mut Exam, do_bats_move: bool) -> Result<(), Stop> {
         {
             scripts.push([script, vec![Undo]].concat());
         }
-    }
-    if scripts.is_empty() && !exam.list.settings.has_part("slip") {
-        exam.list.run(&UNDO_WUMPUS, &[&UNDO_MOVE], || Ok(Finding::Passed))?;
     }
     let rests_on: &[_] = if scripts.is_empty() { &[&UNDO_MOVE, &SLIP] } else { &[&UNDO_MOVE] };
     exam.check(&UNDO_WUMPUS, rests_on, &[Aspect::Wumpus], stage.joined(scripts))?;
@@ -201,7 +221,7 @@ fn check_set(exam: &mut Exam) -> Result<(), Stop> {
         vec![board(1, 2), Move(room(5)), board(13, 14), Move(room(12)), Undo],
         vec![board(1, 2), Move(room(5)), board(13, 14), Undo],
     ];
-    exam.attempt(&UNDO_SET, &[&UNDO_MOVE], &[&UNDO_AT_START], &aspects, scripts)
+    exam.attempt(&UNDO_SET, &[&UNDO_MOVE], &[&UNDO_AT_START, &UNDO_SEVERAL], &aspects, scripts)
 }
 
 /// The player is in room 1. After a miss, the Wumpus goes from room 11 to room 10.
@@ -347,7 +367,7 @@ impl MemoryError {
             "double-free" => (true, format!("Memory is freed a second time{at}.{freed}")),
             _ => (
                 false,
-                format!("AddressSanitizer reports {kind}{at}. That costs no marks by itself."),
+                format!("AddressSanitizer reports {kind}{at}, which may be behind a failed check."),
             ),
         };
         Self { is_about_freeing, sentence, trace: format!("AddressSanitizer: {kind}{at}") }

@@ -128,6 +128,14 @@ fn what_the_course_did_not_set_can_be_skipped() {
 }
 
 #[test]
+fn a_wumpus_that_never_moves_earns_nothing_for_being_put_back() {
+    let mark = |traits| check("wumpus", traits, "--skip slip --games 1").mark();
+    assert!(mark("undo-forgets-wumpus wumpus-stays") <= mark("undo-forgets-wumpus"));
+    let rubric = Place::new().run(&["check", "wumpus", "--rubric", "--skip", "slip"]);
+    assert!(!rubric.contains("undo restores the Wumpus"));
+}
+
+#[test]
 fn an_edition_with_no_r_cannot_be_checked() {
     let checked = wumpus("no-r");
     checked.assert_has_no_mark("r is missing");

@@ -173,6 +173,17 @@ fn a_walk_in_c_is_checked_in_full_even_if_it_has_no_seed() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs gcc"]
+fn where_the_seed_is_fixed_a_walk_that_is_only_printed_is_left_to_a_person() {
+    let checked = |source: &str| check_source("walk", &[("walk.c", source)], "--skip seed");
+    checked(&edited("walk.c", &[("time(NULL)", "1")])).assert_passes();
+    let printed = r#"#include <stdio.h>
+        int main() { puts("Down (0,-1)\nUp (0,0)\nBack to the origin!"); }"#;
+    checked(printed).assert_has_no_mark("never reached");
+}
+
 #[test]
 #[ignore = "needs python3"]
 fn python_with_a_box_drawing_banner_passes_where_pipes_have_a_windows_code_page() {

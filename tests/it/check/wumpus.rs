@@ -68,6 +68,8 @@ pub const BUGS: &[(&str, &str)] = &[
     ("survives-wumpus-drop seed=each-run", "bats drop you on a hazard"),
     ("stale-after-flight", "senses after a flight"),
     ("no-undo", "undo a move"),
+    ("undoes-only-once", "undo several turns"),
+    ("keeps-first-turn", "undo at the start"),
     ("stale-after-undo", "senses after undo"),
     ("refusal-pushes", "undo after a refused move"),
     ("shot-pushes-none", "undo a shot"),

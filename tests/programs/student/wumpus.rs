@@ -212,7 +212,7 @@ impl Game<'_> {
     }
 
     fn undo(&mut self) {
-        if self.nodes.len() == 1 {
+        if self.nodes.len() <= if has("keeps-first-turn") { 2 } else { 1 } {
             misbehave::if_asked("on-first-undo", self.console);
             let sorry = "Sorry, you can't undo past the beginning of the game.\n";
             return self
@@ -222,6 +222,9 @@ impl Game<'_> {
         self.nodes.pop();
         let old = self.now;
         self.now = self.nodes[self.nodes.len() - 1];
+        if has("undoes-only-once") {
+            self.nodes = vec![self.now];
+        }
         if has("undo-forgets-number") {
             self.now.number = old.number;
         }
