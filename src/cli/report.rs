@@ -28,7 +28,8 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     let db = folder.read()?;
     labs::check_id(&db, &args.lab, &lab)?;
     let work = ClassWork::read(&db, &lab)?;
-    let report = work.report(args.section.as_deref()).map_err(Error::msg)?;
+    let report =
+        work.report(args.section.as_deref(), jiff::Timestamp::now()).map_err(Error::msg)?;
     print(if args.json { serde_json::to_string(&report)? + "\n" } else { report.to_string() })?;
     let unreadable = &report.unreadable;
     ensure!(unreadable.is_empty(), "session {} could not be read", listed(unreadable, "and"));

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::marks::{AttemptResult, Marks};
-use super::timetable::Timetable;
+use super::timetable::{Access, Audience, Timetable};
 use super::{Lab, round_points, sections};
 use crate::exercise::SubmissionStatus;
 use crate::game::rules::ConceptResult;
@@ -33,8 +34,10 @@ pub struct Report {
     /// Of each exercise, in the lab's order.
     pub exercises: Vec<Spread>,
     pub total: Spread,
-    /// Those with no attempt at any exercise.
+    /// Those who have no attempt at any exercise, though the lab has opened for them.
     pub not_started: Vec<StudentName>,
+    /// How many more have none, because it has not opened for their section yet.
+    pub not_yet_open: usize,
     /// Attempts that could not be read, and are left out.
     pub unreadable: Vec<SessionId>,
 }
@@ -92,7 +95,7 @@ pub struct StudentName {
 
 /// What each student has done in one lab. Reading it is the slow part, so a server keeps it a while.
 pub struct ClassWork {
-    lab: Lab,
+    timetable: Timetable,
     students: Vec<Account>,
     marks: Marks,
     /// What each student's first attempt at each exercise showed.
@@ -129,20 +132,28 @@ impl ClassWork {
         unreadable.extend(unvisited.iter().map(|session| session.id));
         let submissions = db.submissions_in(&lab.filter().labs)?;
         results.extend(submissions.iter().map(AttemptResult::from));
-        let marks = Marks::new(&Timetable::load(db, lab)?, results);
-        Ok(Self { lab: lab.clone(), students, marks, findings, submissions, unreadable })
+        let timetable = Timetable::load(db, lab)?;
+        let marks = Marks::new(&timetable, results);
+        Ok(Self { timetable, students, marks, findings, submissions, unreadable })
+    }
+
+    fn is_still_to_open(&self, student: &Account, now: Timestamp) -> bool {
+        let audience = Audience::Sections(&student.person.sections);
+        self.timetable.exercises().all(|(timetable, exercise)| {
+            matches!(timetable.access(exercise, audience, now), Access::NotBefore(_))
+        })
     }
 
     fn bug_rows(&self, students: &HashSet<PlayerId>) -> Vec<BugRow> {
-        let mut rows = Vec::new();
-        for exercise in &self.lab.exercises {
+        let (lab, mut rows) = (&self.timetable.lab, Vec::new());
+        for exercise in &lab.exercises {
             let mut run: Vec<_> = self
                 .submissions
                 .iter()
                 .filter(|it| {
                     matches!(it.status, SubmissionStatus::Marked | SubmissionStatus::NeedsAPerson)
                         && students.contains(&it.player)
-                        && self.lab.exercise_of(&it.attempt) == Some(exercise)
+                        && lab.exercise_of(&it.attempt) == Some(exercise)
                 })
                 .collect();
             run.sort_by_key(|it| it.failed.len());
@@ -166,40 +177,46 @@ impl ClassWork {
     }
 
     /// `section` is as it was typed. An error says why it means none.
-    pub fn report(&self, section: Option<&str>) -> Result<Report, String> {
-        let names = sections::names(self.lab.section_names(), &self.students);
+    pub fn report(&self, section: Option<&str>, now: Timestamp) -> Result<Report, String> {
+        let lab = &self.timetable.lab;
+        let names = sections::names(lab.section_names(), &self.students);
         let section = section.map(|typed| sections::find(typed, &names)).transpose()?;
         let is_meant = |it: &&Account| sections::is_in(&it.person.sections, section.as_deref());
         let students: Vec<_> = self.students.iter().filter(is_meant).collect();
         let total_of = |student: &Account| self.marks.total(Owner::Player(student.id));
         let owners = || students.iter().map(|student| Owner::Player(student.id));
-        let exercises = self.lab.exercises.iter().enumerate().map(|(index, exercise)| {
+        let exercises = lab.exercises.iter().enumerate().map(|(index, exercise)| {
             let scores = owners().filter_map(|student| self.marks.score(student, index));
             spread(&exercise.name, exercise.points, scores.collect())
         });
         let first_attempts = owners().flat_map(|student| {
-            (0..self.lab.exercises.len()).filter_map(move |index| {
+            (0..lab.exercises.len()).filter_map(move |index| {
                 let session = self.marks.attempts(student, index).first()?.session()?;
                 Some((session, self.findings.get(&session)?.as_slice()))
             })
         });
         let totals = students.iter().filter_map(|it| total_of(it)).collect();
         let has_started = |student: &Account| {
-            (0..self.lab.exercises.len())
+            (0..lab.exercises.len())
                 .any(|index| !self.marks.attempts(Owner::Player(student.id), index).is_empty())
         };
-        let not_started = students.iter().filter(|it| !has_started(it)).map(|student| {
-            StudentName { name: student.person.name.clone(), player: student.handle.clone() }
+        let without_attempts = students.iter().copied().filter(|it| !has_started(it));
+        let (waiting, absent): (Vec<_>, Vec<_>) =
+            without_attempts.partition(|it| self.is_still_to_open(it, now));
+        let not_started = absent.iter().map(|student| StudentName {
+            name: student.person.name.clone(),
+            player: student.handle.clone(),
         });
         Ok(Report {
-            lab: self.lab.id.clone(),
-            title: self.lab.title.clone(),
+            lab: lab.id.clone(),
+            title: lab.title.clone(),
             students: students.len(),
             concepts: concept_rows(first_attempts),
             bugs: self.bug_rows(&students.iter().map(|it| it.id).collect()),
             exercises: exercises.collect(),
-            total: spread("total", self.lab.total_points(), totals),
+            total: spread("total", lab.total_points(), totals),
             not_started: not_started.collect(),
+            not_yet_open: waiting.len(),
             unreadable: self.unreadable.clone(),
             section,
         })
@@ -267,7 +284,11 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let section = self.section.as_ref().map(|it| format!(", section {it}")).unwrap_or_default();
         let students = counted(self.students, "student");
-        writeln!(f, "{}{section}: {} of {students} started.\n", self.title, self.total.started)?;
+        write!(f, "{}{section}: {} of {students} started.", self.title, self.total.started)?;
+        if self.not_yet_open > 0 {
+            write!(f, " For {} of them, it has not opened yet.", self.not_yet_open)?;
+        }
+        writeln!(f, "\n")?;
         if !self.bugs.is_empty() {
             let titles = ["Bug, in any submission", "Exercise", "Students", "Of", "Submission"];
             writeln!(f, "{}", table(&titles, self.bugs.iter().map(bug_cells)))?;

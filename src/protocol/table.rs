@@ -59,6 +59,8 @@ pub enum Need {
 }
 
 pub struct CommandSpec {
+    /// The heading under which the help lists it.
+    pub task: &'static str,
     pub permission: Permission,
     pub rate_limit: Option<RateLimit>,
     pub kind: CommandKind,
@@ -76,9 +78,10 @@ macro_rules! commands {
     (@limit $limit:ident) => { Some(RateLimit::$limit) };
     (@need) => { None };
     (@need $need:ident) => { Some(Need::$need) };
-    ($($who:ident $limit:tt $kind:ident $name:literal $arguments:literal $help:literal
-       $parse:expr $(, needs $need:ident)?;)*) => {
-        &[$(CommandSpec {
+    ($($task:literal: $($who:ident $limit:tt $kind:ident $name:literal $arguments:literal
+       $help:literal $parse:expr $(, needs $need:ident)?;)*)*) => {
+        &[$($(CommandSpec {
+            task: $task,
             permission: Permission::$who,
             rate_limit: commands!(@limit $limit),
             kind: CommandKind::$kind,
@@ -87,27 +90,70 @@ macro_rules! commands {
             arguments: $arguments,
             help: $help,
             parse: $parse,
-        }),*]
+        },)*)*]
     };
 }
 
 pub static COMMANDS: &[CommandSpec] = commands! {
 //  Who     Limit    Kind      Name       Arguments       Help
 //      how to read the arguments, and any `Need`
-    Anyone  -        Plain     "help"     "[TOPIC]"       "this list, or one topic"
-        |it| Ok(Help { topic: it.optional() });
-    Anyone  -        Plain     "quit"     ""              "hang up, leaving a game open"
-        |it| it.none(Quit);
-    Anyone  -        Plain     "lobby"    ""              "set a game aside, or stop watching"
-        |it| it.none(Lobby);
+"Follow the class":
+    Staff   -        Plain     "board"    "[LAB] [section NAME]" "the class, and who needs help"
+        |it| Ok(Board(it.scope()));
+    Staff   -        Plain     "report"   "[LAB] [section NAME]" "what to teach again"
+        |it| Ok(Report(it.scope()));
+    Staff   -        Plain     "sessions all" "[BEFORE]"  "list everyone's sessions"
+        |it| Ok(Sessions { of: Everyone, before: it.session()? });
+    Staff   -        Plain     "sessions of" "NAME [BEFORE]" "list one player's sessions"
+        |it| it.sessions_of();
+
+"Set the times":
+    Staff   -        Plain     "timetable" "[LAB] [section NAME]" "the times and extensions in force"
+        |it| Ok(Timetable(it.scope()));
+    Staff   -        Audited   "open"     "[WHAT] [SPAN] [section NAME]" "open an exercise or a lab now"
+        |it| Ok(Open(it.scope()));
+    Staff   -        Audited   "close"    "[WHAT] [section NAME]" "close an exercise or a lab now"
+        |it| Ok(Close(it.scope()));
+    Staff   -        Audited   "extend"   "[NAME] [WHAT] SPAN" "more time, like 10 or 2d, or off"
+        |it| it.extend();
+    Staff   -        Audited   "timetable reset" "[WHAT]" "go back to the lab file's times"
+        |it| Ok(ResetTimes(it.scope()));
+    Staff   -        Audited   "timetable reset extensions" "[WHAT]" "take back what students were given"
+        |it| Ok(ResetExtensions(it.scope()));
+
+"Help one student":
+    Staff   -        Audited   "lower"    "NAME"          "lower a student's hand"
+        |it| it.required().map(Lower);
+    Staff   -        Audited   "retry"    "NAME EXERCISE" "give a student another attempt"
+        |it| Ok(Retry { name_and_exercise: it.required()? });
+    Staff   -        Audited   "newcode"  "NAME"          "replace a student's code"
+        |it| it.required().map(NewCode);
+
+"Keep order":
+    Staff   -        Audited   "announce" "TEXT"          "tell everyone, even the quiet"
+        |it| it.required().map(Announce);
+    Staff   -        Audited   "mute"     "NAME"          "stop someone from chatting"
+        |it| Ok(Mute { name: it.required()?, is_on: true });
+    Staff   -        Audited   "unmute"   "NAME"          "let them chat again"
+        |it| Ok(Mute { name: it.required()?, is_on: false });
+    Staff   -        Audited   "kick"     "NAME"          "close someone's connections"
+        |it| it.required().map(Kick);
+
+"Do a lab":
+    Class   -        Plain     "lab"      "[LAB]"         "your exercises and scores"
+        |it| Ok(Lab(it.optional()));
+    Class   -        Plain     "start"    "NAME"          "begin or resume an exercise"
+        |it| it.required().map(Start);
+    Class   -        Plain     "submission" "[ID]"        "read the report on your program"
+        |it| it.submission().map(Submission);
+    Class   Requests Plain     "hand"     "[TEXT|down]"   "ask staff for help"
+        |it| Ok(it.hand());
+
+"Play":
     Players -        Plain     "history"  ""              "draw your game's undo list"
         |it| it.none(History);
-    Players Names    Plain     "name"     "NAME"          "claim or change your name"
-        |it| it.new_name(), needs Renaming;
-    Anyone  -        Login     "login"    "CODE"          "log in with your code"
-        |it| it.login();
-    Anyone  -        Plain     "logout"   ""              "become a guest again"
-        |it| it.none(Logout), needs BeingLoggedIn;
+    Anyone  -        Plain     "lobby"    ""              "set a game aside, or stop watching"
+        |it| it.none(Lobby);
     Players -        Plain     "sessions" "[BEFORE]"      "list your sessions"
         |it| Ok(Sessions { of: Me, before: it.session()? });
     Players -        Automatic "resume"   "[ID]"          "go on with an unfinished session"
@@ -116,6 +162,8 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.session().map(Replay);
     Players -        Plain     "top"      ""              "the best Wumpus hunters"
         |it| it.none(Top);
+
+"Meet others":
     Players -        Plain     "who"      ""              "who is on"
         |it| it.none(Who);
     Players Requests Audited   "watch"    "NAME"          "follow someone's games"
@@ -128,66 +176,40 @@ pub static COMMANDS: &[CommandSpec] = commands! {
         |it| it.tell(), needs Chatting;
     Players -        Plain     "quiet"    "[on|off]"      "turn chat off or on"
         |it| it.switch().map(Quiet);
+
+"Race":
     Players Requests Plain     "race"     "[MINUTES]"     "open a Wumpus race"
         |it| Ok(Race { minutes: it.race_minutes()? }), needs Racing;
+    Staff   -        Audited   "race class" "[MINUTES] [section NAME]" "open a race for the class"
+        |it| it.race_class();
     Players Requests Plain     "join"     "[RACE|HOST]"   "join a race"
         |it| Ok(Join(it.optional()));
     Players -        Plain     "go"       ""              "start the race that you host"
         |it| it.none(Go);
     Players -        Plain     "leave"    ""              "leave a race"
         |it| it.none(Leave);
-    Players -        Automatic "key"      ""              "as a guest, get a code to reconnect with"
-        |it| it.none(Key), needs BeingGuest;
-    Anyone  -        Automatic "json"     ""              "answer in JSON, for bots"
-        |it| it.none(Json);
-    Anyone  -        Heartbeat "ping"     ""              "see whether the server answers"
-        |it| it.none(Ping);
-    Class   -        Plain     "lab"      "[LAB]"         "your exercises and scores"
-        |it| Ok(Lab(it.optional()));
-    Class   -        Plain     "start"    "NAME"          "begin or resume an exercise"
-        |it| it.required().map(Start);
-    Class   -        Plain     "submission" "[ID]"        "read the report on your program"
-        |it| it.submission().map(Submission);
-    Class   Requests Plain     "hand"     "[TEXT|down]"   "ask staff for help"
-        |it| Ok(it.hand());
-    Staff   -        Plain     "board"    "[LAB] [section NAME]" "the class, and who needs help"
-        |it| Ok(Board(it.scope()));
-    Staff   -        Audited   "lower"    "NAME"          "lower a student's hand"
-        |it| it.required().map(Lower);
-    Staff   -        Audited   "announce" "TEXT"          "tell everyone, even the quiet"
-        |it| it.required().map(Announce);
-    Staff   -        Audited   "mute"     "NAME"          "stop someone from chatting"
-        |it| Ok(Mute { name: it.required()?, is_on: true });
-    Staff   -        Audited   "unmute"   "NAME"          "let them chat again"
-        |it| Ok(Mute { name: it.required()?, is_on: false });
-    Staff   -        Audited   "kick"     "NAME"          "close someone's connections"
-        |it| it.required().map(Kick);
-    Staff   -        Audited   "open"     "[WHAT] [SPAN] [section NAME]" "open an exercise or a lab now"
-        |it| Ok(Open(it.scope()));
-    Staff   -        Audited   "close"    "[WHAT] [section NAME]" "close an exercise or a lab now"
-        |it| Ok(Close(it.scope()));
-    Staff   -        Audited   "extend"   "[NAME] [WHAT] SPAN" "more time, like 10 or 2d, or off"
-        |it| it.extend();
-    Staff   -        Plain     "timetable" "[LAB] [section NAME]" "the times and extensions in force"
-        |it| Ok(Timetable(it.scope()));
-    Staff   -        Audited   "timetable reset" "[WHAT]" "go back to the lab file's times"
-        |it| Ok(ResetTimes(it.scope()));
-    Staff   -        Audited   "timetable reset extensions" "[WHAT]" "take back what students were given"
-        |it| Ok(ResetExtensions(it.scope()));
-    Staff   -        Audited   "retry"    "NAME EXERCISE" "give a student another attempt"
-        |it| Ok(Retry { name_and_exercise: it.required()? });
-    Staff   -        Audited   "newcode"  "NAME"          "replace a student's code"
-        |it| it.required().map(NewCode);
-    Staff   -        Plain     "report"   "[LAB] [section NAME]" "what to teach again"
-        |it| Ok(Report(it.scope()));
-    Staff   -        Plain     "sessions all" "[BEFORE]"  "list everyone's sessions"
-        |it| Ok(Sessions { of: Everyone, before: it.session()? });
-    Staff   -        Plain     "sessions of" "NAME [BEFORE]" "list one player's sessions"
-        |it| it.sessions_of();
-    Staff   -        Audited   "race class" "[MINUTES] [section NAME]" "open a race for the class"
-        |it| it.race_class();
     Staff   -        Audited   "race stop" "[section NAME]" "end the class's race now"
         |it| it.race_stop();
+
+"Come and go":
+    Anyone  -        Login     "login"    "CODE"          "log in with your code"
+        |it| it.login();
+    Anyone  -        Plain     "logout"   ""              "become a guest again"
+        |it| it.none(Logout), needs BeingLoggedIn;
+    Players Names    Plain     "name"     "NAME"          "claim or change your name"
+        |it| it.new_name(), needs Renaming;
+    Anyone  -        Plain     "help"     "[TOPIC]"       "this list, or one topic"
+        |it| Ok(Help { topic: it.optional() });
+    Anyone  -        Plain     "quit"     ""              "hang up, leaving a game open"
+        |it| it.none(Quit);
+
+"Write a client":
+    Anyone  -        Automatic "json"     ""              "answer in JSON, for bots"
+        |it| it.none(Json);
+    Players -        Automatic "key"      ""              "as a guest, get a code to reconnect with"
+        |it| it.none(Key), needs BeingGuest;
+    Anyone  -        Heartbeat "ping"     ""              "see whether the server answers"
+        |it| it.none(Ping);
 };
 
 impl CommandSpec {

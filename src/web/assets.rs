@@ -49,7 +49,7 @@ async fn serve(uri: Uri) -> Response {
 
 /// A proxy may put the site under any path, so a page's links are relative. They are written as
 /// from the root, and must climb back there from a path like `/replay/17`.
-fn with_links_from(path: &str, page: &str) -> Html<String> {
+pub fn with_links_from(path: &str, page: &str) -> Html<String> {
     let depth = path.matches('/').count().saturating_sub(1);
     Html(page.replace("=\"./", &format!("=\"./{}", "../".repeat(depth))))
 }

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
 use super::site::Site;
-use super::{api, assets, export, guard, qr, socket, submissions};
+use super::{api, assets, export, guard, guide, qr, socket, submissions};
 use crate::server::listener::{self, BoundedTasks};
 
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -35,6 +35,7 @@ pub async fn accept_browsers(listener: TcpListener, tls: Option<TlsAcceptor>, si
         .merge(api::routes())
         .merge(submissions::routes())
         .merge(export::routes())
+        .merge(guide::routes())
         .merge(qr::routes())
         .merge(assets::routes())
         .layer(middleware::from_fn_with_state(Arc::clone(&site.guard), guard::check))

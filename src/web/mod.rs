@@ -4,6 +4,7 @@ mod api;
 mod assets;
 mod export;
 mod guard;
+mod guide;
 mod http;
 mod qr;
 mod site;

@@ -1,8 +1,6 @@
 //! A class that hands in on its platform: from the download to the grades and the reports.
 
-use std::io::{BufRead, BufReader, Cursor, Read, Write};
-
-use zip::write::{SimpleFileOptions, ZipWriter};
+use std::io::{BufRead, BufReader, Read};
 
 use crate::support::*;
 
@@ -14,15 +12,6 @@ const WALK: &[u8] = include_bytes!("../programs/walk.c");
 /// The compiler repeats the word, and so shows which file was taken.
 const FIRST: &[u8] = b"#error first\n";
 const SECOND: &[u8] = b"#error second\n";
-
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 struct Class(Place);
 

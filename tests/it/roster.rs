@@ -212,3 +212,16 @@ fn a_section_that_may_be_a_slip_changes_nothing() {
     place.enrol(&words("Omar --section b"));
     assert_eq!(sections(&place), ["B", "Tutorial A", "B"]);
 }
+
+#[test]
+fn slips_carry_the_address_of_the_page_and_of_the_guide() {
+    let place = Place::new();
+    place.enrol(&["Ada", "--slips", "usual.html"]);
+    assert_has(place.read("usual.html"), ":8023/guide");
+    place.enrol(&["Bea", "--slips", "own.html", "--address", "https://example.edu/wumpd"]);
+    assert_has(place.read("own.html"), "at <b>https://example.edu/wumpd/</b>");
+    assert_has(place.read("own.html"), "https://example.edu/wumpd/guide");
+    let partial = place.feed(&words("roster add Cem --slips c.html --address example.edu"), "");
+    assert_has(String::from_utf8_lossy(&partial.stderr), "give the whole address");
+    assert!(!place.run(&["roster", "list"]).contains("Cem"));
+}

@@ -101,6 +101,35 @@ fn the_report_counts_first_attempts_and_names_who_has_not_started() {
 }
 
 #[test]
+fn the_report_names_nobody_whose_section_has_not_met_yet() {
+    let place = Place::new();
+    place.write("list.csv", "name,id,section\nAda,1,A\nBea,2,B\nCem,3,B\n");
+    place.run(&["roster", "import", "list.csv"]);
+    let sections = "[[section]]\nname = 'A'\n[[section]]\nname = 'B'\nopens = '2099-01-01 9:00'\n";
+    place.write("lab.toml", place.example_lab() + sections);
+    let server = place.serve(&["--lab", "lab.toml"]);
+    let mut staff = server.bot_with_code(&place.enrol(&["Staff", "--staff"]));
+    let report = ["report", "--lab", "lab.toml"];
+    for text in [staff.text("/report"), place.run(&report)] {
+        assert_has(&text, "0 of 3 students started. For 2 of them, it has not opened yet.");
+        assert_has(&text, "Not started: Ada\n");
+    }
+    staff.ok("/open section B");
+    assert_has(place.run(&report), "Not started: Ada; Bea; Cem\n");
+}
+
+#[test]
+fn the_full_help_is_grouped_by_task_with_no_heading_over_nothing() {
+    let place = Place::new();
+    let server = place.serve_lab(&[]);
+    let help = |args: &[&str]| server.bot_with_code(&place.enrol(args)).text("/help all");
+    assert_has(help(&["Staff", "--staff"]), "Help one student:\n  /lower NAME");
+    let students = help(&["Ada"]);
+    assert_has(&students, "no slash.\nDo a lab:\n  /lab");
+    assert!(!students.contains("Help one student"));
+}
+
+#[test]
 fn the_page_reads_each_view_by_section_and_only_staff_the_private_ones() {
     let place = Place::new();
     place.write("list.csv", "name,id,section\nAda,1,Lab A\nBea,2,Lab A\nCem,3,Lab B\n");

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::support::console::{note, print};
+use crate::cli::support::network;
 use crate::cli::support::output::{DetailArgs, Staged, check_destination};
 use crate::lab::roster::{self, Issued};
 use crate::store::{Db, Folder};
@@ -17,6 +18,9 @@ pub struct CodeArgs {
     /// Also write them to this new file, as an HTML page of slips to print
     #[arg(long, value_name = "FILE")]
     slips: Option<PathBuf>,
+    /// The page's address, for the slips [default: this machine's, with port 8023]
+    #[arg(long, value_name = "URL", requires = "slips", value_parser = network::page_url)]
+    address: Option<String>,
     #[command(flatten)]
     details: DetailArgs,
 }
@@ -47,7 +51,14 @@ impl CodeArgs {
             (Some(path), _) => note(format!("Keep {}: a code is shown only once.", path.display())),
             (None, _) => note("Keep this output: a code is shown only once."),
         }
+        if self.slips.is_some() && !issued.is_empty() {
+            note(format!("The slips send students to {}", self.address()));
+        }
         Ok(())
+    }
+
+    fn address(&self) -> String {
+        self.address.clone().unwrap_or_else(network::usual_page_url)
     }
 
     fn csv(&self, issued: &[Issued]) -> String {
@@ -65,7 +76,7 @@ impl CodeArgs {
             files.push(stage(path, self.csv(issued))?);
         }
         if let Some(path) = self.slips.as_ref().filter(|_| !issued.is_empty()) {
-            files.push(stage(path, roster::slips_html(issued))?);
+            files.push(stage(path, roster::slips_html(issued, &self.address()))?);
         }
         if let [csv, slips] = &files[..] {
             ensure!(csv.path != slips.path, "--output and --slips name one file");

@@ -49,8 +49,10 @@ pub fn list_csv(roster: &[Account], details: Details) -> String {
     csv("role", roster.iter().map(|account| (account, account.role.to_string())), details)
 }
 
-/// Each section starts a sheet. A student who is in several sections gets one slip.
-pub fn slips_html(issued: &[Issued]) -> String {
+/// Each section starts a sheet. A student who is in several sections gets one slip. `address` is
+/// that of the server's page, and ends in a slash.
+pub fn slips_html(issued: &[Issued], address: &str) -> String {
+    let address = escaped(address);
     let mut by_section: BTreeMap<String, Vec<&Issued>> = BTreeMap::new();
     for slip in issued {
         let mut sections = slip.0.person.sections.clone();
@@ -69,8 +71,8 @@ pub fn slips_html(issued: &[Issued]) -> String {
             let id = escaped(&account.person.student_id);
             page += &format!(
                 "<article><h2 dir=\"auto\">{name}</h2><p><span>{id}</span> <span>{section}</span></p>\
-                 <code>{code}</code><p>Enter it on the lab's page, or type /login and the code. \
-                 Keep it to yourself.</p></article>\n"
+                 <code>{code}</code><p>Log in with this code at <b>{address}</b></p>\
+                 <p>Keep it to yourself. For help, read {address}guide</p></article>\n"
             );
         }
         page += "</section>\n";

@@ -37,6 +37,9 @@ pub fn greeting(player: &Player) -> Reply {
         games if title.is_some() => format!("Free play earns no points. {}", list_of(&games)),
         games => list_of(&games),
     };
+    if let Some(page) = player.server.page.get().filter(|_| title.is_some()) {
+        text += &format!("There is a guide for students at {page}guide\n");
+    }
     if !player.server.takes_staff_codes_from(player.peer) {
         text += "Staff: this connection is not encrypted, so do not type your code here.\n";
     }
@@ -82,11 +85,12 @@ pub fn help(player: &Player, topic: &str) -> Result<Reply, Refusal> {
     } else if topic.is_empty() && is_in_lab {
         short_help(player)
     } else if topic.is_empty() || topic.eq_ignore_ascii_case("all") {
-        let commands = lines(&allowed_commands(player));
-        format!(
-            "Server commands work everywhere, and in the lobby need no slash:\n{commands}\n{}",
-            here(player)
-        )
+        let mut text =
+            "Server commands work everywhere, and in the lobby need no slash.\n".to_owned();
+        for commands in allowed_commands(player).chunk_by(|a, b| a.task == b.task) {
+            text += &format!("{}:\n{}", commands[0].task, lines(commands));
+        }
+        format!("{text}\n{}", here(player))
     } else {
         return Err(wrong(topic, "a game or a command. Type /help all for the list"));
     };

@@ -131,7 +131,7 @@ pub async fn report(server: &Server, me: &Identity, scope: &Scope) -> Result<Rep
     let read =
         async { Ok(Arc::new(server.store.report(move |db| ClassWork::read(db, &lab)).await?)) };
     let work = server.class_work.get(&server.world, key, read).await?;
-    work.report(students.section.as_deref())
+    work.report(students.section.as_deref(), server.world.with(|_, now| now.time))
         .map_err(|why| RefusalCode::NotFound.because(format!("{why}.")))
 }
 

@@ -1,4 +1,4 @@
--- Format 1, described in docs/storage.md. Times are milliseconds since 1970, UTC.
+-- Format 1, described in docs/formats.md. Times are milliseconds since 1970, UTC.
 
 CREATE TABLE players (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

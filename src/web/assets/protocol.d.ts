@@ -150,7 +150,8 @@ type LabReport = { lab: string, title: string,
   /** Those that a first attempt has tested, the most missed first. */ concepts: Array<ConceptRow>,
   /** What the programs that were handed in got wrong, the commonest first. */ bugs: Array<BugRow>,
   /** Of each exercise, in the lab's order. */ exercises: Array<Spread>, total: Spread,
-  /** Those with no attempt at any exercise. */ not_started: Array<StudentName>,
+  /** Those who have no attempt at any exercise, though the lab has opened for them. */ not_started: Array<StudentName>,
+  /** How many more have none, because it has not opened for their section yet. */ not_yet_open: number,
   /** Attempts that could not be read, and are left out. */ unreadable: Array<SessionId> };
 type LabScores = {
   /** Its id. */ lab: string, title: string, exercises: Array<ExerciseRow>,

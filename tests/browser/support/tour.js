@@ -120,6 +120,8 @@ export async function tour(tab, server, look) {
   await stop("replay-quiz", "Answer given");
   await tab.page.goto(`${tab.root}projector`);
   await stop("projector", "under way");
+  await tab.page.goto(`${tab.root}guide`);
+  await stop("guide", "Read your report");
   await tab.page.goto(`${tab.root}no/such/page`);
   await stop("missing", "no such page");
   await tab.page.goto(`file://${server.write("replay.html", server.run("export", "1", "--format", "html"))}`);

@@ -1,6 +1,10 @@
 mod client;
 mod process;
 
+use std::io::{Cursor, Write};
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
 pub use client::{Bot, Client, event};
 pub use process::{Place, Server, WUMPD};
 
@@ -21,4 +25,13 @@ pub fn words(text: &str) -> Vec<&str> {
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, part: &str) {
     assert!(text.as_ref().contains(part), "expected {part:?} in:\n{}", text.as_ref());
+}
+
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use axum::http::Uri;
 use tokio::net::TcpListener;
 
-use self::addresses::{bind, resolve};
+use self::addresses::{bind, reachable_addresses, resolve};
 use crate::server::certificate::{Certificate, CertificateFiles};
 use crate::server::{self, Server};
 use crate::web::{self, Guard, Site};
@@ -57,6 +57,18 @@ pub struct Args {
 fn web_host(text: &str) -> Result<Uri, &'static str> {
     let uri = text.trim_end_matches('/').parse().ok().filter(|uri: &Uri| uri.host().is_some());
     uri.ok_or("give a name like lab.example.edu, or a URL like https://example.edu/wumpd/")
+}
+
+/// The page's address as someone gave it, ending in a slash.
+pub fn page_url(text: &str) -> Result<String, &'static str> {
+    let is_whole = web_host(text).is_ok_and(|uri| uri.scheme().is_some());
+    let url = is_whole.then(|| format!("{}/", text.trim_end_matches('/')));
+    url.ok_or("give the whole address, like http://lab.example.edu:8023/")
+}
+
+/// Where a class finds the page of `wumpd serve --host 0.0.0.0` on this machine.
+pub fn usual_page_url() -> String {
+    format!("http://{}:{USUAL_WEB_PORT}/", reachable_addresses([0, 0, 0, 0].into())[0])
 }
 
 /// Sockets that are bound, and on which nobody is accepted yet.

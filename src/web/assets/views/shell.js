@@ -77,6 +77,7 @@ function pages() {
     link("Replays", "replay"),
     isStaff() && link("Board", "board"),
     projectorLink({ class: "wide" }),
+    h("a", { href: urlOf("guide"), target: "_blank", rel: "noopener", class: "wide" }, "Guide"),
   );
 }
 
