@@ -7,7 +7,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
+#[cfg(unix)]
+use std::process::ExitStatus;
 use std::sync::atomic::AtomicBool;
 use std::{env, fs, io};
 
@@ -35,6 +37,7 @@ pub struct Bubblewrap {
     visible: Vec<PathBuf>,
     /// What lies within those, and is covered up.
     hidden: Vec<PathBuf>,
+    #[cfg_attr(not(unix), expect(dead_code))]
     is_root: bool,
 }
 

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 use super::{entries_of, entry, new_session, scratch_folder};
 use crate::model::SessionId;
@@ -123,7 +122,7 @@ async fn a_deleted_wal_index_or_lock_is_noticed_though_nobody_plays_and_no_line_
         let (scratch, folder) = scratch_folder();
         let store = started(&folder).await;
         fs::remove_file(folder.beside_database(suffix)).unwrap();
-        tokio::time::timeout(Duration::from_secs(60), store.failed()).await.unwrap();
+        tokio::time::timeout(std::time::Duration::from_secs(60), store.failed()).await.unwrap();
         assert_refuses(store, &format!("wumpd.db{suffix} was deleted")).await;
         assert_eq!(lines_in(scratch.path()), 1);
     }
