@@ -46,7 +46,10 @@ impl Bubblewrap {
     /// and folders that must stay unseen wherever they are.
     pub fn new(secrets: &[PathBuf]) -> Result<Self, String> {
         if !cfg!(target_os = "linux") {
-            return Err("The sandbox, bubblewrap, exists only on Linux. Run wumpd there.".into());
+            return Err("Hand-in needs a server that runs on Linux, because the sandbox for \
+                 students' programs, bubblewrap, does not exist on this system. `wumpd check` \
+                 works without it, on a program that you trust."
+                .into());
         }
         let search_path = env::var_os("PATH").unwrap_or_default();
         let on_path = |name| Vec::from_iter(env::split_paths(&search_path).map(|it| it.join(name)));
