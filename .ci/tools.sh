@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Shared by the scripts beside it.
 
 install_packages() {
@@ -5,4 +6,9 @@ install_packages() {
   [ "$(id -u)" = 0 ] || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
+}
+
+fail() {
+  echo "$*" >&2
+  exit 1
 }
