@@ -142,7 +142,7 @@ fn in_json_every_line_gets_one_reply_with_nothing_hidden() {
     let fields: Vec<_> = replies[8]["state"].as_object().unwrap().keys().cloned().collect();
     assert_eq!(
         fields.join(" "),
-        "player role connection mode prompt stamp name private hand seconds_left racing session game history view move room exits senses has_arrow visited"
+        "player role connection mode prompt stamp name private hand seconds_left racing session game history view move room exits senses has_arrow arrow visited"
     );
 }
 
