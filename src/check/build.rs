@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -12,6 +13,11 @@ use super::report::Conclusion;
 use super::submission::{Submission, extension, file_name, is_code, text_of};
 use crate::text::{listed, shortened};
 
+const FOLDER_PREFIX: &str = "wumpd-build-";
+/// No check takes so long.
+const LEFTOVER_AGE: Duration = Duration::from_secs(6 * 3600);
+/// With more room than this, a compiler that speaks of a full disk is only quoting the program.
+const FULL_DISK_BYTES: u64 = 64 << 20;
 const PROBE: &str = "wumpd_probe.c";
 const MOST_ERROR_LINES: usize = 40;
 /// Checks each file that it is given, and then names the interpreter itself, since a version
@@ -60,17 +66,11 @@ struct Source {
 
 impl<'a> Build<'a> {
     pub fn new(submission: &Submission, host: Host<'a>) -> Result<Self, Unbuilt> {
-        let mut sources: Vec<Source> = Vec::new();
-        for (path, bytes) in submission.files().filter(|(path, _)| is_code(path)) {
-            let source = Source::new(path, bytes);
-            // A second copy of a file is no second program.
-            let is_copy = |it: &Source| it.language.is_some() && it.text == source.text;
-            if source.text.trim().is_empty() || !sources.iter().any(is_copy) {
-                sources.push(source);
-            }
-        }
+        let sources =
+            sources_of(submission).map_err(|problem| (Conclusion::DidNotBuild, problem))?;
         let main = find_main(&sources).map_err(|problem| (Conclusion::DidNotBuild, problem))?;
 
+        remove_leftovers();
         let our_fault = |error: io::Error| {
             (
                 Conclusion::OurFault,
@@ -80,7 +80,7 @@ impl<'a> Build<'a> {
         let mut build = Self {
             program: Program::new("", [""; 0]),
             host,
-            folder: tempfile::Builder::new().prefix("wumpd-").tempdir().map_err(our_fault)?,
+            folder: tempfile::Builder::new().prefix(FOLDER_PREFIX).tempdir().map_err(our_fault)?,
             compilation: None,
             paths: sources.iter().map(|source| source.path.clone()).collect(),
         };
@@ -125,7 +125,8 @@ impl<'a> Build<'a> {
             std::fs::create_dir_all(self.path(folder_of(path)))?;
             std::fs::write(self.path(path), bytes)
         };
-        for (path, bytes) in submission.files().filter(|(path, _)| !is_code(path)) {
+        // A copy of a module is not built, but Python may import it all the same.
+        for (path, bytes) in submission.files() {
             write(path, bytes)?;
         }
         for source in sources {
@@ -222,6 +223,8 @@ impl<'a> Build<'a> {
             self.host.run_tool(&self.placed(Program::new(tool, arguments), tool.clone()))
         };
         let has_succeeded = |cutoff| matches!(cutoff, Cutoff::Exit(status) if status.success());
+        let is_disk_full =
+            || fs4::available_space(self.folder.path()).is_ok_and(|room| room < FULL_DISK_BYTES);
         match run(arguments) {
             Ok((said, cutoff)) if has_succeeded(cutoff) => Ok(said),
             // In a sandbox, a missing compiler shows only as a command that fails.
@@ -234,7 +237,7 @@ impl<'a> Build<'a> {
                     ),
                 ))
             }
-            Ok((said, _)) if said.contains("No space left on device") => {
+            Ok((said, _)) if said.contains("No space left on device") && is_disk_full() => {
                 Err((Conclusion::OurFault, format!("{tool} found the disk full.")))
             }
             Ok((said, Cutoff::Exit(_) | Cutoff::Bytes)) if !said.contains("Killed signal") => {
@@ -265,6 +268,62 @@ impl<'a> Build<'a> {
     fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join(relative)
     }
+}
+
+/// A wumpd that is killed cannot remove its folders, and they hold students' work.
+fn remove_leftovers() {
+    let entries = std::fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
+    for entry in entries.filter(|it| it.file_name().to_string_lossy().starts_with(FOLDER_PREFIX)) {
+        let changed = entry.metadata().and_then(|it| it.modified());
+        if changed.is_ok_and(|it| it.elapsed().is_ok_and(|age| age > LEFTOVER_AGE)) {
+            // It may be another user's.
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+/// Whether some source is one at which a program can start.
+pub fn has_main(submission: &Submission) -> bool {
+    let code = submission.files().filter(|(path, _)| is_code(path));
+    code.map(|(path, bytes)| Source::new(path, bytes))
+        .any(|it| it.language.is_some() && it.has_main() && it.does_something())
+}
+
+/// The sources without the copies that students keep beside them. It is an error if there is no
+/// telling which of two is the copy.
+fn sources_of(submission: &Submission) -> Result<Vec<Source>, String> {
+    let code = submission.files().filter(|(path, _)| is_code(path));
+    let mut all: Vec<_> = code.map(|(path, bytes)| (path, Source::new(path, bytes))).collect();
+    // An original has its proper name, which is shorter than `grid - Copy.py` or `old/grid.py`.
+    all.sort_by_key(|(path, source)| (*path != source.path, path.len()));
+    let mut kept: Vec<(&str, Source)> = Vec::new();
+    for (path, source) in all {
+        let is_copy = |it: &Source| {
+            it.language.is_some() && it.text == source.text && !it.text.trim().is_empty()
+        };
+        match kept.iter().find(|(_, it)| it.path == source.path) {
+            _ if kept.iter().any(|(_, it)| is_copy(it)) => {}
+            Some((other, _)) if *other == source.path => {}
+            Some((other, _)) => return Err(two_versions(other, path)),
+            None => kept.push((path, source)),
+        }
+    }
+    let sources: Vec<_> = kept.into_iter().map(|(_, source)| source).collect();
+    for (source, name) in sources.iter().flat_map(|it| it.includes().map(move |name| (it, name))) {
+        let mut headers = sources.iter().filter(|it| file_name(&it.path) == name);
+        // The compiler looks beside the source first, and then in folders of our choosing.
+        if !headers.clone().any(|it| folder_of(&it.path) == folder_of(&source.path))
+            && let Some(one) = headers.next()
+            && let Some(other) = headers.find(|it| it.text != one.text)
+        {
+            return Err(two_versions(&one.path, &other.path));
+        }
+    }
+    Ok(sources)
+}
+
+fn two_versions(one: &str, other: &str) -> String {
+    format!("{one} and {other} are two versions of one file. Hand in only the one that you use.")
 }
 
 /// The one source at which the program starts.
@@ -492,6 +551,29 @@ mod tests {
             (source.path.as_str(), source.java_main_class().as_str()),
             ("src/Hunt.java", "Hunt")
         );
+    }
+
+    #[test]
+    fn a_copy_of_a_file_never_takes_its_place() {
+        let built = |files: &[(&str, &str)]| {
+            let files = files.iter().map(|(path, text)| ((*path).into(), (*text).into()));
+            let sources = sources_of(&Submission::from_files(files).unwrap())?;
+            Ok::<Vec<_>, String>(sources.into_iter().map(|it| it.path + ": " + &it.text).collect())
+        };
+        for copy in ["grid - Copy.py", "backup/grid.py"] {
+            assert_eq!(built(&[(copy, "x"), ("grid.py", "x")]).unwrap(), ["grid.py: x"]);
+        }
+        let (new, old) = ("public class Grid {}", "public class Grid { int old; }");
+        for copy in ["G.java", "Grid_old.java"] {
+            let sources = built(&[(copy, old), ("Grid.java", new)]).unwrap();
+            assert_eq!(sources, [format!("Grid.java: {new}")]);
+        }
+        let doubt = built(&[("Grid-1.java", old), ("Grid-2.java", new)]).unwrap_err();
+        assert!(doubt.starts_with("Grid-1.java and Grid-2.java are two versions"));
+
+        let main = ("src/main.c", "#include \"grid.h\"");
+        assert!(built(&[main, ("backup/grid.h", "old"), ("include/grid.h", "new")]).is_err());
+        assert!(built(&[main, ("backup/grid.h", "old"), ("src/grid.h", "new")]).is_ok());
     }
 
     #[test]

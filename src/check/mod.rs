@@ -25,6 +25,7 @@ use std::sync::atomic::Ordering;
 
 use crate::game::Game;
 use build::Build;
+pub use build::has_main;
 use checklist::Checklist;
 #[cfg(test)]
 pub use checklist::Failure;

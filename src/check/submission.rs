@@ -18,6 +18,9 @@ const MOST_ENTRIES: usize = 50_000;
 /// Of the files that might be kept.
 const MOST_FILES: usize = 500;
 const MOST_MEGABYTES: u64 = 20;
+/// A program may give its data any name, so this many small files of other kinds are looked at too.
+const MOST_OTHER_FILES: usize = 200;
+const LARGEST_OTHER_FILE: u64 = 32 << 10;
 const LONGEST_PATH: usize = 240;
 
 const SOURCES: [&str; 7] = ["c", "cpp", "cc", "cxx", "c++", "py", "java"];
@@ -71,7 +74,8 @@ impl Submission {
                 let entry = entry.map_err(|error| unreadable(path, &error))?;
                 let name =
                     entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
-                if !entry.file_type().is_file() || !intake.wants(&name)? {
+                let size = entry.metadata().map_or(u64::MAX, |it| it.len());
+                if !entry.file_type().is_file() || !intake.wants(&name, size)? {
                     continue;
                 }
                 let file = std::fs::File::open(entry.path());
@@ -85,15 +89,19 @@ impl Submission {
         intake.finish()
     }
 
-    /// Takes files by name and content, as they were uploaded or stored. Zips are unpacked.
+    /// Takes files by name and content, as they were uploaded or stored. A zip is unpacked, unless
+    /// it came inside a folder.
     pub fn from_files(
         files: impl IntoIterator<Item = (String, Vec<u8>)>,
     ) -> Result<Self, BadSubmission> {
         let mut intake = Intake::default();
         for (name, bytes) in files {
-            if extension(&name) == "zip" {
+            if !intake.wants(&name, bytes.len() as u64)? {
+                continue;
+            }
+            if extension(&name) == "zip" && file_name(&name) == name {
                 intake.unpack("", &name, Cursor::new(bytes))?;
-            } else if intake.wants(&name)? {
+            } else {
                 intake.add("", &name, bytes.as_slice())?;
             }
         }
@@ -122,19 +130,28 @@ impl fmt::Display for Submission {
 struct Intake {
     files: BTreeMap<String, Vec<u8>>,
     entries: usize,
+    other_files: usize,
     bytes: u64,
 }
 
 impl Intake {
-    /// Whether a file of this name may be needed.
-    fn wants(&mut self, name: &str) -> Result<bool, BadSubmission> {
+    /// Whether a file of this name and size may be needed.
+    fn wants(&mut self, name: &str, size: u64) -> Result<bool, BadSubmission> {
         self.entries += 1;
         if self.entries > MOST_ENTRIES {
             return Err(too_much(&format!("{MOST_ENTRIES} files")));
         }
         let kind = extension(name);
         let is_known = is_code(name) || DATA.contains(&kind.as_str()) || kind == "zip";
-        Ok(is_known && !name.split(['/', '\\']).any(is_litter))
+        if name.split(['/', '\\']).any(is_litter) {
+            return Ok(false);
+        }
+        let is_other = !is_known
+            && (1..=LARGEST_OTHER_FILE).contains(&size)
+            && name.len() <= LONGEST_PATH
+            && self.other_files < MOST_OTHER_FILES;
+        self.other_files += usize::from(is_other);
+        Ok(is_known || is_other)
     }
 
     fn add(&mut self, folder: &str, name: &str, content: impl Read) -> Result<(), BadSubmission> {
@@ -167,7 +184,7 @@ impl Intake {
             return Err(BadSubmission::Refused(format!("Two different files are called {shown}.")));
         }
         self.files.insert(path, bytes);
-        if self.files.len() > MOST_FILES {
+        if self.files.len() > MOST_FILES + self.other_files {
             return Err(too_much(&format!("{MOST_FILES} source and text files")));
         }
         Ok(())
@@ -200,7 +217,7 @@ impl Intake {
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.into_owned();
-            if self.wants(&name)? && entry.is_file() {
+            if self.wants(&name, entry.size())? && entry.is_file() {
                 self.add(folder, &name, zip.by_index(index).map_err(damaged)?)?;
             }
         }
@@ -219,8 +236,11 @@ impl Intake {
         }
         let code = self.files.iter().filter(|(path, _)| is_code(path));
         let code: String = code.map(|(_, bytes)| text_of(bytes)).collect();
+        // Only a string opens a file. A comment may well speak of `a.out`.
+        let is_named =
+            |name: &str| ['"', '\''].iter().any(|it| code.contains(&format!("{name}{it}")));
         self.files.retain(|path, _| {
-            is_code(path) || (extension(path) != "zip" && code.contains(file_name(path)))
+            is_code(path) || (extension(path) != "zip" && is_named(file_name(path)))
         });
         // The folders that hold everything say only where it happened to be.
         let mut shared = self.files.keys().next().map_or("", |path| path.as_str());
@@ -311,11 +331,20 @@ mod tests {
     }
 
     #[test]
+    fn a_small_file_that_the_program_opens_is_kept_whatever_its_name() {
+        let main = b"# Run a.out\nopen('steps.map')";
+        let kept = uploaded(&[("main.py", main), ("steps.map", b"1"), ("a.out", b"\x7fELF")]);
+        assert_eq!(kept.unwrap().to_string(), "main.py and steps.map");
+    }
+
+    #[test]
     fn one_program_is_the_same_submission_however_it_comes() {
         let loose = uploaded(&PROJECT[..2]).unwrap();
         assert_eq!(loose.files().map(|it| it.0).collect::<Vec<_>>(), ["cave.txt", "main.CPP"]);
         let zip = zipped(&PROJECT);
         assert_eq!(from_zip(&zip).unwrap(), loose);
+        assert_eq!(uploaded(&PROJECT).unwrap(), loose);
+        assert_eq!(uploaded(&[("work.zip", &zip), ("._work.zip", b"\0\x05")]).unwrap(), loose);
         assert_eq!(uploaded(&[("work.ZIP", &zip)]).unwrap(), loose);
         assert_eq!(from_zip(&zipped(&[("inner.zip", &zip)])).unwrap(), loose);
         assert_eq!(uploaded(&loose.files().collect::<Vec<_>>()).unwrap(), loose);

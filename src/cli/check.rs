@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 
 use super::support::console::{note, print};
 use crate::check::{
-    self, Host, Program, Report, Sandbox, Settings, Subject, Submission, Unconfined,
+    self, BadSubmission, Host, Program, Report, Sandbox, Settings, Subject, Submission, Unconfined,
 };
 use crate::game::Game;
 use crate::text::{listed, suggestion};
@@ -156,6 +156,12 @@ fn report(args: &Args, settings: &Settings) -> Result<Report> {
             submission = Submission::from_paths(&args.sources);
             match &submission {
                 Ok(submission) => Subject::Source(submission),
+                // A mistyped name needs no table of marks. A script still gets its whole report.
+                Err(problem @ BadSubmission::Unreadable(_))
+                    if args.format == ReportFormat::Text =>
+                {
+                    bail!("{problem}")
+                }
                 Err(problem) => return Ok(check::refusal("the submission", problem, settings)),
             }
         }

@@ -1,5 +1,6 @@
 //! `wumpd grades`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,12 +10,12 @@ use super::support::console::{note, print};
 use super::support::inputs::{self, ListArgs};
 use super::support::labs;
 use super::support::output::{DetailArgs, Staged, check_destination, is_same_file};
-use crate::encoding;
-use crate::lab::check_before_upload;
 use crate::lab::class_list::Hints;
 use crate::lab::gradebook::{self, Request, Scaling, WhenFilled};
 use crate::lab::grades::Grades;
-use crate::store::Folder;
+use crate::lab::submissions::{MarkedBy, marked_by};
+use crate::lab::{Lab, check_before_upload};
+use crate::store::{Db, Folder};
 use crate::text::{counted, listed};
 
 #[derive(clap::Args)]
@@ -71,12 +72,12 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
     }
     let grades = Grades::work_out(&db, &lab)?;
     check_all_are_marked(&grades, &args)?;
+    check_rubrics(&db, &lab, &grades, &args)?;
     grades.not_counted.iter().for_each(|line| note(format!("Not counted: {line}.")));
-    let (bytes, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
+    let (bytes, kind, mut result) = match args.into.as_ref().zip(args.column.as_ref()) {
         None => {
             let csv = grades.to_csv(&lab, args.details.wanted());
-            args.check_output(folder, |earlier| is_earlier_table(earlier, &csv))?;
-            (csv.into_bytes(), Vec::new())
+            (csv.into_bytes(), "table", Vec::new())
         }
         Some((path, title)) => {
             let hints = Hints { takes_any_role: true, ..args.list.hints() };
@@ -85,15 +86,17 @@ pub fn run(args: Args, folder: &Folder) -> Result<()> {
             let roster = db.roster_with_dropped()?;
             let filled = gradebook::fill(&export, &request, &roster, |id| grades.total(id))
                 .map_err(|why| anyhow!("nothing was written: {}: {why}", path.display()))?;
-            args.check_output(folder, |earlier| filled.is_like(earlier))?;
             filled.report.iter().for_each(note);
-            (filled.bytes, vec![filled.result])
+            let kind = if filled.is_whole_sheet { "sheet" } else { "upload" };
+            (filled.bytes, kind, vec![filled.result])
         }
     };
+    args.check_output(folder, kind)?;
     match &args.output {
         _ if args.dry_run => result.push("This was a dry run: nothing was written.".to_owned()),
         Some(path) => {
             Staged::write(path, &bytes)?.put_in_place()?;
+            folder.note_result(kind, &bytes);
             result.push(format!("Wrote {}.", path.display()));
         }
         None => print(bytes)?,
@@ -119,23 +122,47 @@ fn check_all_are_marked(grades: &Grades, args: &Args) -> Result<()> {
         return Ok(());
     };
     bail!(
-        "nothing was written, since those grades are not known yet. Wait for the server to check \
-         them, or run `wumpd submissions recheck --lab {} --exercise {}`. To leave those students \
+        "nothing was written, since those grades are not known yet. Let the server or the import \
+         finish, or run `wumpd submissions recheck --lab {} --exercise {}`. To leave those students \
          blank and mark them by hand, add --skip-unmarked",
         args.lab.display(),
         first.attempt.exercise
     )
 }
 
+/// Staff's own submissions do not count, since they try out rubrics.
+fn check_rubrics(db: &Db, lab: &Lab, grades: &Grades, args: &Args) -> Result<()> {
+    let students: HashSet<_> = grades.students.iter().map(|student| student.id).collect();
+    let mut rows = db.submissions_in(&lab.filter().labs)?;
+    rows.retain(|row| students.contains(&row.player));
+    for exercise in &lab.exercises {
+        let its = rows.iter().filter(|row| lab.exercise_of(&row.attempt) == Some(exercise));
+        let (name, file) = (&exercise.name, args.lab.display());
+        let recheck = format!("run `wumpd submissions recheck --lab {file} --exercise {name}`");
+        match marked_by(db, exercise, its)? {
+            MarkedBy::ThisRubric => {}
+            MarkedBy::AnEarlierRubric => note(format!(
+                "Every mark at {name} is by an earlier rubric. To use the present one, {recheck}."
+            )),
+            MarkedBy::SeveralRubrics => bail!(
+                "nothing was written, since the rubric of {name} changed between its marks. To \
+                 mark everyone by the present one, {recheck}"
+            ),
+        }
+    }
+    Ok(())
+}
+
 impl Args {
-    fn check_output(&self, folder: &Folder, is_earlier: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+    fn check_output(&self, folder: &Folder, kind: &str) -> Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
         for (input, what) in [(Some(&self.lab), "the lab file"), (self.into.as_ref(), "the export")]
         {
             let is_input = input.is_some_and(|input| is_same_file(output, input));
             ensure!(!is_input, "nothing was written: --output names {what}; give another name");
         }
-        check_destination(output, folder, is_earlier).context("nothing was written")
+        check_destination(output, folder, |earlier| folder.has_result(kind, earlier))
+            .context("nothing was written")
     }
 
     fn request(&self, title: &str, lab_points: f64) -> Request {
@@ -153,15 +180,4 @@ impl Args {
             match_by: self.list.match_by,
         }
     }
-}
-
-/// Whether a file is a table of grades like `csv`, to which nobody has added a column.
-fn is_earlier_table(earlier: &[u8], csv: &str) -> bool {
-    let Ok((earlier, _)) = encoding::decode(earlier, None) else { return false };
-    let [earlier, ours] = [&*earlier, csv].map(|text| {
-        let header = text.lines().next().unwrap_or_default();
-        header.trim_end_matches(",login,section").split(',').collect::<Vec<_>>()
-    });
-    // The lab may have gained an exercise since.
-    earlier.len() > 3 && earlier.ends_with(&["total"]) && earlier.iter().all(|it| ours.contains(it))
 }

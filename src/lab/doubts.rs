@@ -19,21 +19,17 @@ const LONG_BEFORE: SignedDuration = SignedDuration::from_hours(24);
 const LONG_PAUSE: SignedDuration = SignedDuration::from_hours(5 * 24);
 
 /// Why `lab` must not be served or graded, and what to write in its file. `None` if all is well.
-/// `replaces` is what the same file said before, if a server has just seen it change.
-pub fn check(
-    db: &Db,
-    lab: &Lab,
-    replaces: Option<&Lab>,
-    now: Timestamp,
-) -> store::Result<Option<String>> {
+pub fn check(db: &Db, lab: &Lab, now: Timestamp) -> store::Result<Option<String>> {
     let timetable = Timetable::load(db, lab)?;
     let all = db.attempt_counts()?;
     let own: Vec<_> = all.iter().filter(|count| lab.has(&count.attempt)).collect();
     let served = db.served_as(&lab.id)?;
-    let left_behind = replaces.filter(|old| lab.ids().all(|id| *id != old.id)).and_then(|old| {
-        let theirs: Vec<_> = all.iter().filter(|count| count.attempt.lab == old.id).collect();
-        changed_id(&timetable, &own, &theirs, now)
-    });
+    let former_ids = db.ids_served_from(&lab.file)?;
+    let left_behind =
+        former_ids.iter().filter(|id| lab.ids().all(|own| own != *id)).find_map(|id| {
+            let theirs: Vec<_> = all.iter().filter(|count| count.attempt.lab == *id).collect();
+            changed_id(&timetable, &own, &theirs, now)
+        });
     let doubt = reused_id(&timetable, &own, served, now).or(left_behind);
     Ok(doubt.or_else(|| missing_exercise(&timetable, &own)))
 }
@@ -60,13 +56,12 @@ fn reused_id(
     let lab = &timetable.lab;
     let is_other_file = served.as_ref().is_some_and(|it| it.file != lab.file);
     let is_other_title = served.as_ref().is_some_and(|it| it.title != lab.title);
-    let (_, latest) = span(own)?;
-    let is_idle = now.duration_since(latest) > LONG_PAUSE;
     let opens = first_opening(timetable);
     let is_suspect = |count: &AttemptCount| match opens {
         _ if is_other_file && is_other_title => true,
         Some(opens) => opens.duration_since(count.first) > LONG_BEFORE,
-        None if is_other_file || is_other_title => is_idle,
+        // Without dates, a copy for next week cannot be told from a file that was only renamed.
+        None if is_other_file || is_other_title => true,
         // A server that has had this very file all along saw nothing amiss in a pause.
         None if served.is_some() && count.attempt.lab == lab.id => false,
         None => {
@@ -92,7 +87,7 @@ fn reused_id(
 }
 
 /// An id that was changed in the middle of a lab leaves some attempts behind. `other` has all those
-/// of one id that no lab file has. They are suspect if they were made in this lab's time.
+/// of one other id. They are suspect if they were made in this lab's time.
 pub fn changed_id(
     timetable: &Timetable,
     own: &[&AttemptCount],
@@ -113,7 +108,7 @@ pub fn changed_id(
     let is_suspect = is_not_earlier && is_not_later && other.iter().any(has_game);
     (is_suspect && !lab.removed.contains(id)).then(|| {
         format!(
-            "no lab file has the id '{id}', which has {} from as late as {}. If it was this \
+            "the id '{id}' has {} from as late as {}, and none counts here. If it was this \
              lab's id, add was = [\"{id}\"] below the present one. If that is another lab, add \
              removed = [\"{id}\"] there.",
             counted(other.iter().map(|it| it.count).sum::<u32>(), "attempt"),

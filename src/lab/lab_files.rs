@@ -89,7 +89,7 @@ impl LabFiles {
     pub fn open(paths: Vec<PathBuf>) -> Result<Self, String> {
         let mut files = Self { paths, ..Self::default() };
         files.seen = files.read_all();
-        let Ok(()) = files.apply(|_, _| Ok::<_, Infallible>(None));
+        let Ok(()) = files.apply(|_| Ok::<_, Infallible>(None));
         if !files.mistakes.is_empty() {
             return Err(files.mistakes.join("\n"));
         }
@@ -133,7 +133,7 @@ impl LabFiles {
     pub fn doubts(&self, db: &Db, now: Timestamp) -> store::Result<Option<String>> {
         let mut doubts = Vec::new();
         for (path, lab) in &self.labs {
-            doubts.extend(doubts::check(db, lab, None, now)?.map(|it| in_file(path, &it)));
+            doubts.extend(doubts::check(db, lab, now)?.map(|it| in_file(path, &it)));
         }
         Ok((!doubts.is_empty()).then(|| doubts.join("\n")))
     }
@@ -160,12 +160,9 @@ impl LabFiles {
         }
     }
 
-    /// Takes in what the last poll found. `doubt` is given each changed lab and the one that it
-    /// would replace. If it answers, the edit is held back like one with a mistake.
-    pub fn apply<E>(
-        &mut self,
-        doubt: impl Fn(&Lab, Option<&Lab>) -> Result<Option<String>, E>,
-    ) -> Result<(), E> {
+    /// Takes in what the last poll found. `doubt` is given each changed lab. If it answers, the
+    /// edit is held back like one with a mistake.
+    pub fn apply<E>(&mut self, doubt: impl Fn(&Lab) -> Result<Option<String>, E>) -> Result<(), E> {
         self.applied = self.seen.clone();
         self.mistakes.clear();
         // A lab goes when its file leaves a folder, but not when the folder cannot be read.
@@ -188,7 +185,7 @@ impl LabFiles {
                     other.display()
                 )),
                 None if self.labs.get(path).is_some_and(|old| **old == lab) => {}
-                None => match doubt(&lab, self.labs.get(path).map(Arc::as_ref))? {
+                None => match doubt(&lab)? {
                     Some(why) => self.mistakes.push(in_file(path, &why)),
                     None => drop(self.labs.insert(path.clone(), Arc::new(lab))),
                 },
@@ -216,7 +213,7 @@ mod tests {
     /// The ids and the mistakes, once an edit has settled.
     fn settled(files: &mut LabFiles) -> (String, String) {
         assert_eq!([files.poll(), files.poll()], [false, true]);
-        files.apply(|_, _| Ok::<_, ()>(None)).unwrap();
+        files.apply(|_| Ok::<_, ()>(None)).unwrap();
         assert!(!files.poll());
         (files.labs().iter().map(|lab| lab.id.clone()).collect(), files.mistakes().concat())
     }

@@ -1,15 +1,16 @@
 //! Handing in a program: whether it is taken, and how it is checked. An upload and an import both
 //! come through here.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 
-use super::Exercise;
 use super::marks::{AttemptResult, Marks};
 use super::timetable::Timetable;
+use super::{Exercise, round_points};
 use crate::check::{self, BadSubmission, Host, Report, Sandbox, Settings, Subject, Submission};
 use crate::exercise::SubmissionStatus;
 use crate::model::{Identity, Refusal, RefusalCode, SubmissionId};
-use crate::store::{self, Db, NewSubmission};
+use crate::store::{self, Db, NewSubmission, SubmissionRow};
 
 // Code that does not compile spends no attempt, so these are what bound one student's share of the
 // disk for one exercise.
@@ -69,6 +70,36 @@ pub fn hand_in(
     })
 }
 
+/// How the rubrics that some submissions were marked by stand to their exercise's own.
+#[derive(PartialEq)]
+pub enum MarkedBy {
+    ThisRubric,
+    /// All by one, which the lab file or a new release has changed since.
+    AnEarlierRubric,
+    /// So their marks cannot be compared.
+    SeveralRubrics,
+}
+
+pub fn marked_by<'a>(
+    db: &Db,
+    exercise: &Exercise,
+    rows: impl Iterator<Item = &'a SubmissionRow>,
+) -> store::Result<MarkedBy> {
+    let weight = |name: &str, out_of: f64| format!("{name} {}", round_points(out_of));
+    let mut used = HashSet::<Vec<_>>::new();
+    for row in rows.filter(|row| row.status == SubmissionStatus::Marked) {
+        let parts = db.submission_report(row.id)?.map(|report| report.parts);
+        used.extend(parts.map(|it| it.iter().map(|it| weight(&it.name, it.out_of)).collect()));
+    }
+    let parts = exercise.settings().map(|it| it.rubric().parts).unwrap_or_default();
+    let own: Vec<_> = parts.iter().map(|it| weight(&it.name, it.out_of)).collect();
+    Ok(match used.len() {
+        2.. => MarkedBy::SeveralRubrics,
+        1 if !used.contains(&own) => MarkedBy::AnEarlierRubric,
+        _ => MarkedBy::ThisRubric,
+    })
+}
+
 /// Builds and checks stored files, which takes some seconds. `sandbox` is an error if there is
 /// none, and nothing is run then. Returns `None` if `interrupted` was set meanwhile.
 pub fn check_files(
@@ -80,7 +111,9 @@ pub fn check_files(
     let not_checked = |problem| Some(check::refusal("the submission", &problem, settings));
     match (Submission::from_files(files), sandbox) {
         (Err(problem), _) => not_checked(problem),
-        (Ok(_), Err(why)) => not_checked(BadSubmission::Unreadable(why.to_owned())),
+        (Ok(_), Err(why)) => not_checked(BadSubmission::Unreadable(format!(
+            "The server cannot check programs now. This is for its staff to mend: {why}"
+        ))),
         (Ok(submission), Ok(sandbox)) => {
             let host = Host { sandbox, interrupted, on_progress: &|_| {} };
             check::run(Subject::Source(&submission), settings, host)

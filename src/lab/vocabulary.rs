@@ -88,11 +88,12 @@ pub const ROLE: Vocabulary = Vocabulary(
 );
 pub const STATUS: Vocabulary = Vocabulary(
     "registrationstatus regstatus enrollmentstatus enrolmentstatus enrollmentstate studentstatus \
-     enrollment enrolment anmeldestatus teilnahmestatus status statut estado",
+     enrollment enrolment anmeldestatus teilnahmestatus status statut estado waitlistposition \
+     dropdate",
 );
 /// Words that may stand beside one of those two, as in `Member status`.
 pub const AROUND_A_ROLE: Vocabulary =
-    Vocabulary("user course class member membership participant student current");
+    Vocabulary("user course class member membership participant student current enrl enrol enroll");
 
 // What marks a row that is no student.
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::SectionChoice;
 use super::command::{Command, SessionsOf};
 use super::scope::{self, Scope};
 use crate::game::words::{Words, is_separator, wrong};
@@ -141,9 +142,9 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    pub fn race_stop(self) -> Parsed {
+    pub fn only_section(self, command: fn(SectionChoice) -> Command) -> Parsed {
         let Scope { what, section } = self.scope();
-        Arguments { text: &what, ..self }.none(Command::RaceStop(section))
+        Arguments { text: &what, ..self }.none(command(section))
     }
 }
 

@@ -53,7 +53,7 @@ pub enum Command {
     RaceStop(SectionChoice),
     /// A race's number, its host's handle, or nothing.
     Join(String),
-    Go,
+    Go(SectionChoice),
     Leave,
     /// A lab's id, or nothing.
     Lab(String),

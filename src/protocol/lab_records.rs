@@ -1,6 +1,8 @@
 //! What students, staff and the projector are shown of a lab. The doc comments are for whoever
 //! writes a client: the reference is generated from them.
 
+use std::net::{IpAddr, SocketAddr};
+
 use serde::Serialize;
 
 use super::records::RaceTable;
@@ -161,6 +163,20 @@ pub struct JoinAddresses {
     pub host: String,
     /// For telnet and netcat. Null if the plain port is off.
     pub port: Option<u16>,
-    /// For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS.
+    /// For a client such as `openssl s_client`. Null without TLS.
     pub tls_port: Option<u16>,
+}
+
+impl JoinAddresses {
+    /// What a player types to connect with TLS. Unless it is told to, openssl takes any
+    /// certificate, and would send a login code to whoever answers.
+    pub fn tls_command(&self) -> Option<String> {
+        let (host, port) = (&self.host, self.tls_port?);
+        let (kind, address) = match host.parse::<IpAddr>() {
+            Ok(ip) => ("ip", SocketAddr::new(ip, port).to_string()),
+            Err(_) => ("hostname", format!("{host}:{port}")),
+        };
+        let checks = format!("-verify_return_error -verify_{kind} {host}");
+        Some(format!("openssl s_client -quiet {checks} -connect {address}"))
+    }
 }

@@ -94,7 +94,9 @@ pub fn extension(text: &str) -> Option<Result<(Scope, Extent), Refusal>> {
         return Some(Ok(found));
     }
     let (rest, extent) = split_off_extent(text);
-    (!rest.is_empty()).then(|| extent.map(|extent| (Scope::parse(&rest), extent)))
+    // In `section 101`, the number is the section's name.
+    let lacks_name = words(&rest).last().is_none_or(|it| it.eq_ignore_ascii_case("section"));
+    (!lacks_name).then(|| extent.map(|extent| (Scope::parse(&rest), extent)))
 }
 
 /// The last word, or the last two as in `2 days`.

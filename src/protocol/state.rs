@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::records::RacePhase;
+use crate::game::options::Caps;
 use crate::game::{Game, HistoryView};
 use crate::model::{ConnectionId, RaceId, Role, SessionId};
 use crate::session::Prompt;
@@ -83,6 +84,10 @@ pub struct Activity {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub race: Option<RaceId>,
+    /// In a graded hunt, its terms, with the turns and the undos that are still left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub terms_left: Option<Caps>,
     /// The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode.
     pub history: Option<HistoryView>,
     #[serde(flatten)]

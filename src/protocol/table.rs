@@ -185,11 +185,11 @@ pub static COMMANDS: &[CommandSpec] = commands! {
     Players Requests Plain     "join"     "[RACE|HOST]"   "join a race"
         |it| Ok(Join(it.optional()));
     Players -        Plain     "go"       ""              "start the race that you host"
-        |it| it.none(Go);
+        |it| it.only_section(Go);
     Players -        Plain     "leave"    ""              "leave a race"
         |it| it.none(Leave);
     Staff   -        Audited   "race stop" "[section NAME]" "end the class's race now"
-        |it| it.race_stop();
+        |it| it.only_section(RaceStop);
 
 "Come and go":
     Anyone  -        Login     "login"    "CODE"          "log in with your code"

@@ -146,7 +146,7 @@ async fn apply_edit(server: &Arc<Server>, mut files: LabFiles) -> store::Result<
     let _one_at_a_time = server.classroom_change.lock().await;
     let now = server.world.now().time;
     let check = server.store.report(move |db| {
-        files.apply(|lab, replaces| check_attempts(db, lab, replaces, now))?;
+        files.apply(|lab| check_attempts(db, lab, now))?;
         Ok((files, Facts::read(db)?))
     });
     let (files, facts) = check.await?;

@@ -104,6 +104,7 @@ impl ActiveSession {
             lab: attempt.map(|attempt| attempt.lab.clone()),
             exercise: attempt.map(|attempt| attempt.exercise.clone()),
             race: self.stakes.race,
+            terms_left: self.session.terms_left(),
             history: if with_history { self.session.history_with(Secrets::Withheld) } else { None },
             prompt: self.session.prompt(),
         }

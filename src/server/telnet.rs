@@ -14,8 +14,8 @@ use super::connection::{Link, serve};
 use super::listener::{self, BoundedTasks, Peer};
 use crate::wire::{Input, LineDecoder};
 
-const NEEDS_TLS: &str =
-    "This port speaks TLS. Connect with: openssl s_client -quiet -connect HOST:PORT\r\n";
+const NEEDS_TLS: &str = "This port speaks TLS. Connect with: openssl s_client -quiet -verify_return_error \
+     -verify_hostname HOST -connect HOST:PORT\r\n";
 
 trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for S {}

@@ -18,6 +18,7 @@ use crate::exercise;
 use crate::exercise::quiz::Quiz;
 use crate::game::dice::{Dice, DiceKind};
 use crate::game::digest::{Digest, Digester};
+use crate::game::options::{Caps, ExerciseParameters};
 use crate::game::rules::{Flow, Notes, Ranking, Secrets, Tally, TurnContext};
 use crate::game::setup::{RulesVersion, Setup};
 use crate::game::words::Words;
@@ -295,6 +296,18 @@ impl Session {
             Subject::Game(game) => game.ranking(),
             Subject::Quiz(_) => Ranking::Unranked,
         }
+    }
+
+    /// The terms of a graded hunt, with the turns and the undos that are still left.
+    pub fn terms_left(&self) -> Option<Caps> {
+        let Some(ExerciseParameters::Hunt(caps)) = self.setup().options.exercise else {
+            return None;
+        };
+        Some(Caps {
+            max_turns: caps.max_turns.map(|cap| cap.saturating_sub(self.tally.turns)),
+            max_undos: caps.max_undos.map(|cap| cap.saturating_sub(self.tally.undos)),
+            ..caps
+        })
     }
 
     pub fn standing(&self) -> Standing {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use fs4::FileExt;
 use rusqlite::ErrorCode;
+use sha2::{Digest, Sha256};
 
 use super::copy::{DatabaseCopy, PARTIAL};
 use super::db::Db;
@@ -22,6 +23,7 @@ const LOCK: &str = ".lock";
 const RESERVE: &str = ".reserve";
 const UPGRADED: &str = ".format-";
 const REPLACED: &str = ".replaced";
+const RESULTS: &str = ".results";
 /// The first release set a write-ahead log (WAL) aside under this name.
 const OLD_WAL: &str = "-wal.old";
 /// SQLite applies these to whatever file has the database's name.
@@ -33,8 +35,15 @@ const LOW_BYTES: u64 = 256 << 20;
 const RESERVE_BYTES: u64 = 4 << 20;
 /// A larger database may take longer to write afresh than a server's commits can wait.
 const MAX_BYTES_TO_WIPE_WHILE_SERVING: u64 = 100 << 20;
+/// Far more files of grades than a term makes.
+const RESULTS_KEPT: usize = 1000;
 /// More sessions than a class starts between two backups.
 const IDS_SKIPPED_AFTER_A_LOSS: i64 = 1_000_000;
+
+fn result_line(kind: &str, bytes: &[u8]) -> String {
+    let digest: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{kind} {digest}")
+}
 
 /// Where the database is, as `--data` names it.
 ///
@@ -89,6 +98,23 @@ impl Folder {
 
     pub fn has_database(&self) -> bool {
         self.database.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// Whether these are the very bytes of an earlier result of this kind. Nothing else can tell
+    /// one from a sheet with marks that a person typed.
+    pub fn has_result(&self, kind: &str, bytes: &[u8]) -> bool {
+        let noted = fs::read_to_string(self.beside_database(RESULTS)).unwrap_or_default();
+        let wanted = result_line(kind, bytes);
+        noted.lines().any(|line| line == wanted)
+    }
+
+    /// If this fails, as in an archive that cannot be written, the result is only never replaced.
+    pub fn note_result(&self, kind: &str, bytes: &[u8]) {
+        let path = self.beside_database(RESULTS);
+        let earlier = fs::read_to_string(&path).unwrap_or_default();
+        let mut lines = vec![result_line(kind, bytes)];
+        lines.extend(earlier.lines().take(RESULTS_KEPT).map(str::to_owned));
+        let _ = self.make_file(&path).map(|()| fs::write(&path, lines.join("\n")));
     }
 
     pub(super) fn wal_bytes(&self) -> u64 {

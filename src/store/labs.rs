@@ -104,6 +104,11 @@ impl Db {
         Ok(self.rows("SELECT file, title FROM served_labs WHERE id = ?", [id], read)?.pop())
     }
 
+    /// The ids that were last served from a file of this name.
+    pub fn ids_served_from(&self, file: &str) -> Result<Vec<String>> {
+        self.rows("SELECT id FROM served_labs WHERE file = ?", [file], |row| row.get(0))
+    }
+
     pub fn set_served_as(&self, id: &str, served: &ServedAs) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO served_labs VALUES (?, ?, ?)";
         self.execute(sql, [id, &served.file, &served.title]).map(drop)

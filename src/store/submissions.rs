@@ -105,6 +105,10 @@ impl Db {
         self.value(sql, values).map(SubmissionId)
     }
 
+    pub fn delete_submission(&self, id: SubmissionId) -> Result<()> {
+        self.execute("DELETE FROM submissions WHERE id = ?", [id.0]).map(drop)
+    }
+
     pub fn set_platform_prefix(&self, id: SubmissionId, prefix: &str) -> Result<()> {
         let sql = "UPDATE submissions SET prefix = ? WHERE id = ?";
         self.execute(sql, params![prefix, id.0]).map(drop)

@@ -15,7 +15,7 @@ use super::export;
 use super::site::Site;
 use crate::game::Game;
 use crate::game::words::wrong;
-use crate::model::{Identity, LoginCode, Refusal, RefusalCode, Role, SessionId};
+use crate::model::{Identity, LoginCode, RaceId, Refusal, RefusalCode, Role, SessionId};
 use crate::protocol::lab_records::{LabScores, ProjectorPage};
 use crate::protocol::records::RaceTable;
 use crate::protocol::table::{self, Permission};
@@ -169,8 +169,13 @@ async fn list_offers(Asker { server, me }: Asker) -> Json<Value> {
     Json(answer)
 }
 
-async fn race(Asker { server, me }: Asker) -> ApiResult<RaceTable> {
-    class::racers(&server, &me).map(Json)
+#[derive(Deserialize)]
+struct RaceQuery {
+    race: Option<RaceId>,
+}
+
+async fn race(Asker { server, me }: Asker, Query(query): Query<RaceQuery>) -> ApiResult<RaceTable> {
+    class::racers(&server, &me, query.race).map(Json)
 }
 
 #[derive(Deserialize)]
@@ -216,11 +221,16 @@ fn narrow_to(filter: &mut Filter, typed: &str, labs: &[LabScores]) -> Result<(),
     let what = typed.trim().to_lowercase();
     let titled = labs.iter().filter(|lab| lab.title.to_lowercase().contains(&what));
     let titled: Vec<_> = titled.map(|lab| lab.lab.clone()).collect();
+    // The page's title for a game ends in its name, as `Hunt the Wumpus` does.
+    let game_in_title = || what.rsplit(' ').next().filter(|_| titled.is_empty())?.parse().ok();
     if what.is_empty() {
         // There is nothing to narrow it to.
-    } else if let Ok(game) = what.parse() {
+    } else if let Some(game) = what.parse().ok().or_else(game_in_title) {
         filter.game = Some(game);
-    } else if matches!(what.as_str(), "race" | "races") {
+    } else if matches!(
+        what.trim_end_matches(|it: char| it.is_ascii_digit()),
+        "race" | "race " | "races"
+    ) {
         filter.only_races = true;
     } else if labs.iter().flat_map(|lab| &lab.exercises).any(|it| it.name == what) {
         filter.exercise = Some(what);

@@ -27,12 +27,10 @@ async fn show(State(site): State<Arc<Site>>, uri: Uri) -> Html<String> {
     with_links_from(uri.path(), &frame.replace("GUIDE", &guide))
 }
 
-fn with_addresses(JoinAddresses { url, host, port, tls_port }: &JoinAddresses) -> String {
-    let terminal = match (port, tls_port) {
-        (Some(port), _) => format!("telnet {host} {port}"),
-        (None, Some(port)) => format!("openssl s_client -quiet -connect {host}:{port}"),
-        (None, None) => "This server has no telnet, so use a browser.".to_owned(),
-    };
+fn with_addresses(join: &JoinAddresses) -> String {
+    let JoinAddresses { url, host, port, .. } = join;
+    let terminal = join.tls_command().or(port.map(|port| format!("telnet {host} {port}")));
+    let terminal = terminal.unwrap_or("This server has no telnet, so use a browser.".to_owned());
     GUIDE
         .replace("telnet lab.example.edu 2323", &terminal)
         .replace("http://lab.example.edu:8023/", url)

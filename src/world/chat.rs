@@ -27,7 +27,8 @@ pub fn who(world: &World, asker: &Identity, now: Now) -> (Vec<WhoRow>, usize) {
         WhoRow {
             player: who.handle.clone(),
             role: who.role,
-            name: (asker.is_staff() || who.is_staff()).then(|| who.name.clone()),
+            name: (who.is_staff() || (asker.is_staff() && who.is_listed()))
+                .then(|| who.name.clone()),
             game: activity.map(|it| it.game),
             r#move: activity.map(|it| it.prompt.view.move_number()),
             idle_seconds: now.seconds_since(connection.last_input),

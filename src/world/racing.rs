@@ -80,8 +80,7 @@ fn meant_by<'a>(
         races.retain(|it| it.class.as_ref().is_some_and(|class| class.opened_by == staff.owner));
         if races.len() != 1 {
             return Err(RefusalCode::WrongState.because(
-                "Several sections have a race. To start one, /join it and type /go. To end one, \
-                     type /race stop section NAME",
+                "Several sections have a race. Type /go section NAME, or /race stop section NAME",
             ));
         }
     }
@@ -165,16 +164,19 @@ fn add_racer(world: &mut World, race: RaceId, connection: ConnectionId, now: Now
 }
 
 /// Each racer's own task then starts their session. Returns the race, and how many they are.
+/// Staff may name the `section` whose race they mean.
 pub fn start_race(
     world: &mut World,
     connection: ConnectionId,
+    section: Option<&str>,
     now: Now,
 ) -> Result<(RaceId, usize), Refusal> {
     let me = world.identity(connection);
-    let is_waiting =
-        |race: &&Race| race.phase() == RacePhase::Open && race.concerns(me.only_section());
+    let is_waiting = |race: &&Race| {
+        race.phase() == RacePhase::Open && race.concerns(section.or(me.only_section()))
+    };
     let waiting = || world.races.of_class().filter(is_waiting);
-    let race = match current_race(world, me.owner) {
+    let race = match current_race(world, me.owner).filter(|_| section.is_none()) {
         None if me.is_staff() => meant_by(&me, waiting())?,
         joined => joined,
     };
@@ -286,8 +288,9 @@ pub fn is_race_on(world: &World, race: RaceId) -> bool {
 }
 
 /// Of the race that a player has joined or, failing that, of the class's.
-pub fn standings_for(world: &World, who: &Identity) -> Option<RaceTable> {
-    let of_class = || world.races.of_class().filter(|race| race.admits(who)).last();
+pub fn standings_for(world: &World, who: &Identity, wanted: Option<RaceId>) -> Option<RaceTable> {
+    let is_meant = |race: &&Race| race.admits(who) && wanted.is_none_or(|id| id == race.id);
+    let of_class = || world.races.of_class().filter(is_meant).last();
     world.races.joined_by(who.owner).or_else(of_class).map(Race::standings)
 }
 

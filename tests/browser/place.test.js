@@ -155,3 +155,15 @@ scenario("one section's result does not hide the other's race from staff", async
   await tab.click("Start the race", "End the race", "End it");
   await tab.sees("Race 2 is over", "#race");
 });
+
+scenario("of two sections' races, staff see and start the one in the address", async ({ tab, server }) => {
+  const codes = ["A", "B"].map((section) => server.enrolIn(`Student ${section}`, section));
+  await tab.logIn(server.enrol("Staff", "--staff"));
+  await tab.type("/race class section A", "/race class section B");
+  await server.telnet(`/login ${codes[0]}`, "/join");
+  await tab.visit("?section=A");
+  await tab.sees("Race 1, section A", "#race");
+  await tab.page.locator("#race .racers .badge").waitFor();
+  await tab.click("Start the race");
+  await tab.sees("Race 1 is on");
+});

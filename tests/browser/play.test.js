@@ -256,3 +256,22 @@ scenario(
   },
   { prepare: (server) => server.listSections(), device: { ...PHONE, viewport: { width: 320, height: 480 } } },
 );
+
+scenario("an ending says only what is true of the last position", async ({ tab }) => {
+  await tab.type(CAVE, "r 3 2 16 17 18 19 3", "m 4", "m 5", "m 1");
+  await tab.draws(/^Room 3, visited, stench$/);
+  await tab.type("s 1 8");
+  await tab.sees("The Wumpus ate you", "#ending");
+  await tab.lacks('[aria-label="Room 3, visited, stench"]');
+  await tab.type("walk step", "up", "up", "u", "u", "up", "down");
+  await tab.sees("after 2 steps", "#ending");
+});
+
+scenario("a graded hunt keeps its terms in view, and a wrong answer its whole reason", async ({ tab, server }) => {
+  await tab.logIn(server.enrol("Ada Quill"));
+  await tab.click("Start wumpus");
+  await tab.reload();
+  await tab.sees("60 turns and 10 undos left. A needless risk costs 25%.", "#panel");
+  await tab.type("/lobby", "/start undo", "20 9 1");
+  await tab.sees("-> null", ".said");
+});

@@ -380,8 +380,11 @@ fn output_replaces_an_earlier_result_and_nothing_else() {
     }
     course.0.run(&["backup", "backup.bin"]);
     course.0.write("marked.csv", course.0.read("table.csv").replace("total", "bonus,total"));
+    course.0.write("table-2.csv", course.0.read("table.csv") + "9,Added By Hand,1,1\n");
+    course.0.write("sheet-2.csv", course.0.read("sheet.csv").trim_end().to_owned() + "1\n");
     std::fs::hard_link(course.0.path("registrar.csv"), course.0.path("link.csv")).unwrap();
-    let others = "lab.toml ./registrar.csv link.csv d2l-grades.csv marked.csv backup.bin wumpd-data/wumpd.db";
+    let others = "lab.toml ./registrar.csv link.csv d2l-grades.csv marked.csv table-2.csv \
+                  sheet-2.csv backup.bin wumpd-data/wumpd.db";
 
     for (command, own) in results {
         for file in words(others).into_iter().chain(results.map(|(_, file)| file)) {

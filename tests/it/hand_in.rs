@@ -131,8 +131,8 @@ fn an_upload_is_judged_by_the_timetable_and_a_bad_one_stores_nothing() {
     staff.ok("/extend Ada prog6 1d");
     assert_eq!(upload(&server, &ada, RIGHT)["submission"]["submission"], 1);
 
-    place.write("renamed.toml", LAB.replace("prog6", "prog7").replace("attempts = 2", ""));
-    assert_has(place.fail(&["grades", "--lab", "renamed.toml"]), "add was = [\"prog6\"]");
+    place.write("lab.toml", LAB.replace("prog6", "prog7").replace("attempts = 2", ""));
+    assert_has(place.fail(&["grades", "--lab", "lab.toml"]), "add was = [\"prog6\"]");
 }
 
 #[test]
@@ -157,7 +157,8 @@ fn the_best_submission_counts_and_the_queue_outlasts_a_kill() {
     if get(&server, "/api/submission/2", &ada)["report"].is_null() {
         student.hear("submission_checked");
     }
-    let first = get(&server, "/api/submission/2", &ada)["summary"]["score"].as_f64().unwrap();
+    let first = get(&server, "/api/submission/2", &ada);
+    let first = first["summary"]["score"].as_f64().unwrap_or_else(|| panic!("{}", first["report"]));
     assert!(0.0 < first && first < 50.0, "{first}");
     assert_eq!(upload(&server, &ada, &buggy)["is_repeat"], true);
     assert_eq!(checked(&server, &ada, RIGHT)["score"], 50.0);

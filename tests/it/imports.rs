@@ -195,6 +195,43 @@ fn of_several_attempts_the_newest_program_that_may_count_is_taken() {
 
 #[test]
 #[ignore = "needs bubblewrap and g++"]
+fn a_mistaken_import_is_noticed_and_can_be_taken_back() {
+    let class = Class::with_download(&[("one_1_1_a.c", FIRST), ("two_2_2_a.c", SECOND)]);
+    class.run("import in.zip --who one_1=7001001 --who two_2=7001002").unwrap();
+    let swapped = "import in.zip --who one_1=7001002 --who two_2=7001001";
+    assert_has(class.run(swapped).unwrap_err(), "gave some of these files to someone else");
+    assert_has(class.run(&format!("{swapped} --undo")).unwrap(), "Took back 2 submissions");
+    class.run(swapped).unwrap();
+    assert_has(class.report("one_1_1_report.txt"), "Wei Tan");
+    // The members of a group do share their files.
+    class.run(&format!("{swapped} --who one_1=7001003")).unwrap();
+    assert_eq!(class.stored(), 3);
+
+    let other: &[u8] = b"#include <stdio.h>\nint main() { puts(\"Hello\"); }";
+    let files = [("aquill/a.c", other), ("wtan/a.c", other), ("oreyes/a.c", other)];
+    class.0.write("other.zip", zipped(&files));
+    assert_has(class.run("import other.zip").unwrap_err(), "every program that ran earns 0");
+    class.run("import other.zip --undo").unwrap();
+    assert_eq!(class.stored(), 3);
+}
+
+#[test]
+#[ignore = "needs bubblewrap and g++"]
+fn marks_by_two_rubrics_do_not_go_into_one_gradebook() {
+    let class = Class::with_download(&[("aquill/walk.c", WALK)]);
+    class.run("import in.zip").unwrap();
+    class.0.write("lab.toml", format!("{LAB}skip = ['seed']"));
+    let output = class.0.feed(&words("grades --lab lab.toml"), "");
+    assert_has(String::from_utf8_lossy(&output.stderr), "is by an earlier rubric");
+    class.0.write("in.zip", zipped(&[("wtan/walk.c", WALK)]));
+    class.run("import in.zip").unwrap();
+    assert_has(class.0.fail(&words("grades --lab lab.toml")), "changed between its marks");
+    class.run("recheck").unwrap();
+    assert_has(class.grades(), "Wei Tan,50,50");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and g++"]
 fn an_interrupted_import_says_so_and_leaves_no_grades() {
     let class = Class::with_download(&[]);
     let names: Vec<_> = ('a'..='j').map(|letter| format!("Al {letter}{letter}")).collect();

@@ -118,14 +118,11 @@ fn editing_the_lab_changes_no_attempt_and_a_new_id_inherits_nothing() {
     let server = place.serve_lab(&[("questions = 6", "questions = 30")]);
     assert_eq!(server.bot_with_code(&code).ok("/start walk")["state"]["questions"], 6);
     assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,1,,,1");
-    place.write(
-        "renamed.toml",
-        place.read("lab.toml").replace("name = \"walk\"", "name = \"robot\""),
-    );
-    assert_has(place.fail(&["grades", "--lab", "renamed.toml"]), "add was = [\"walk\"]");
     server.kill();
+    place.write("lab.toml", place.read("lab.toml").replace("name = \"walk\"", "name = \"robot\""));
+    assert_has(place.fail(&["grades", "--lab", "lab.toml"]), "add was = [\"walk\"]");
 
-    let server = place.serve_lab(&[("lab-1", "lab-2")]);
+    let server = place.serve_lab(&[("lab-1\"", "lab-2\"\nremoved = \"lab-1\"")]);
     server.bot_with_code(&code).refused("/resume 1", "closed");
     assert_has(place.run(&["grades", "--lab", "lab.toml"]), "Ada Quill,,,,,\n");
 }

@@ -27,7 +27,7 @@ fn edit(place: &Place, staff: &mut Bot, text: String) -> Value {
 }
 
 #[test]
-fn attempts_left_under_another_id_are_warned_of_until_was_claims_them() {
+fn attempts_left_under_another_id_are_refused_until_was_claims_them() {
     let place = Place::new();
     place.write("lab.toml", lab("id = 'wek-1'", ""));
     let server = place.serve(&["--lab", "lab.toml"]);
@@ -44,10 +44,12 @@ fn attempts_left_under_another_id_are_warned_of_until_was_claims_them() {
     bea.all(&PLAY);
     assert_eq!(notes(&place, "lab.toml"), "");
     place.write("lab.toml", lab("id = 'week-1'", ""));
-    assert_has(notes(&place, "lab.toml"), advice);
+    for command in [&["grades", "--lab"][..], &["lab", "check"]] {
+        assert_has(place.fail(&[command, &["lab.toml"]].concat()), advice);
+    }
     // Changing it back leaves Bea's attempt behind instead.
     place.write("lab.toml", lab("id = 'wek-1'", ""));
-    assert_has(notes(&place, "lab.toml"), "add was = [\"week-1\"]");
+    assert_has(place.fail(&["grades", "--lab", "lab.toml"]), "add was = [\"week-1\"]");
     place.write("lab.toml", lab("id = 'next'\ntime_zone = 'UTC'", "opens = '2130-01-01 9:00'"));
     assert!(!notes(&place, "lab.toml").contains("add was"));
 
@@ -87,6 +89,9 @@ fn a_copy_of_last_weeks_file_is_refused_until_it_says_whose_the_attempts_are() {
     let server = place.serve(&["--lab", "lab.toml"]);
     server.bot_with_code(&place.enrol(&["Ada"])).all(&PLAY);
     server.stop();
+    // Thursday's file may be copied for Monday, so how lately it was used says nothing.
+    place.write("copy.toml", lab("id = 'old'", ""));
+    assert_has(place.fail(&["grades", "--lab", "copy.toml"]), "add held");
     let long_ago = "UPDATE sessions SET started_ms = 1000000000000";
     place.database().execute(long_ago, []).unwrap();
     assert_eq!(notes(&place, "lab.toml"), "");
@@ -174,8 +179,8 @@ fn an_attempt_at_an_exercises_former_game_is_over_and_counts_nowhere() {
     assert!(score(staff.ok("/board")).is_number());
 
     let other_game = |top| lab(top, "").replace("game = 'walk'", "game = 'navigate'");
-    place.write("other.toml", other_game("id = 'one'"));
-    assert_has(place.fail(&["grades", "--lab", "other.toml"]), "at another game than navigate");
+    place.write("lab.toml", other_game("id = 'one'"));
+    assert_has(place.fail(&["grades", "--lab", "lab.toml"]), "at another game than navigate");
     edit(&place, &mut staff, other_game("id = 'one'\nfree_play = false\nremoved = 'walk'"));
     ada.hear("exercise_closed");
     ada.refused("/resume 1", "closed");

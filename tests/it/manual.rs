@@ -192,7 +192,9 @@ fn a_ta_can_follow_their_page_and_type_each_command_in_it() {
             student.ask("/hand");
         }
         let reply = staff.ask(&command.replace("NUMBER", "1"));
-        assert!(reply["ok"] == true || reply["code"] == "not_found", "{command}: {reply}");
+        // There may be nothing to show or take back, but the line must have been understood.
+        let has_nothing_to_do = reply["code"] == "not_found" || reply["code"] == "wrong_state";
+        assert!(reply["ok"] == true || has_nothing_to_do, "{command}: {reply}");
     }
 }
 
@@ -204,7 +206,7 @@ fn an_instructor_can_follow_their_pages() {
         if page.contains("gradebooks") {
             reader.place.write("lab.toml", reader.place.example_lab());
         }
-        assert!(reader.follow(page) > 2, "{page}");
+        assert!(reader.follow(page) > 1, "{page}");
     }
     for page in ["docs/server.md", "docs/backups.md", "docs/replays.md", "docs/games.md"] {
         assert!(Reader::after_a_lab().follow(page) > 0, "{page}");

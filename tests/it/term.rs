@@ -155,3 +155,22 @@ fn the_page_reads_each_view_by_section_and_only_staff_the_private_ones() {
         assert_eq!(get(&format!("{view}?section=c"), &staff)["code"], "not_found");
     }
 }
+
+#[test]
+fn a_ta_with_two_sections_says_which_even_if_the_lab_lists_none() {
+    let place = Place::new();
+    place.write("lab.toml", lab("id = 'one'", ""));
+    let codes = ["A", "B", "C"].map(|it| place.enrol(&[it, "--section", it, "--new-section"]));
+    let tom = place.enrol(&["Tom", "--staff", "--section", "A", "--section", "B"]);
+    let server = place.serve(&["--lab", "lab.toml"]);
+    let mut tom = server.bot_with_code(&tom);
+    tom.refused("/close", "needs_section");
+    tom.refused("/extend section 101", "bad_argument");
+
+    tom.all(&["/race class section A", "/race class section B"]);
+    let mut racer = server.bot_with_code(&codes[0]);
+    racer.ok("/join");
+    tom.refused("/go", "wrong_state");
+    tom.ok("/go section a");
+    racer.hear("race_started");
+}

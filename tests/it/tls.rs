@@ -65,7 +65,9 @@ fn the_page_its_socket_and_the_line_protocol_are_served_over_tls() {
     let (tls_port, web_port) = (server.port_after("openssl").unwrap(), server.web_port);
     assert_has(
         &server.banner,
-        &format!("-connect {NAME}:{tls_port}\n  https://{NAME}:{web_port}/"),
+        &format!(
+            "-verify_hostname {NAME} -connect {NAME}:{tls_port}\n  https://{NAME}:{web_port}/"
+        ),
     );
     assert!(!server.banner.contains("telnet"));
 

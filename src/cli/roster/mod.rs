@@ -96,10 +96,22 @@ fn domain(text: &str) -> Result<String, &'static str> {
     is_domain.then(|| domain.to_lowercase()).ok_or("give what follows the @, like example.edu")
 }
 
+/// A command that is run in the wrong folder would give out codes that the server does not know.
+fn remark_on(folder: &Folder) -> String {
+    let path = folder.path().display();
+    if folder.has_database() {
+        return format!("Data folder: {path}");
+    }
+    format!(
+        "Data folder: {path}, which is new. Its codes work only on a server that uses this \
+         folder. If you have one that uses another, run this again with --data and that folder."
+    )
+}
+
 fn import(args: ImportArgs, folder: &Folder) -> Result<()> {
     let nothing = "nothing was imported";
     let list = inputs::class_list(&args.file, &args.list.hints()).context(nothing)?;
-    note(format!("Data folder: {}", folder.path().display()));
+    note(remark_on(folder));
     let options = ImportOptions { match_by: args.list.match_by, email_domain: args.email_domain };
     let plan = |roster: &[Account]| {
         Import::plan(&list.students, roster, &options)
@@ -151,6 +163,7 @@ pub struct AddArgs {
 
 fn add(args: &AddArgs, folder: &Folder) -> Result<()> {
     let role = if args.staff { Role::Staff } else { Role::Student };
+    let folder_remark = remark_on(folder);
     let db = folder.create()?;
     let mut remarks = Vec::new();
     args.codes.issue(folder, &db, || {
@@ -164,7 +177,7 @@ fn add(args: &AddArgs, folder: &Folder) -> Result<()> {
         }
         Ok(vec![(account, code)])
     })?;
-    note(format!("Data folder: {}", folder.path().display()));
+    note(folder_remark);
     remarks.iter().for_each(note);
     Ok(())
 }
@@ -298,7 +311,7 @@ fn remove(args: &RemoveArgs, folder: &Folder) -> Result<()> {
     for copy in folder.copies() {
         note(format!("The older copy {} may still hold them: delete it yourself.", copy.display()));
     }
-    let done = format!("Removed {who} and {sessions}");
+    let done = format!("Removed {who} and {sessions}, with whatever they handed in");
     let traces =
         || format!("{done}, but traces stay in the database's files until the next removal");
     let is_wiped = db.wipe_unused_space().with_context(traces)?;

@@ -120,11 +120,12 @@ impl Workers<'_> {
     }
 }
 
-/// Names those of `rows` that were checked, and still have not got a mark for a program that ran.
+/// Names those of `rows` that were checked, and have earned nothing or have no mark.
 pub fn note_troubles<'a>(db: &Db, rows: impl Iterator<Item = &'a SubmissionRow>) -> Result<()> {
     for row in rows {
         let what = match row.status {
             SubmissionStatus::DidNotBuild => "earns 0",
+            SubmissionStatus::Marked if row.share == Some(0.0) => "ran, and earns 0",
             SubmissionStatus::NeedsAPerson => "has no mark, and needs a person's look",
             _ => continue,
         };

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -12,6 +12,7 @@ use super::checking::note_troubles;
 use super::{Homework, Which};
 use crate::cli::support::console::note;
 use crate::cli::support::output::{Staged, check_destination};
+use crate::exercise::SubmissionStatus;
 use crate::lab::marks::AttemptId;
 use crate::model::{Owner, Role};
 use crate::store::{Account, Db, Folder, SubmissionRow};
@@ -36,9 +37,15 @@ pub fn run(args: &Args, folder: &Folder) -> Result<()> {
     check_destination(&args.output, folder, is_earlier_export).context("nothing was written")?;
     let rows = homework.submissions(&db)?;
     let roster = db.roster()?;
-    let chosen = args.those_that_count(&homework, &roster, &rows)?;
+    let mut chosen = those_that_count(&homework, &roster, &rows);
+    let is_waiting = |(_, row): &mut (_, &SubmissionRow)| row.status == SubmissionStatus::Waiting;
+    let waiting: Vec<_> = chosen.extract_if(.., is_waiting).collect();
+    for (student, row) in &waiting {
+        note(format!("{}: submission {} is waiting.", student.person.name, row.id));
+    }
     let exercise = &homework.exercise().name;
-    ensure!(!chosen.is_empty(), "no student has handed in {exercise}, so nothing was written");
+    let is_empty = chosen.is_empty() && waiting.is_empty();
+    ensure!(!is_empty, "no student has handed in {exercise}, so nothing was written");
 
     // A platform knows a student by their newest import, whichever submission is their best.
     let prefixes: HashMap<_, _> =
@@ -63,38 +70,31 @@ pub fn run(args: &Args, folder: &Folder) -> Result<()> {
         note(format!("Your platform cannot place {plain}, for work that did not come from it."));
     }
     note(format!("Wrote {} to {}.", counted(chosen.len(), "report"), args.output.display()));
+    ensure!(
+        waiting.is_empty(),
+        "those who are waiting have no report in it. Let the import or the server finish, or run \
+         `wumpd submissions recheck --lab {} --exercise {exercise}`",
+        args.which.lab.display()
+    );
     Ok(())
 }
 
-impl Args {
-    /// Each student's best submission, unless one that needs a person's look may be better.
-    fn those_that_count<'a>(
-        &self,
-        homework: &Homework,
-        roster: &'a [Account],
-        rows: &'a [SubmissionRow],
-    ) -> Result<Vec<(&'a Account, &'a SubmissionRow)>> {
-        let marks = homework.marks(rows);
-        let mut chosen = Vec::new();
-        for student in roster.iter().filter(|it| it.role == Role::Student) {
-            let (owner, index) = (Owner::Player(student.id), homework.index);
-            if let Some(unchecked) = marks.unmarked(owner, index).find(|it| !it.is_finished) {
-                bail!(
-                    "nothing was written, since {} of {} is waiting. Let the import or the server \
-                     finish, or run `wumpd submissions recheck --lab {} --exercise {}`",
-                    unchecked.id,
-                    student.person.name,
-                    self.which.lab.display(),
-                    self.which.exercise
-                );
-            }
-            let attempt = marks.unmarked(owner, index).last().or(marks.best(owner, index));
-            let id = attempt.map(|it| it.id);
-            let row = rows.iter().find(|row| Some(AttemptId::Submission(row.id)) == id);
-            chosen.extend(row.map(|row| (student, row)));
-        }
-        Ok(chosen)
+/// Each student's best submission, unless one that has no mark yet may be better.
+fn those_that_count<'a>(
+    homework: &Homework,
+    roster: &'a [Account],
+    rows: &'a [SubmissionRow],
+) -> Vec<(&'a Account, &'a SubmissionRow)> {
+    let marks = homework.marks(rows);
+    let mut chosen = Vec::new();
+    for student in roster.iter().filter(|it| it.role == Role::Student) {
+        let (owner, index) = (Owner::Player(student.id), homework.index);
+        let unmarked = marks.unmarked(owner, index).max_by_key(|it| !it.is_finished);
+        let id = unmarked.or(marks.best(owner, index)).map(|it| it.id);
+        let row = rows.iter().find(|row| Some(AttemptId::Submission(row.id)) == id);
+        chosen.extend(row.map(|row| (student, row)));
     }
+    chosen
 }
 
 fn report(db: &Db, homework: &Homework, row: &SubmissionRow) -> Result<String> {

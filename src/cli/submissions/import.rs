@@ -21,10 +21,12 @@ use crate::lab::note_served;
 use crate::lab::roster::{self, describe};
 use crate::lab::submissions::{Receipt, hand_in};
 use crate::model::{Identity, Refusal, Role};
-use crate::store::{Account, Db, Folder, NewSubmission};
+use crate::store::{Account, Db, Folder, NewSubmission, SubmissionRow};
 use crate::text::{counted, listed};
 
 const MOST_ABSENT_NAMED: usize = 20;
+/// Fewer programs than this may all be wrong by chance.
+const FEWEST_TO_JUDGE_BY: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +44,9 @@ pub struct Args {
     /// Take a name to be a student's although a middle name or Canvas's id differs
     #[arg(long = "match", value_name = "BY", value_parser = ["name"], ignore_case = true)]
     match_by: Option<String>,
+    /// Take back what the same command stored without this flag
+    #[arg(long)]
+    undo: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -63,7 +68,14 @@ pub fn run(args: &Args, folder: &Folder) -> Result<()> {
     let roster = db.roster_with_dropped()?;
     let download = Download::sort(&files.paths, &roster, &args.hints(&db)?);
     let download = download.map_err(anyhow::Error::msg).with_context(nothing)?;
-    let mut import = Import { db: &db, homework: &homework, files, remarks: download.remarks };
+    let mut earlier = homework.submissions(&db)?;
+    earlier.retain(|row| row.is_imported);
+    let remarks = download.remarks;
+    let mut import = Import { db: &db, homework: &homework, files, earlier, remarks };
+    if args.undo {
+        let count = import.undo(&download.work)?;
+        return print(format!("Took back {}.\n", counted(count, "submission")));
+    }
     let chosen = import.rehearse(&download.work, args.late).with_context(nothing)?;
     let sandbox = args.which.sandbox(folder)?;
     import.remarks.iter().for_each(note);
@@ -81,8 +93,16 @@ pub fn run(args: &Args, folder: &Folder) -> Result<()> {
     waiting.retain(|row| row.is_imported || ids.contains(&row.id));
     waiting.retain(|row| row.status == SubmissionStatus::Waiting);
     let checked = check_all(&mut db, &homework, &sandbox, &waiting);
-    note_troubles(&db, homework.submissions(&db)?.iter().filter(|row| ids.contains(&row.id)))?;
+    let mut rows = homework.submissions(&db)?;
+    rows.retain(|row| ids.contains(&row.id));
+    note_troubles(&db, rows.iter())?;
     checked?;
+    rows.retain(|row| row.status == SubmissionStatus::Marked);
+    ensure!(
+        rows.len() < FEWEST_TO_JUDGE_BY || rows.iter().any(|row| row.share != Some(0.0)),
+        "the work is stored, but every program that ran earns 0. If this is the wrong download or \
+         the wrong exercise, run the same command with --undo"
+    );
     print(format!(
         "Imported the work of {}: {} new, and {} already there. Checked {}.\n",
         counted(receipts.len(), "student"),
@@ -121,10 +141,16 @@ fn note_absent(roster: &[Account], work: &[Work]) {
     }
 }
 
+fn has_source(submission: &Submission) -> bool {
+    submission.files().next().is_some()
+}
+
 struct Import<'a> {
     db: &'a Db,
     homework: &'a Homework,
     files: Files,
+    /// What earlier imports stored for this exercise.
+    earlier: Vec<SubmissionRow>,
     remarks: Vec<String>,
 }
 
@@ -136,6 +162,7 @@ impl Import<'_> {
         late: Option<Late>,
     ) -> Result<Vec<(&'w Work, &'w Delivery)>> {
         let (mut chosen, mut undecided, mut refused) = (Vec::new(), Vec::new(), Vec::new());
+        let mut misplaced = Vec::new();
         for work in class {
             let (name, who) = (describe(&work.student), Identity::from(work.student.clone()));
             let mut allowed = Vec::new();
@@ -163,6 +190,12 @@ impl Import<'_> {
                 self.remarks
                     .push(format!("Of {all} attempts by {name}, took the one from {date}."));
             }
+            for row in self.stored_from(work, delivery)? {
+                // The members of a group share a label.
+                if !class.iter().any(|it| it.label == work.label && it.student.id == row.player) {
+                    misplaced.push(format!("'{}' is {name}, but was @{}", work.label, row.handle));
+                }
+            }
             match self.try_out(work, delivery)? {
                 Ok(_) => chosen.push((work, delivery)),
                 Err(refusal) => {
@@ -172,6 +205,11 @@ impl Import<'_> {
         }
         let obstacles = [
             ("some work is late", undecided, "Give --late accept or --late skip."),
+            (
+                "an earlier import gave some of these files to someone else",
+                misplaced,
+                "If that was a mistake, run this command with --undo, and then again without.",
+            ),
             (
                 "some students cannot hand in more",
                 refused,
@@ -186,7 +224,7 @@ impl Import<'_> {
         ensure!(obstacles.is_empty(), "{}", obstacles.join("\nAlso, "));
         // Otherwise the download of an essay would give the whole class 0.
         for (_, delivery) in &chosen {
-            if self.has_program(delivery)? {
+            if self.files.submission(delivery)?.is_ok_and(|it| has_source(&it)) {
                 return Ok(chosen);
             }
         }
@@ -194,18 +232,42 @@ impl Import<'_> {
         Ok(chosen)
     }
 
-    /// A later attempt that is only a comment or a PDF does not replace a program.
+    /// A later attempt that is only a comment, a PDF or a forgotten header does not replace a
+    /// program.
     fn newest_program<'w>(&mut self, all: &[&'w Delivery]) -> Result<Option<&'w Delivery>> {
-        for delivery in all.iter().filter(|_| all.len() > 1) {
-            if self.has_program(delivery)? {
-                return Ok(Some(delivery));
+        for is_wanted in [check::has_main, has_source] {
+            for delivery in all.iter().filter(|_| all.len() > 1) {
+                if self.files.submission(delivery)?.is_ok_and(|it| is_wanted(&it)) {
+                    return Ok(Some(delivery));
+                }
             }
         }
         Ok(all.first().copied())
     }
 
-    fn has_program(&mut self, delivery: &Delivery) -> Result<bool> {
-        Ok(self.files.submission(delivery)?.is_ok_and(|it| it != Submission::default()))
+    /// What earlier imports made of these files, whomever they took them to be from.
+    fn stored_from(&mut self, work: &Work, delivery: &Delivery) -> Result<Vec<SubmissionRow>> {
+        let files = self.files.submission(delivery)?;
+        let new = self.new_submission(work, &files);
+        let has_same_sender = |row: &SubmissionRow| {
+            row.player == work.student.id
+                || (delivery.prefix.is_some() && row.platform_prefix == delivery.prefix)
+        };
+        let rows =
+            self.earlier.iter().filter(|it| has_same_sender(it) && new.has_same_files_as(it));
+        Ok(rows.cloned().collect())
+    }
+
+    /// Returns how many submissions it removed. The download can bring each of them back.
+    fn undo(&mut self, class: &[Work]) -> Result<usize> {
+        let mut ids = HashSet::new();
+        for work in class {
+            for delivery in &work.deliveries {
+                ids.extend(self.stored_from(work, delivery)?.iter().map(|row| row.id));
+            }
+        }
+        self.db.transaction(|| ids.iter().try_for_each(|id| self.db.delete_submission(*id)))?;
+        Ok(ids.len())
     }
 
     /// What handing it in would give. Nothing is kept.
@@ -222,6 +284,19 @@ impl Import<'_> {
         }
     }
 
+    fn new_submission(
+        &self,
+        work: &Work,
+        files: &Result<Submission, BadSubmission>,
+    ) -> NewSubmission {
+        let attempt = self.homework.timetable.lab.attempt_at(self.homework.exercise());
+        let none = Submission::default();
+        let kept = files.as_ref().unwrap_or(&none);
+        let mut new = NewSubmission::new(work.student.id, attempt, Timestamp::now(), kept);
+        new.is_imported = true;
+        new
+    }
+
     /// Files that cannot be taken are stored as no files, with a report that says why they earn 0.
     fn hand_in(
         &self,
@@ -230,10 +305,7 @@ impl Import<'_> {
         files: &Result<Submission, BadSubmission>,
     ) -> Result<Result<Receipt, Refusal>> {
         let (timetable, exercise) = (&self.homework.timetable, self.homework.exercise());
-        let (attempt, none) = (timetable.lab.attempt_at(exercise), Submission::default());
-        let kept = files.as_ref().unwrap_or(&none);
-        let mut new = NewSubmission::new(work.student.id, attempt, Timestamp::now(), kept);
-        new.is_imported = true;
+        let new = self.new_submission(work, files);
         let receipt = hand_in(self.db, timetable, exercise, &work.student.clone().into(), &new)?;
         if let Ok(Receipt { id, .. }) = receipt {
             if let Some(prefix) = &delivery.prefix {

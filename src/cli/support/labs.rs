@@ -55,7 +55,7 @@ fn neighbours(file: &Path, lab: &Lab) -> Result<Vec<Arc<Lab>>> {
 pub fn check_id(db: &Db, file: &Path, lab: &Lab) -> Result<()> {
     let (course, _) = Course::load(db, vec![Arc::new(lab.clone())])?;
     let facts = Facts::read(db)?.with_neighbours(neighbours(file, lab)?);
-    if let Some(doubt) = check_attempts(db, lab, None, Timestamp::now())? {
+    if let Some(doubt) = check_attempts(db, lab, Timestamp::now())? {
         bail!("{}: {doubt}", file.display());
     }
     for timetable in &course.timetables {

@@ -114,8 +114,10 @@ impl Wumpus {
         let earlier_events = context.events.len();
         let mut outcome = act(&mut board, context.dice, &mut context.events);
         context.take_turn(&mut self.history, board);
-        if outcome.is_none() {
-            let events = &context.events[earlier_events..];
+        let events = &context.events[earlier_events..];
+        if outcome.is_some() {
+            self.notebook.note_last_turn(self.history.depth(), events);
+        } else {
             self.notebook.note_turn(self.history.depth(), events, board.player, board.senses());
             if self.caps.max_turns.is_some_and(|cap| context.tally.turns >= cap) {
                 context.tell(Event::OutOfTurns);

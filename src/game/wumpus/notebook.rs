@@ -90,6 +90,20 @@ impl Notebook {
         self.page.stand_in(room, senses);
     }
 
+    /// Takes in the turn that ended the game. All that matters then is which hazards have moved,
+    /// so that its picture shows no old clue as current.
+    pub fn note_last_turn(&mut self, depth: u32, events: &[Event]) {
+        for event in events {
+            match *event {
+                Event::WumpusSlipped { .. } | Event::Missed => {
+                    self.note_upheaval(depth, Cause::WumpusMoved);
+                }
+                Event::Flown { from, to } => self.note_upheaval(depth, Cause::Flight { from, to }),
+                _ => {}
+            }
+        }
+    }
+
     /// The player was shown the whole board.
     pub fn note_board_shown(&mut self, board: &Board) {
         self.page.knowledge = Knowledge::exact(board);

@@ -181,4 +181,13 @@ fn a_reading_is_outdated_for_as_long_as_its_hazard_has_moved() {
     let landing = u64::from(hunt.game.view().room.number());
     let elsewhere: Vec<u64> = [2, 3, 12, 13].into_iter().filter(|room| *room != landing).collect();
     assert_eq!((outdated(&hunt, "bats"), outdated(&hunt, "draft")), (elsewhere, vec![]));
+
+    // The last miss sends him into the player's own room.
+    for line in ["r 3 2 16 17 18 19 3", "m 4", "m 5", "m 1"] {
+        hunt.try_line(line);
+    }
+    let mut notes = Notes::default();
+    let mut context = TurnContext::new(&mut hunt.dice, &mut hunt.tally, &mut notes);
+    assert_eq!(hunt.game.play(Words::new("s 1 8"), &mut context), Ok(Flow::End(Outcome::Eaten)));
+    assert_eq!(outdated(&hunt, "stench"), [1, 3, 4, 5]);
 }

@@ -90,7 +90,11 @@ impl Columns {
         let has_outsiders = |column: usize| {
             let values: HashSet<_> = people.iter().map(|row| row.text(column)).collect();
             values.len() <= MAX_STANDINGS
-                && values.iter().any(|it| terms::STAFF_ROLE.has(it) || terms::WITHDRAWN.has(it))
+                && values.iter().any(|it| {
+                    // A yes under `Enrolled` sets apart those who have none.
+                    let is_asked = terms::ENROLLED.has(self.title(column)) && terms::YES.has(it);
+                    is_asked || terms::STAFF_ROLE.has(it) || terms::WITHDRAWN.has(it)
+                })
         };
         // Beside the maximum of one assignment, a status says who has handed it in.
         let is_one_assignment =

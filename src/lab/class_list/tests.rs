@@ -228,6 +228,19 @@ fn choosing_a_role_settles_nothing_about_the_status() {
 }
 
 #[test]
+fn a_registrars_own_titles_for_a_status_enrol_no_outsider() {
+    for (title, [inside, outside]) in
+        [("Enrl Status", ["E", "W"]), ("Enrolled", ["Yes", "No"]), ("Waitlist Position", ["", "1"])]
+    {
+        let text =
+            format!("Name,Email,{title}\nAda,a@x,{inside}\nWei,w@x,{inside}\nTove,t@x,{outside}\n");
+        assert!(chosen(&text, &[]).unwrap_err().contains(title));
+        let only = if inside.is_empty() { "empty" } else { inside };
+        assert_eq!(chosen(&text, &[only]).as_deref(), Ok("Ada + Wei"), "{text}");
+    }
+}
+
+#[test]
 fn a_column_that_sets_nobody_apart_raises_no_doubt() {
     for text in [
         "Name,Role\nAda,Mitglied\nWei,Mitglied\n",

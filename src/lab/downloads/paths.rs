@@ -107,7 +107,7 @@ fn moodle(top: &str) -> Option<Found<'_>> {
 fn blackboard(top: &str) -> Option<Found<'_>> {
     let (label, end) = top.split_once("_attempt_").filter(|(label, _)| label.contains('_'))?;
     let (date, rest) = end.split_once('_').unwrap_or((end.trim_end_matches(".txt"), ""));
-    has_year(date).then(|| Found::new(label, Clue::Blackboard, date, rest))
+    (has_year(date) && date.contains('-')).then(|| Found::new(label, Clue::Blackboard, date, rest))
 }
 
 /// `397063-2557369 - Ada Quill - Sep 24, 2024 926 PM`, which ` - ` and a file's name may follow.

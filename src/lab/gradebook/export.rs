@@ -10,6 +10,15 @@ use crate::lab::sheet::{self, Row};
 use crate::lab::vocabulary as terms;
 use crate::text::{listed, shortened};
 
+/// In every language, Moodle ends each row with the time of the export, in seconds since 1970.
+fn ends_with_one_time(header: &Row, rows: &[Row]) -> bool {
+    let last = header.width().saturating_sub(1);
+    let below: Vec<_> = rows.iter().filter(|row| row.number > header.number).collect();
+    let is_time = |text: &str| text.len() == 10 && text.parse::<u32>().is_ok();
+    let [first, _, ..] = below[..] else { return false };
+    is_time(first.text(last)) && below.iter().all(|row| row.text(last) == first.text(last))
+}
+
 /// A class list seen as a gradebook. Columns are counted from 0.
 pub struct Export<'a> {
     pub list: &'a ClassList,
@@ -30,8 +39,11 @@ impl<'a> Export<'a> {
     pub fn new(list: &'a ClassList) -> Result<Self, String> {
         let header =
             list.layout.header.as_ref().ok_or("it has no header row; add one, like: name,id")?;
-        let rows = sheet::rows(&list.text, list.layout.separator).collect();
-        let platform = Platform::of(header, list.layout.columns.id == Some(0));
+        let rows: Vec<_> = sheet::rows(&list.text, list.layout.separator).collect();
+        let platform = match Platform::of(header, list.layout.columns.id == Some(0)) {
+            Platform::Plain if ends_with_one_time(header, &rows) => Platform::Moodle,
+            known => known,
+        };
         let titles = header.cells.iter().map(|cell| Title::read_in(&cell.text, platform)).collect();
         let quotes_all = header.cells.iter().all(|it| list.text[it.span.clone()].starts_with('"'));
         let labelled = list.skipped.iter().find(|it| it.reason == Reason::Maximum);

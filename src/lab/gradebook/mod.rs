@@ -10,21 +10,17 @@ mod tests;
 
 use std::collections::HashSet;
 
-use encoding_rs::Encoding;
-
 use super::class_list::{ClassList, Listed};
 use super::matching::{MatchBy, match_students};
 use super::names::Likeness;
 use super::profile::{Profile, describe};
 use super::round_points;
-use super::sheet::{self, Row};
-use crate::encoding;
 use crate::model::{PlayerId, Role};
 use crate::store::Account;
 use crate::text::{counted, quoted};
 use export::Export;
 use platform::{Platform, is_blank, number};
-use target::{Target, Written};
+use target::Target;
 
 /// What the instructor asks of `grades --into`.
 #[derive(Clone, Debug, Default)]
@@ -63,39 +59,8 @@ pub struct Filled {
     pub report: Vec<String>,
     /// One line that sums it up.
     pub result: String,
-    written: Written,
-    encoding: &'static Encoding,
-    is_whole_sheet: bool,
-}
-
-impl Filled {
-    /// Whether these bytes are an earlier result like this one, so that replacing them loses
-    /// nothing: an upload for the same platform, or the same sheet with other grades in our column.
-    pub fn is_like(&self, earlier: &[u8]) -> bool {
-        let Written { text, separator, column } = &self.written;
-        let Ok((earlier, _)) = encoding::decode(earlier, Some(self.encoding)) else { return false };
-        if sheet::check_size(&earlier, *separator).is_err() {
-            return false;
-        }
-        let agree = |old: &Row, new: &Row| {
-            (0..old.width().max(new.width()))
-                .all(|it| it == *column || old.text(it) == new.text(it))
-        };
-        let has_grade = |row: &Row| number(row.text(*column)).is_some();
-        let (mut old, mut new) = (sheet::rows(&earlier, *separator), sheet::rows(text, *separator));
-        if !self.is_whole_sheet {
-            let headers = old.next().zip(new.next());
-            return headers.is_some_and(|(old, new)| agree(&old, &new))
-                && old.all(|it| has_grade(&it));
-        }
-        let is_earlier = |old: Row| {
-            let cell = old.text(*column);
-            let is_ours =
-                |new: &Row| is_blank(cell) || has_grade(&old) || cell == new.text(*column);
-            new.next().is_some_and(|new| agree(&old, &new) && is_ours(&new))
-        };
-        old.all(is_earlier)
-    }
+    /// Or else it is an upload, with only the changes.
+    pub is_whole_sheet: bool,
 }
 
 /// `roster` includes dropped students, so that their rows are known for theirs.
@@ -247,9 +212,7 @@ impl<'a> Filling<'a> {
             }
         }
         report.extend(kept);
-        let (written, saved) = (target.write(), export.list.saved);
-        let bytes = saved.encode(&written.text).map_err(|error| error.to_string())?;
-        let is_whole_sheet = export.platform == Platform::Plain;
-        Ok(Filled { bytes, report, result, written, encoding: saved.encoding, is_whole_sheet })
+        let bytes = export.list.saved.encode(&target.write()).map_err(|error| error.to_string())?;
+        Ok(Filled { bytes, report, result, is_whole_sheet: export.platform == Platform::Plain })
     }
 }

@@ -27,13 +27,6 @@ pub struct Target<'a> {
     pub cells: HashMap<usize, String>,
 }
 
-/// The text of a result, and where in it the grades are.
-pub struct Written {
-    pub text: String,
-    pub separator: u8,
-    pub column: usize,
-}
-
 impl<'a> Target<'a> {
     pub fn choose(export: &'a Export, request: &Request) -> Result<Self, String> {
         let title = tidy(&request.title);
@@ -113,13 +106,13 @@ impl<'a> Target<'a> {
                     unknown(&format!("the column {label} holds a grade of {highest}"))
                 }
                 // A platform's column has a maximum all the same, and Moodle's is 100 unless set.
-                ..=0.0 if self.export.platform != Platform::Plain => unknown(&unsaid),
+                _ if self.export.platform != Platform::Plain => unknown(&unsaid),
                 _ => Ok(lab),
             },
         }
     }
 
-    pub fn write(&self) -> Written {
+    pub fn write(&self) -> String {
         let text = &self.export.list.text;
         // A list of one column has no separator yet, and a tab cannot clash with `Quill, Ada`.
         let separator = match self.export.list.layout.separator {
@@ -134,7 +127,7 @@ impl<'a> Target<'a> {
     }
 
     /// The instructor's own sheet, with every other byte as it was.
-    fn whole_sheet(&self, separator: u8) -> Written {
+    fn whole_sheet(&self, separator: u8) -> String {
         let Export { list, rows, .. } = self.export;
         // Other rows get no new cell, since a second table may be wider than the first.
         let students: HashSet<_> = list.students.iter().flat_map(|it| &it.rows).collect();
@@ -148,11 +141,11 @@ impl<'a> Target<'a> {
                 copied_to = last.span.end;
             }
         }
-        Written { text: text + &list.text[copied_to..], separator, column: self.column }
+        text + &list.text[copied_to..]
     }
 
     /// An upload, with only the columns that the platform needs and the rows that change.
-    fn changes_only(&self, separator: u8) -> Written {
+    fn changes_only(&self, separator: u8) -> String {
         let Export { list, header, rows, maximum_row, platform, .. } = self.export;
         let mut is_kept = self.export.needed_columns();
         if self.is_new {
@@ -180,8 +173,7 @@ impl<'a> Target<'a> {
             lines.insert(1, kept(cells));
         }
         let line_end = if list.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let column = is_kept[..self.column].iter().filter(|is_kept| **is_kept).count();
-        Written { text: lines.join(line_end) + line_end, separator, column }
+        lines.join(line_end) + line_end
     }
 
     /// A row's cells as they stand in the file, quotes and all, with ours among them.

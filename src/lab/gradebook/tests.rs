@@ -1,5 +1,7 @@
 use super::*;
+use crate::encoding;
 use crate::lab::class_list::Hints;
+use crate::lab::sheet;
 
 fn request(title: &str) -> Request {
     Request { title: title.to_owned(), lab_points: 10.0, ..Request::default() }
@@ -111,34 +113,6 @@ fn a_second_table_gets_no_cells() {
 }
 
 #[test]
-fn only_a_result_of_the_same_kind_counts_as_an_earlier_one() {
-    let canvas = |rest: &str| format!("Student,ID,Section,{rest}");
-    let upload =
-        fill_bytes(canvas("Quiz (1),Lab (2)\nAda,1,A,3,").as_bytes(), &unscaled("Lab (2)"));
-    let upload = upload.unwrap();
-    for (earlier, is_like) in [
-        (canvas("Last week (7)\nPoints Possible,,,5\nWei,2,A,4\n"), true),
-        (canvas("Lab (2)\nAda,1,A,\n"), false),
-        (canvas("Lab (2)\nAda,1,A,EX\n"), false),
-        (canvas("Quiz (1),Lab (2)\nAda,1,A,3,4\n"), false),
-        ("id,name,email,total\n1,Ada,a@x,4\n".to_owned(), false),
-    ] {
-        assert_eq!(upload.is_like(earlier.as_bytes()), is_like, "{earlier}");
-    }
-    let sheet = fill_bytes(b"Name,Quiz\nAda,3\nWei,4\n", &request("Lab")).unwrap();
-    for (earlier, is_like) in [
-        ("Name,Quiz,Lab\nAda,3,5\nWei,4,\n", true),
-        ("Name,Quiz,Lab\nAda,3,5\nWei,4,ill\n", false),
-        ("Name,Quiz,Lab\nAda,2,5\nWei,4,\n", false),
-        ("Name,Quiz,Midterm\nAda,3,5\nWei,4,6\n", false),
-        ("Name,Quiz,Lab,Notes\nAda,3,5,\nWei,4,,\n", false),
-        ("Name,Quiz,Lab\nAda,3,5\nWei,4,\nOmar,1,1\n", false),
-    ] {
-        assert_eq!(sheet.is_like(earlier.as_bytes()), is_like, "{earlier}");
-    }
-}
-
-#[test]
 fn a_title_matches_apart_from_the_platforms_decoration() {
     for (others, expected) in [
         ("Lab 1 (retake)", "LAB 1 （88101）"),
@@ -227,6 +201,8 @@ fn grades_on_another_scale_are_not_mixed_with_the_labs() {
     for (export, expected) in [
         ("Name,Quiz: Lab (Real)\nAda,\nWei,85.00", "holds a grade of 85"),
         ("Name,Quiz: Lab (Real)\nAda,-\nWei,0.00", "does not say what"),
+        ("Name,Quiz: Lab (Real)\nAda,-\nWei,10.00", "does not say what"),
+        ("Name,Lab,Ultimo scaricato\nAda,-,1790000000\nWei,4,1790000000", "out of 100"),
         ("Name,Lab\n,100\nAda,", "holds a grade of 100"),
         ("Name,Lab\nAda,\nWei,5%", "out of 100"),
         ("Name,Lab [Total Pts: 10 Percentage] |17\nAda,", "out of 100"),
@@ -248,7 +224,6 @@ fn a_maximum_that_the_file_does_not_say_can_be_given() {
         assert!(filled(moodle, &to(maximum)).unwrap_err().contains("cannot be scaled"));
     }
     assert!(filled("Name,Lab [20]\nAda,", &to(100.0)).unwrap_err().contains("of 20, not 100"));
-    assert!(filled(&format!("{moodle}\nWei,9.00"), &request("Lab")).is_ok());
 }
 
 #[test]

@@ -101,7 +101,7 @@ async fn execute(player: &mut Player, command: Command) -> Result<Reply, Refusal
         }
         Command::RaceStop(section) => racing::stop_for_class(player, &section).await,
         Command::Join(which) => racing::join(player, &which),
-        Command::Go => racing::go(player).await,
+        Command::Go(choice) => racing::go(player, &choice).await,
         Command::Leave => racing::leave(player).await,
 
         Command::Lab(id) => lab::overview(player, &id).await,

@@ -48,8 +48,15 @@ pub fn join(player: &Player, which: &str) -> Result<Reply, Refusal> {
     player.world(|world, me, now| racing::join_race(world, me, which, now)).map(Reply::from)
 }
 
-pub async fn go(player: &mut Player) -> Result<Reply, Refusal> {
-    let (race, racers) = player.world(racing::start_race)?;
+pub async fn go(player: &mut Player, choice: &SectionChoice) -> Result<Reply, Refusal> {
+    let section = match choice {
+        SectionChoice::Named(_) if player.me().is_staff() => {
+            Students::read(&player.server, None, choice).await?.section
+        }
+        _ => None,
+    };
+    let (race, racers) =
+        player.world(|world, me, now| racing::start_race(world, me, section.as_deref(), now))?;
     tracing::info!(race = race.0, player = player.me().handle, racers, "race started");
     Ok(match player.world(|world, me, _| racing::due_race(world, me)) {
         Some(start) => sessions::enter_race(player, start).await?,

@@ -10,7 +10,7 @@ use crate::lab::Exercise;
 use crate::lab::marks::{AttemptResult, Marks};
 use crate::lab::report::{ClassWork, Report};
 use crate::lab::timetable::{Access, Audience, Timetable};
-use crate::model::{Identity, Now, Refusal, RefusalCode};
+use crate::model::{Identity, Now, RaceId, Refusal, RefusalCode};
 use crate::protocol::Scope;
 use crate::protocol::lab_records::{
     Choices, ClassBoard, ExerciseCounts, Projection, SectionStatus,
@@ -195,7 +195,7 @@ async fn work_out_projection(server: &Server, scope: &Scope) -> Result<Projectio
 }
 
 /// Who is in the race that `me` has joined, or is invited to.
-pub fn racers(server: &Server, me: &Identity) -> Result<RaceTable, Refusal> {
-    let standings = server.world.with(|world, _| racing::standings_for(world, me));
+pub fn racers(server: &Server, me: &Identity, race: Option<RaceId>) -> Result<RaceTable, Refusal> {
+    let standings = server.world.with(|world, _| racing::standings_for(world, me, race));
     standings.ok_or_else(|| RefusalCode::NotFound.because("You are in no race."))
 }

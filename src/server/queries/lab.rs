@@ -88,7 +88,7 @@ pub async fn timetable(
     me: &Identity,
     scope: &Scope,
 ) -> Result<FullTimetable, Refusal> {
-    let Students { members, section, all_sections } =
+    let Students { members, section, all_sections, .. } =
         Students::read(server, Some(me), &scope.section).await?;
     let (course, warnings) = server
         .world

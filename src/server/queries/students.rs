@@ -13,6 +13,8 @@ pub struct Students {
     /// As the lab files or the class list spell it.
     pub section: Option<String>,
     pub all_sections: Vec<String>,
+    /// Those that whoever asked is tied to.
+    own_sections: Vec<String>,
 }
 
 impl Students {
@@ -40,6 +42,7 @@ impl Students {
             members: roster.into_iter().map(Identity::from).collect(),
             section,
             all_sections,
+            own_sections: me.map(|it| it.sections.to_vec()).unwrap_or_default(),
         })
     }
 
@@ -51,6 +54,8 @@ impl Students {
         sections: &[String],
         line: &str,
     ) -> Result<(), Refusal> {
+        // A lab that lists none is for the whole class, and so for more than a TA's own sections.
+        let sections = if sections.is_empty() { &self.own_sections } else { sections };
         if self.section.is_some() || *choice == SectionChoice::Every || sections.len() < 2 {
             return Ok(());
         }

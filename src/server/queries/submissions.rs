@@ -11,6 +11,7 @@ use crate::protocol::submissions::{
 };
 use crate::server::Server;
 use crate::store::SubmissionRow;
+use crate::text::quoted;
 use crate::text::shortened;
 
 /// Of all of a submission's files together. A first-year program has a few thousand.
@@ -25,7 +26,9 @@ pub fn find_program(
     server.world.with(|world, _| {
         let course = world.classroom.course();
         let timetable = course.find_lab(lab)?;
-        let selection = course.select(&format!("{}/{name}", timetable.lab.id))?;
+        let selection = course.select(&format!("{}/{name}", timetable.lab.id)).map_err(|why| {
+            why.code.because(format!("{} has no exercise {}.", timetable.lab.id, quoted(name)))
+        })?;
         match &selection.exercises[..] {
             [exercise] if exercise.is_program() => Ok((timetable.clone(), exercise.clone())),
             _ => Err(RefusalCode::BadArgument

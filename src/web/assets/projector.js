@@ -65,8 +65,6 @@ function joining(page) {
         url.replace(/^(\w+:\/\/[^/]*)\/$/, "$1"),
       ),
       join.port !== null && h("p", {}, "or ", h("code", {}, `telnet ${host} ${join.port}`)),
-      join.tls_port !== null &&
-        h("p", {}, "or ", h("code", {}, `openssl s_client -quiet -connect ${host}:${join.tls_port}`)),
       h(
         "p",
         { class: "status" },

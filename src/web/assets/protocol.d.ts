@@ -9,6 +9,7 @@ type State = BaseState & (Activity | { session?: undefined });
 /** A session under way, as far as its player can see it. */
 type Activity = { session: SessionId, game: Game,
   /** The lab's id, in an exercise. */ lab?: string, exercise?: string, race?: RaceId,
+  /** In a graded hunt, its terms, with the turns and the undos that are still left. */ terms_left?: Caps,
   /** The undo list. Null in a quiz, and in the view of a watched player who is not in JSON mode. */ history: HistoryView | null,
   /** Only while a command or an answer is unfinished. */ awaiting?: UnfinishedCommand } & ({ "view": "quiz" } & QuizView | GameView);
 /** A way forward that takes no risk. */
@@ -137,7 +138,7 @@ type HistoryView = {
 /** How others reach the server: the page, and the line protocol. */
 type JoinAddresses = { url: string, host: string,
   /** For telnet and netcat. Null if the plain port is off. */ port: number | null,
-  /** For `openssl s_client -quiet -connect HOST:PORT`. Null without TLS. */ tls_port: number | null };
+  /** For a client such as `openssl s_client`. Null without TLS. */ tls_port: number | null };
 /** One student's view of the labs. The fields of the first of `labs` are repeated beside it. */
 type LabOverview = {
   /** Those that are open come first, the soonest to close leading. The rest follow, nearest first. */ labs: Array<LabScores>,

@@ -106,7 +106,7 @@ fn a_race_that_starts_while_a_racer_is_away_starts_for_them_when_they_are_back()
     let [host, away] = [test.student(1), test.student(2)];
     test.open_race(&[host, away]);
     test.lose(away);
-    racing::start_race(&mut test.world, host, test.now).unwrap();
+    racing::start_race(&mut test.world, host, None, test.now).unwrap();
     let back = test.student(2);
     assert!(test.world.take_notices(back, test.now).race_start.is_some());
 }
@@ -166,7 +166,7 @@ fn a_place_in_a_race_moves_only_to_an_idle_connection_and_its_loss_is_told_at_on
     test.enter(busy, 9, None);
     test.open_race(&[host, waiting]);
     test.lose(waiting);
-    racing::start_race(&mut test.world, host, test.now).unwrap();
+    racing::start_race(&mut test.world, host, None, test.now).unwrap();
     assert!(test.world.take_notices(busy, test.now).race_start.is_none());
     test.pass_seconds(60);
     assert!(test.mail(busy).contains("went on without you"));
@@ -212,7 +212,7 @@ fn whoever_opened_a_class_race_is_sent_its_result_once_unless_they_are_in_anothe
         if race_of_staff == Some("1") {
             racing::join_race(&mut test.world, staff, "1", test.now).unwrap();
         }
-        racing::start_race(&mut test.world, staff, test.now).unwrap();
+        racing::start_race(&mut test.world, staff, None, test.now).unwrap();
         if race_of_staff == Some("2") {
             racing::join_race(&mut test.world, staff, "2", test.now).unwrap();
         }
@@ -239,7 +239,7 @@ fn opening_the_next_class_race_drops_the_result_that_was_kept_for_a_reconnect() 
         let racer = test.student(1);
         racing::open_class_race(&mut test.world, staff, None, 5, race_setup(1), test.now).unwrap();
         racing::join_race(&mut test.world, racer, "", test.now).unwrap();
-        racing::start_race(&mut test.world, staff, test.now).unwrap();
+        racing::start_race(&mut test.world, staff, None, test.now).unwrap();
         racing::stop_class_race(&mut test.world, staff, None, test.now).unwrap();
         if opens_another {
             racing::open_class_race(&mut test.world, staff, None, 5, race_setup(2), test.now)

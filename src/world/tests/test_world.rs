@@ -76,6 +76,7 @@ impl TestWorld {
         let prompt = Session::start(setup).0.prompt();
         let session = SessionId(session);
         let activity = Activity {
+            terms_left: None,
             session,
             game: setup.game,
             lab: None,
@@ -118,7 +119,7 @@ impl TestWorld {
     /// The racers' sessions are numbered from 1.
     pub fn run_race(&mut self, racers: &[ConnectionId]) -> Vec<Activity> {
         let race = self.open_race(racers);
-        racing::start_race(&mut self.world, racers[0], self.now).unwrap();
+        racing::start_race(&mut self.world, racers[0], None, self.now).unwrap();
         racers.iter().zip(1..).map(|(id, session)| self.enter(*id, session, Some(race))).collect()
     }
 }

@@ -48,15 +48,17 @@ impl Network {
 
     /// How to connect, in whole lines.
     pub fn directions(&self) -> String {
-        let JoinAddresses { url, host, port, tls_port } = self.join_addresses();
+        let join = self.join_addresses();
+        let tls_command = join.tls_command();
+        let JoinAddresses { url, host, port, tls_port } = join;
         let first_port = port.or(tls_port).or(port_of(&self.web)).unwrap_or_default();
         let listening = bracketed(&self.host.to_string());
         let mut text = format!("wumpd is listening on {listening}:{first_port}. To play:\n");
         if let Some(port) = port {
             text += &format!("  telnet {host} {port}\n  nc {host} {port}\n");
         }
-        if let Some(port) = tls_port {
-            text += &format!("  openssl s_client -quiet -connect {}:{port}\n", bracketed(&host));
+        if let Some(command) = tls_command {
+            text += &format!("  {command}\n");
         }
         if let Some(port) = port_of(&self.web) {
             if self.has_proxy() {

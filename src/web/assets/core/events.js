@@ -1,6 +1,6 @@
 // What each message from the server does to the state.
 
-import { isInColumns, personInWords, racerName } from "../draw/parts.js";
+import { personInWords, racerName } from "../draw/parts.js";
 import { changeBetween, checkIn } from "../draw/picture.js";
 import { refresh } from "./feeds.js";
 import { click } from "./input.js";
@@ -14,6 +14,12 @@ import { activity, addToChat, exerciseRow, labTitle, notify, position, print, st
 const CLOCK_SLACK_MS = 2500;
 
 const isIdle = () => !activity();
+
+/** For news that no state can tell to be stale. */
+function forAMinute() {
+  const end = Date.now() + 60_000;
+  return () => Date.now() < end;
+}
 
 /** Each holds until the player has the thing again. */
 const LOSSES = {
@@ -37,6 +43,12 @@ export function reportTaken(session) {
   notify("session", `Session ${session} is open on another connection.`, { action, holds: isIdle });
 }
 
+/** @type {(view: Extract<Prompt, {view: "wumpus"}>, sign: keyof Senses) => typeof view} */
+const outdating = (view, sign) => ({
+  ...view,
+  visited: view.visited.map((visit) => ({ ...visit, outdated: { ...visit.outdated, [sign]: true } })),
+});
+
 /**
  * No state follows a game's last line, so its events must bring the drawing up to date.
  * @type {(view: Prompt, event: AnyEvent) => Prompt}
@@ -45,17 +57,19 @@ function movedBy(view, event) {
   if (view.view === "walk" && event.type === "stepped")
     return { ...view, x: event.x, y: event.y, trail: [...view.trail, [view.x, view.y]] };
   if (view.view === "wumpus" && event.type === "moved") return { ...view, room: event.room };
-  if (view.view === "wumpus" && event.type === "flown") return { ...view, room: event.to };
+  if (view.view === "wumpus" && event.type === "flown") return { ...outdating(view, "bats"), room: event.to };
+  if (view.view === "wumpus" && ["missed", "wumpus_slipped"].includes(event.type)) return outdating(view, "stench");
   return view;
 }
 
 /** @type {(ended: Extract<AnyEvent, {type: "session_ended"}>, playing: Activity | null, events: AnyEvent[]) => void} */
-function keepEnding({ session, outcome, turns }, playing, events) {
+function keepEnding({ session, outcome, turns, needless_risks: risks }, playing, events) {
   const before = playing?.session === session ? playing : null;
   /** A plain walk starts and ends in one reply. @type {Prompt | undefined} */
   const start = before ?? (find(events, "stepped") && { view: "walk", move: 1, x: 0, y: 0, trail: [] });
   const game = before?.game ?? find(events, "ended")?.game ?? "";
-  state.ended = { session, game, outcome, turns, before, events, view: start ? events.reduce(movedBy, start) : null };
+  const view = start ? events.reduce(movedBy, start) : null;
+  state.ended = { session, game, outcome, turns, risks, before, events, view };
 }
 
 /** @param {Extract<AnyEvent, {type: "watching" | "watched" | "fell_behind"}>} event */
@@ -93,7 +107,8 @@ function hearChat(event) {
   const isPrivate = event.type === "chat" && event.private;
   addToChat({ from, text: event.message, kind: isPrivate ? "private" : event.staff ? "staff" : "" });
   // What staff say to a student must reach one who is not reading the chat.
-  if (event.type === "announcement" || (isPrivate && event.staff)) notify(event.type, `${from}: ${event.message}`);
+  if (event.type === "announcement" || (isPrivate && event.staff))
+    notify(`${event.type} ${event.message}`, `${from}: ${event.message}`);
 }
 
 /**
@@ -168,13 +183,17 @@ function apply(event, message, before) {
       return refresh("race");
     case "race_started":
       refresh("race", "offers");
+      if (before?.exercise) {
+        const text = `Your attempt at ${before.exercise} is saved. Resume it after the race.`;
+        notify("set aside", text, { holds: () => activity()?.session !== before.session });
+      }
       return go("");
     case "race_over":
       state.raceResult = event;
       return refresh("race", "offers", "ending");
     case "race_cancelled":
       refresh("race", "offers");
-      return notify("race", words, { holds: () => !state.server?.racing });
+      return notify("race", words, { holds: forAMinute() });
     case "hand_in":
       return go(`handin/${event.lab}/${event.exercise}`);
     case "submission_checked": {
@@ -190,7 +209,7 @@ function apply(event, message, before) {
       return;
     case "muted":
       refresh("offers");
-      if (message.type !== "reply") notify(event.type, words);
+      if (message.type !== "reply") notify(event.type, words, { holds: forAMinute() });
       return;
     case "said":
       return addToChat({ from: "", text: wordsOf(message).trim(), kind: "mine" });
@@ -216,7 +235,9 @@ function echo(reply, sent) {
   // A line is echoed with its reply, so that a pasted script reads in order.
   print(state.server?.prompt ?? "");
   print(`${holdsSecret ? "••••" : withoutCode(sent.line)}\n`, "typed");
-  print(wordsOf(reply), reply.ok ? "" : "refused");
+  // A student's new code has a card of its own, which staff can put away before others look.
+  const words = find(reply.events, "code_issued") ? withoutCode(wordsOf(reply)) : wordsOf(reply);
+  print(words, reply.ok ? "" : "refused");
   if (reply.ok || sent.by !== "click") return;
   refresh("lab", "offers");
   // Only "Start again" is clicked during an unfinished command, and cancelling is its purpose.
@@ -227,8 +248,9 @@ function echo(reply, sent) {
 function narration(message) {
   const words = wordsOf(message).replace(/^(Session \d+[: ]|Exiting Program).*/gm, "");
   // Maps and lists of commands are indented. Only a marked answer's own drawing has no picture on the page.
-  const isMarked = find(eventsIn(message), "marked") && isInColumns(words);
-  return isMarked ? words.trim() : withoutCommands(words.replace(/^( {2,}\S.*| *[\\/|#\d ]{9,}.*)$/gm, ""));
+  return find(eventsIn(message), "marked")
+    ? words.trim()
+    : withoutCommands(words.replace(/^( {2,}\S.*| *[\\/|#\d ]{9,}.*)$/gm, ""));
 }
 
 /**

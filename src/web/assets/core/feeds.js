@@ -58,7 +58,9 @@ const ending = {
 
 /** @type {Feed<Standings>} */
 const race = {
-  path: () => Boolean(state.server?.racing || (isStaff() && classRace())) && "api/race",
+  path: () =>
+    Boolean(state.server?.racing || (isStaff() && classRace())) &&
+    withQuery("api/race", { race: classRace()?.race.toString() }),
   take(standings) {
     state.race = standings;
     return 2;

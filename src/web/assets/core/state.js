@@ -41,6 +41,7 @@
  * @property {string} game
  * @property {Outcome | null} outcome
  * @property {number} turns
+ * @property {number} risks
  * @property {Activity | null} before
  * @property {Prompt | null} view
  * @property {AnyEvent[]} events Of its last line.
@@ -283,10 +284,19 @@ export const choice = () => (state.choice?.at === position() ? state.choice : { 
 /** @param {Partial<Choice>} picked */
 export const choose = (picked) => update(() => (state.choice = { ...choice(), ...picked }));
 
-/** The class's race that concerns this player: the one that they opened or joined, or else the newest. */
+/**
+ * The class's race that concerns this player: the one that they joined, that of the section in
+ * the address, the one that they opened, or else the newest.
+ */
 export function classRace() {
   const races = state.offers?.races.filter((race) => race.for_class) ?? [];
-  return races.find(({ race }) => race === (state.server?.racing?.race ?? state.openedRace)) ?? races[0];
+  const chosen = isStaff() && state.route.query.section && state.board?.section;
+  return (
+    races.find(({ race }) => race === state.server?.racing?.race) ??
+    races.find(({ section }) => section === chosen) ??
+    races.find(({ race }) => race === state.openedRace) ??
+    races[0]
+  );
 }
 
 /** An exercise is known only by its lab and its name together. @type {(lab?: string, name?: string) => ExerciseRow | undefined} */

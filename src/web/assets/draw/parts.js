@@ -1,6 +1,6 @@
 // Small pieces of markup and wording that many views share, down to a race's table.
 
-import { h } from "./dom.js";
+import { focusHome, h } from "./dom.js";
 
 /** @import { Child, Markup, Props } from "./dom.js" */
 
@@ -58,6 +58,11 @@ export function clickable(act, isTabStop) {
     role: "button",
     tabindex: isTabStop ? 0 : -1,
     onclick: act,
+    // A mouse does not give it the focus, so that Enter then confirms what was picked.
+    onmousedown(/** @type {Event} */ event) {
+      event.preventDefault();
+      focusHome();
+    },
     onkeydown(event) {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();

@@ -8,7 +8,6 @@ import { addressOf, go } from "../core/navigation.js";
 import { isStaff, showDialog, state, update } from "../core/state.js";
 import { h } from "../draw/dom.js";
 import {
-  PRIMARY,
   badge,
   button,
   classes,
@@ -21,7 +20,7 @@ import {
   select,
   table,
 } from "../draw/parts.js";
-import { projectorLink, startLoggingIn } from "./shell.js";
+import { projectorLink, logInButton } from "./shell.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
 
@@ -97,10 +96,7 @@ export function placeholder(title, feed, why = state.failures[feed]?.message) {
   const isBadLink = why && (route.query.lab || route.query.section);
   const content =
     server && !isStaff()
-      ? [
-          h("p", {}, `The ${feed} is for staff. Log in with a staff code.`),
-          !login && button("Enter your code", startLoggingIn, PRIMARY),
-        ]
+      ? [h("p", {}, `The ${feed} is for staff. Log in with a staff code.`), !login && logInButton()]
       : [h("p", {}, why ?? "Loading…"), isBadLink && h("a", { class: "button", href: urlOf(feed) }, "Choose again")];
   return h("section", { key: "placeholder", class: "card page" }, h("h2", {}, title), empty(...content));
 }

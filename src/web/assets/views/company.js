@@ -2,7 +2,7 @@
 
 import { send } from "../core/connection.js";
 import { click, clicks } from "../core/input.js";
-import { find, refusalInWords, wordsOf } from "../core/link.js";
+import { find, refusalInWords, urlOf, wordsOf } from "../core/link.js";
 import { activity, classRace, isStaff, notify, showDialog, state, update } from "../core/state.js";
 import { h, reveal } from "../draw/dom.js";
 import {
@@ -114,6 +114,7 @@ export function company(offers) {
         "aria-pressed": isPrivate,
         title: "Only staff can watch you",
       }),
+      h("a", { class: "button narrow", href: urlOf("guide"), target: "_blank", rel: "noopener" }, "Read the guide"),
     ),
     h("section", {}, heading("Who is on"), playerList(offers)),
   );
@@ -132,13 +133,16 @@ export function leaveButton(race) {
   return button("Leave race", ask);
 }
 
+/** What a command for this race ends in. @param {Offers["races"][number]} listed */
+const sectionOf = ({ section }) => (section ? ` section ${section}` : "");
+
 /** @param {Offers["races"][number]} listed */
 function endButton(listed) {
   const ask = () =>
     showDialog({
       title: `End race ${listed.race}?`,
       body: `${whoseRace(listed)} ends now, and whoever is still hunting is cut off.`,
-      confirm: { label: "End it", act: clicks(`/race stop${listed.section ? ` section ${listed.section}` : ""}`) },
+      confirm: { label: "End it", act: clicks(`/race stop${sectionOf(listed)}`) },
       holds: () => classRace()?.race === listed.race,
     });
   return button("End the race", ask);
@@ -189,7 +193,7 @@ export function raceCard() {
     [race && muted(raceInWords(race)), !isOpen && !isHunting && timeLeft(state.deadlines.race)],
     race && racers(race),
     actions(
-      mayStart && button("Start the race", clicks("/go"), PRIMARY),
+      mayStart && button("Start the race", clicks(`/go${runsIt ? sectionOf(runsIt) : ""}`), PRIMARY),
       isOpen && !mayStart && muted("It has not started yet."),
       isOpen && racing && leaveButton(id),
       runsIt && endButton(runsIt),
@@ -214,8 +218,13 @@ export function chatPane() {
   );
   // A message is for no prompt, so it needs no stamp and need not wait its turn.
   const say = () => {
-    const line = `/say ${state.fields.chat}`;
-    if (state.fields.chat.trim() && send({ line, by: "click" })) update(() => (state.fields.chat = ""));
+    const text = state.fields.chat;
+    const answered = (/** @type {Reply} */ reply) => {
+      if (reply.ok) return;
+      notify("refused", refusalInWords(wordsOf(reply)));
+      if (reply.code !== "holds_secret") state.fields.chat ||= text;
+    };
+    if (text.trim() && send({ line: `/say ${text}`, by: "click", answered })) update(() => (state.fields.chat = ""));
   };
   const entry = field("chat", "Message to everyone", { maxlength: 400, spellcheck: "true", enterkeyhint: "send" });
   return [

@@ -204,7 +204,7 @@ function undoForm() {
   const onkeydown = ({ key }) => {
     if (key !== "Enter") return;
     if (line) click(line);
-    else document.getElementById(`answer-${missing}`)?.focus();
+    document.getElementById(`answer-${missing ?? UNDO_NUMBERS[0]}`)?.focus();
   };
   /** @param {string} name */
   const option = (name) => {

@@ -20,7 +20,7 @@ import {
   segment,
   table,
 } from "../draw/parts.js";
-import { startLoggingIn } from "./shell.js";
+import { logInButton } from "./shell.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
 /** @import { ReadError } from "../core/link.js" */
@@ -253,7 +253,7 @@ function absent(title, feed) {
   const mustLogIn = state.server && !isInClass();
   const words = mustLogIn ? "Log in with your class code to see this." : (failure?.message ?? "Loading…");
   const ways = actions(
-    mustLogIn && !state.login && button("Enter your code", startLoggingIn, PRIMARY),
+    mustLogIn && !state.login && logInButton(),
     (mustLogIn || failure) && h("a", { class: "button", href: addressOf("") }, "Go to the lobby"),
   );
   return h("section", { key: "absent", class: "card page" }, h("h2", {}, title), empty(h("p", {}, words), ways));
@@ -416,7 +416,11 @@ export function submissionView() {
         "div",
         { class: "result" },
         h("p", { id: "result", role: "status" }, resultOf(summary)),
-        h("a", { class: "button", href: back }, isMine ? "Hand in again" : "All of theirs"),
+        h(
+          "a",
+          { class: "button", href: back },
+          !isMine ? "All of theirs" : handIn?.open === false ? "All of yours" : "Hand in again",
+        ),
       ),
       summary.status === "waiting" &&
         h("p", {}, muted("The files are stored. You can leave this page, and the result will be here.")),

@@ -5,10 +5,10 @@ import { addressOf } from "../core/navigation.js";
 import { isInClass, state, update } from "../core/state.js";
 import { mark } from "../draw/cave.js";
 import { h } from "../draw/dom.js";
-import { PRIMARY, actions, badge, button, classes, empty, form, heading, muted } from "../draw/parts.js";
+import { actions, badge, button, classes, empty, form, heading, muted } from "../draw/parts.js";
 import { gameTitle } from "../draw/picture.js";
 import { company, raceCard } from "./company.js";
-import { field, rememberMe, startLoggingIn } from "./shell.js";
+import { field, rememberMe, logInButton } from "./shell.js";
 
 /** @import { Child, Markup } from "../draw/dom.js" */
 
@@ -154,8 +154,7 @@ export function lobby() {
   const { offers, failures, server } = state;
   // Where guests are shut out they get no key, and one from earlier reads nothing.
   if (server?.role === "guest" && (!state.guestKey || failures.offers?.code === "login_required")) {
-    const enter = button("Enter your code", startLoggingIn, PRIMARY);
-    return [empty(h("h2", {}, "Log in to begin"), h("p", {}, "This server is for the class."), enter)];
+    return [empty(h("h2", {}, "Log in to begin"), h("p", {}, "This server is for the class."), logInButton())];
   }
   // The games would otherwise jump down, under the pointer, when the exercises come.
   if (!offers || (isInClass() && failures.lab === undefined)) return [empty(failures.offers?.message ?? "Loading…")];

@@ -33,6 +33,8 @@ import { terminal } from "./terminal.js";
 /** The screens on which stage.css puts the transcript beside the game. */
 export const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
 
+const FEW_TURNS = 5;
+
 /** @type {Record<string, string>} */
 const HEADLINES = {
   won: "You got the Wumpus!",
@@ -66,7 +68,10 @@ function lastMark() {
 /** The game's latest words. A screen reader has them from the transcript. */
 function said() {
   const { text, isAnswer } = state.said;
-  const props = { class: classes({ said: true, columns: isInColumns(text) }), "aria-hidden": true };
+  const props = {
+    class: classes({ said: true, columns: isInColumns(text) || /^ {2}/m.test(text) }),
+    "aria-hidden": true,
+  };
   return h("p", { ...props, drawn: reveal(isAnswer && state.said) }, text);
 }
 
@@ -88,14 +93,17 @@ function game(view, controls) {
       head,
       lead: question && h("div", { class: "lead question", drawn: reveal(view.move) }, question),
       controls: [h("p", { class: "hint", "aria-live": "polite" }, hint), actions(buttons)],
-      notes: [h("div", { class: "story" }, status, lastMark(), said()), !view.race && hand()],
+      notes: [
+        h("div", { class: "story" }, status, view.terms_left && terms(view.terms_left), lastMark(), said()),
+        !view.race && hand(),
+      ],
       list: view.history && drawList(view.history, state.listChange),
     }),
   ];
 }
 
 /** The one sentence on why a game ended as it did. @param {Ended} ended */
-function whyItEnded({ outcome, turns, events, frame, view }) {
+function whyItEnded({ outcome, turns, events, frame, view, before }) {
   const flight = events.findLast((event) => event.type === "flown");
   const path = events.flatMap((event) => (event.type === "arrow_flew" ? [event.room] : []));
   // An explanation has its verdict first, and then the clue and the chance.
@@ -115,8 +123,29 @@ function whyItEnded({ outcome, turns, events, frame, view }) {
     if (path.length > 0) return `Your arrow missed, and sent him into room ${view.room}.`;
     return clue ? `${clue}.` : `${outcome === "pit" ? "It" : "He"} was in room ${view.room}.`;
   }
-  if (view?.view === "walk") return `The robot is at (${view.x},${view.y}), after ${counted(turns, "step")}.`;
+  if (view?.view === "walk")
+    return `The robot is at (${view.x},${view.y}), after ${counted(view.trail.length, "step")}.`;
+  const result = state.raceResult;
+  if (outcome === "stopped" && result && result.race === before?.race) {
+    const place = result.standings.findIndex(({ player }) => player === state.server?.player) + 1;
+    return `The race ended before your hunt did.${place ? ` You are number ${place} of ${result.standings.length}.` : ""}`;
+  }
   return outcome === "done" ? "" : `It had lasted ${counted(turns, "turn")}.`;
+}
+
+/** @type {(ended: Ended, scored: {score: number, points: number}) => string | false} */
+const whyPointsWereLost = ({ outcome, risks }, { score, points }) =>
+  outcome === "won" &&
+  score < points &&
+  ` You lost points for ${counted(risks, "needless risk")}, which the replay explains.`;
+
+/** They stay in sight, since the last turn ends the attempt. @param {Caps} left */
+function terms({ max_turns, max_undos, risk_cost_percent }) {
+  const limits = [max_turns !== null && counted(max_turns, "turn"), max_undos !== null && counted(max_undos, "undo")];
+  const left = limits.filter(Boolean).join(" and ");
+  const isLate = max_turns !== null && max_turns <= FEW_TURNS;
+  const text = `${left && `${left} left. `}A needless risk costs ${risk_cost_percent}%.`;
+  return h("small", { id: "terms", class: classes({ refused: isLate }) }, text);
 }
 
 /** @param {Ended} ended */
@@ -148,7 +177,7 @@ function ending(ended) {
       HEADLINES[outcome ?? ""] ?? `The game has ended: ${outcome}`,
       scored && ` · ${scored.score} of ${scored.points} points`,
     ),
-    h("p", {}, whyItEnded(ended)),
+    h("p", {}, whyItEnded(ended), scored && whyPointsWereLost(ended, scored)),
   );
   const buttons = actions(
     againButton(ended),

@@ -20,7 +20,7 @@ import {
   table,
 } from "../draw/parts.js";
 import { drawViewer, scoreOf, whatOf } from "../draw/replay.js";
-import { input, startLoggingIn } from "./shell.js";
+import { input, logInButton } from "./shell.js";
 import { candidates } from "./timetable.js";
 
 const OUTCOMES = "unfinished done won pit eaten own-arrow origin boundary quit limit stopped".split(" ");
@@ -72,8 +72,6 @@ function row(summary) {
     ],
   };
 }
-
-const logInButton = () => button("Enter your code", startLoggingIn, PRIMARY);
 
 function sessionList() {
   const { rows, failure } = state.sessions;

@@ -96,10 +96,12 @@ function unreadSign() {
 }
 
 /** Opens the login form, which a narrow screen keeps folded away. */
-export function startLoggingIn() {
+function startLoggingIn() {
   update(() => (state.isLoggingIn = true));
   queueMicrotask(() => document.getElementById("code")?.focus());
 }
+
+export const logInButton = () => button("Enter your code", startLoggingIn, PRIMARY);
 
 function account() {
   const { server, login, isLoggingIn } = state;
@@ -211,15 +213,18 @@ export function notices() {
   const standing = [timeNotice(), invitation(), handsNotice(), diskNotice()].flatMap((notice) => notice || []);
   // A dismissal is forgotten with its notice, so the same thing is told again if it happens again.
   state.dismissed = state.dismissed.filter((key) => standing.some((notice) => notice.key === key));
+  const shown = standing.filter(({ key }) => !state.dismissed.includes(key));
+  const standingCard = (/** @type {Notice} */ notice) =>
+    card(notice, () => update(() => state.dismissed.push(notice.key)));
   return h(
     "aside",
     { id: "notices", key: "notices", "aria-label": "Notices", "aria-live": "polite" },
+    // A phone has room for few, so what cannot wait comes before the news.
     linkCard(),
-    [...state.notices].reverse().map((notice) => card(notice, () => dismiss(notice.key))),
-    standing
-      .filter(({ key }) => !state.dismissed.includes(key))
-      .map((notice) => card(notice, () => update(() => state.dismissed.push(notice.key)))),
     state.codes.map(codeCard),
+    shown.filter(({ key }) => key.startsWith("closes")).map(standingCard),
+    [...state.notices].reverse().map((notice) => card(notice, () => dismiss(notice.key))),
+    shown.filter(({ key }) => !key.startsWith("closes")).map(standingCard),
   );
 }
 
