@@ -158,6 +158,27 @@ fn a_database_an_export_and_both_logs_of_format_2_open_for_good() {
     assert_has(ada.text("/start walk"), "attempt 2 of 3");
 }
 
+/// Like format 1's, these files must never be made again.
+#[test]
+fn a_database_with_submissions_an_export_and_a_log_of_format_3_open_for_good() {
+    let place = Place::new();
+    let frozen = |name: &str| repository_file(&format!("tests/data/format-3/{name}"));
+    std::fs::create_dir(place.path("wumpd-data")).unwrap();
+    std::fs::copy(frozen("wumpd.db"), place.path("wumpd-data/wumpd.db")).unwrap();
+    assert_has(place.run(&["verify"]), "7 sessions with 14 lines, and 2 submissions");
+    for file in ["exports.jsonl", "server.log"] {
+        assert_has(place.run(&["verify", &frozen(file)]), "7 sessions with 14 lines");
+    }
+    let grades = std::fs::read_to_string(frozen("grades.csv")).unwrap();
+    assert_eq!(place.run(&["grades", "--lab", &frozen("lab.toml")]), grades);
+
+    let server = place.serve(&["--lab", &frozen("lab.toml")]);
+    let mut ada = server.bot_with_code(std::fs::read_to_string(frozen("code.txt")).unwrap().trim());
+    assert_eq!(ada.all(&["/resume 1", "u"])["state"]["room"], 13);
+    assert_has(ada.text("/submission"), "Mark: 100 of 100");
+    assert_has(ada.text("/start walk"), "attempt 2 of 3");
+}
+
 #[test]
 fn a_backup_of_a_running_server_can_be_served() {
     let place = Place::new();
