@@ -57,7 +57,8 @@ async fn hand_in(port: u16, codes: &[&str]) -> Result<()> {
 pub async fn run() -> Result<()> {
     let count: usize = std::env::var("SUBMISSIONS").map_or(Ok(200), |it| it.parse())?;
     let folder = scratch_folder()?;
-    let names: String = (0..=count).map(|number| format!("Student {number}\n")).collect();
+    // One more plays, and one more hands in alone first.
+    let names: String = (0..count + 2).map(|number| format!("Student {number}\n")).collect();
     std::fs::write(folder.path().join("list.csv"), format!("name\n{names}"))?;
     std::fs::write(folder.path().join("lab.toml"), LAB)?;
     let csv = subcommand(folder.path(), &["roster", "import", "list.csv"])?;
@@ -70,7 +71,7 @@ pub async fn run() -> Result<()> {
     student.ask("wumpus seed=1 dice=c", IN_CAVE).await?;
 
     println!("C++ programs handed in    seconds   slowest move   server's memory");
-    for class in [&codes[..1], &codes[1..]] {
+    for class in [&codes[1..2], &codes[2..]] {
         let started = Instant::now();
         let slowest = student.slowest_during(hand_in(web_port, class)).await?;
         println!(

@@ -163,6 +163,13 @@ impl<'a> Choice<'a> {
         let is_in_place = next.filter(|next| next.lone_cell().is_none()).is_some_and(|next| {
             if self.is_header(next) { lacks_id || is_after_gap } else { lacks_id && is_after_gap }
         });
+        // Whoever tries wumpd out calls their people `Student 1` and `Student 2`.
+        let is_numbered = |(word, number): (&str, &str)| {
+            terms::ENROLLED.has(word) && number.parse::<u32>().is_ok()
+        };
+        if text.split_once(' ').is_some_and(is_numbered) {
+            return false;
+        }
         // `Anna List` is a student, so such a word needs a second sign.
         let stands_out = is_after_gap
             || matches!(reading, RowReading::Skipped(_))

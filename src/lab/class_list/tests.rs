@@ -253,6 +253,12 @@ fn a_column_that_sets_nobody_apart_raises_no_doubt() {
 }
 
 #[test]
+fn numbered_students_are_no_headings() {
+    let read = chosen("name\nStudent 1\nStudent 2\nStudent 3\n", &[]);
+    assert_eq!(read.as_deref(), Ok("Student 1 + Student 2 + Student 3"));
+}
+
+#[test]
 fn a_second_table_is_refused_until_one_is_chosen() {
     let with_addresses = ["Name,Email\nAda Quill,a@x\nWei Tan,w@x\n", "Tove Lund,t@x\n"];
     let with_logins = ["Login,Name\naq,Ada Quill\nwt,Wei Tan\n", "tl,Tove Lund\n"];
