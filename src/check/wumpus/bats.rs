@@ -69,7 +69,7 @@ pub fn check_bats(exam: &mut Exam) -> Result<bool, Stop> {
     // The rustling may have been worked out before the colony moved, which only `c` can show.
     let is_seen = stage.0.has_look() && exam.list.has_passed(&BATS_MOVE);
     let aspects: &[_] = if is_seen { &[Aspect::Senses, Aspect::Bats] } else { &[Aspect::Senses] };
-    exam.check(&FLIGHT_SENSES, &[&FLIGHT], aspects, many_flights(stage, 6))?;
+    exam.check_flights(&FLIGHT_SENSES, &[&FLIGHT], aspects, many_flights(stage, MOST_RUNS), 6)?;
     Ok(do_move)
 }
 

@@ -193,8 +193,28 @@ impl<'a> Exam<'a, '_, '_> {
         self.attempt(check, rests_on, &[], aspects, scripts)
     }
 
-    /// The same, but a failure is put down to one of `suspects` that has failed. The checks of the
-    /// senses and the move numbers are suspects wherever those are looked at.
+    /// The same for flights, whose landing may by chance end the game before it has shown anything.
+    /// If that happens in each of the first `usual` scripts, the others are tried.
+    fn check_flights(
+        &mut self,
+        check: &'static Check,
+        rests_on: &[&'static Check],
+        aspects: &[Aspect],
+        scripts: Vec<Script>,
+        usual: usize,
+    ) -> Result<(), Stop> {
+        let (mut scripts, focus, suspects) = self.prepare(aspects, scripts);
+        let spares = scripts.split_off(usual.min(scripts.len()));
+        self.keep_for_memory(check, &scripts);
+        self.list.attempt(check, rests_on, &suspects, || {
+            match self.trial.every(scripts, &focus)? {
+                Finding::CouldNotCheck(_) => self.trial.every_until(spares, &focus, |_, _| true),
+                settled => Ok(settled),
+            }
+        })
+    }
+
+    /// Like [`Self::check`], but a failure is put down to one of `suspects` that has failed.
     fn attempt(
         &mut self,
         check: &'static Check,
@@ -203,6 +223,19 @@ impl<'a> Exam<'a, '_, '_> {
         aspects: &[Aspect],
         scripts: Vec<Script>,
     ) -> Result<(), Stop> {
+        let (scripts, focus, others) = self.prepare(aspects, scripts);
+        self.keep_for_memory(check, &scripts);
+        let suspects = [suspects, &others].concat();
+        self.list.attempt(check, rests_on, &suspects, || self.trial.every(scripts, &focus))
+    }
+
+    /// Fits scripts to the program's habits, and says what to look at in them. The checks of the
+    /// senses and the move numbers are suspects wherever those are looked at.
+    fn prepare(
+        &self,
+        aspects: &[Aspect],
+        scripts: Vec<Script>,
+    ) -> (Vec<Script>, Focus, Vec<&'static Check>) {
         let stage = self.stage();
         let is_about_pieces = aspects.iter().any(|aspect| PIECES.contains(aspect));
         let is_about_undo = scripts.iter().any(|script| script.contains(&Instruction::Undo));
@@ -213,7 +246,7 @@ impl<'a> Exam<'a, '_, '_> {
         {
             aspects.push(Aspect::Senses);
         }
-        let mut suspects = suspects.to_vec();
+        let mut suspects = Vec::new();
         if aspects.contains(&Aspect::Senses) {
             suspects.extend([&SENSES, &UNDO_SENSES]);
         }
@@ -223,12 +256,16 @@ impl<'a> Exam<'a, '_, '_> {
         let focus =
             Focus { is_only_after_undo: is_about_pieces && is_about_undo, ..Focus::on(&aspects) };
         let scripts = scripts.into_iter().filter_map(|script| stage.detour(script));
-        let scripts: Vec<_> =
-            scripts.map(|it| if is_about_pieces { watched(it, stage) } else { it }).collect();
+        let scripts = scripts.map(|it| if is_about_pieces { watched(it, stage) } else { it });
+        (scripts.collect(), focus, suspects)
+    }
+
+    /// The scripts of undo are run again later, to see what they do to the heap.
+    fn keep_for_memory(&mut self, check: &'static Check, scripts: &[Script]) {
+        let is_about_undo = scripts.iter().any(|script| script.contains(&Instruction::Undo));
         if is_about_undo && self.list.settings.wants(check) {
-            self.undo_scripts.extend(scripts.iter().cloned());
+            self.undo_scripts.extend_from_slice(scripts);
         }
-        self.list.attempt(check, rests_on, &suspects, || self.trial.every(scripts, &focus))
     }
 
     /// Settles a part that the program lacks: `first` fails, and the rest of the part and the

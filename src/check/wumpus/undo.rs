@@ -23,10 +23,13 @@ use crate::check::runner::Stop;
 use crate::check::shrink::Shrinker;
 use crate::check::transcript::Transcript;
 use crate::game::wumpus::board::Board;
+use crate::game::wumpus::cave::ROOMS;
 
 const SORRY: &str = "Sorry, you can't undo past the beginning of the game.  Please retry.";
 /// How many turns the heap is counted over.
 const HEAP_TURNS: usize = 30;
+/// Of flights. All of these end on their first landing in about one check of a hundred.
+const USUAL_RUNS: usize = 3;
 
 pub fn check_undo(exam: &mut Exam, do_bats_move: bool, build: Option<&Build>) -> Result<(), Stop> {
     check_list(exam)?;
@@ -84,8 +87,14 @@ fn check_list(exam: &mut Exam) -> Result<(), Stop> {
     }
     if stage.0.has(Piece::Bats1) {
         // With `c` these are the scripts of the check of the bats, so the same runs serve both.
-        let scripts = flights(stage, 3).into_iter().map(|script| watched(script, stage));
-        exam.check(&UNDO_FLIGHT, &[&UNDO_MOVE, &FLIGHT], &[], scripts.collect())?;
+        let scripts = flights(stage).into_iter().map(|script| watched(script, stage));
+        exam.check_flights(
+            &UNDO_FLIGHT,
+            &[&UNDO_MOVE, &FLIGHT],
+            &[],
+            scripts.collect(),
+            USUAL_RUNS,
+        )?;
     }
     Ok(())
 }
@@ -153,7 +162,7 @@ fn check_pieces(exam: &mut Exam, do_bats_move: bool) -> Result<(), Stop> {
     if stage.0.has(Piece::Bats1) {
         let rests_on: &[_] =
             if do_bats_move { &[&UNDO_FLIGHT] } else { &[&UNDO_FLIGHT, &BATS_MOVE] };
-        exam.check(&UNDO_BATS, rests_on, &[Aspect::Bats], flights(stage, 3))?;
+        exam.check_flights(&UNDO_BATS, rests_on, &[Aspect::Bats], flights(stage), USUAL_RUNS)?;
     }
     Ok(())
 }
@@ -229,15 +238,17 @@ fn far_from_wumpus(stage: Stage) -> Board {
     stage.board(room(1), &[(Piece::Wumpus, room(11))], &[])
 }
 
-/// Several runs, since a deadly landing ends one early.
-fn flights(stage: Stage, runs: usize) -> Vec<Script> {
+/// Many runs, since a deadly landing ends one early. They start on every board in turn, because a
+/// program with a fixed seed always lands in the same room first.
+fn flights(stage: Stage) -> Vec<Script> {
     let one = |index: usize| {
         let player = room(index * 3 + 1);
         let bats = player.exits()[2];
         let board = stage.board(player, &[(COLONIES[(index + index / 4) % 2], bats)], &[]);
         stage.walked_in(board, &[Move(bats), Undo])
     };
-    (0..runs).flat_map(|run| stage.joined((0..4).map(|index| one(run * 4 + index)))).collect()
+    let starts = (0..USUAL_RUNS).map(|run| run * 4).chain(0..ROOMS);
+    starts.flat_map(|start| stage.joined((start..start + 4).map(one))).collect()
 }
 
 /// Runs the scripts of undo again, under AddressSanitizer if the program was built from C or C++.

@@ -13,6 +13,14 @@ fn wumpus(traits: &str) -> Checked {
     check("wumpus", traits, "--games 1")
 }
 
+/// With these seeds, the bats drop the player on a hazard at the start of each usual run of undo.
+#[test]
+fn deadly_first_landings_cost_a_right_program_nothing() {
+    for seed in [56, 88] {
+        wumpus(&format!("seed={seed}")).assert_passes();
+    }
+}
+
 #[test]
 fn a_wumpus_with_no_undo_gets_at_most_30() {
     assert!((25.0..=30.0).contains(&wumpus("no-undo").mark()));
