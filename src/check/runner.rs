@@ -127,6 +127,10 @@ impl<'a> Runner<'a> {
         self.remembered.iter().rfind(|run| run.typing.lines == feed.lines).cloned()
     }
 
+    pub fn reads_stderr(&self) -> bool {
+        self.reads_stderr
+    }
+
     pub fn has_faketime(&self) -> bool {
         self.faketime.is_some()
     }
@@ -251,6 +255,8 @@ impl<'a> Runner<'a> {
                 self.has_leaked = run.stderr.contains("detected memory leaks");
             } else if !self.reads_stderr && (self.manner.is_game_text)(&run.stderr) {
                 self.reads_stderr = true;
+                // Two pipes keep no order, so what seemed to be its prompts may not have been.
+                self.experience = Experience::default();
             } else if run.termination == Termination::Hung && patience == self.patience {
                 // A first run may have to compile, or find the disk cold.
                 patience *= if self.startup.is_none() { 3 } else { 2 };

@@ -45,8 +45,10 @@ pub fn opening(runner: &mut Runner) -> Result<(Habits, Transcript), Stop> {
         habits.ignores_x = first.termination.was_stopped();
         return Ok((habits, first));
     }
+    // A program that holds back its stdout shows a late prompt on stderr, but not its question.
     let is_blind = first.typing.answers == 0
-        && first.typing.left_waiting_at.as_deref().is_none_or(str::is_empty);
+        && (first.typing.left_waiting_at.as_deref().is_none_or(str::is_empty)
+            || runner.reads_stderr());
     let openings = std::iter::once(&[][..]).chain(BLIND_OPENINGS.into_iter().filter(|_| is_blind));
     let guesses =
         openings.flat_map(|opening| [(opening, LetterCase::Lower), (opening, LetterCase::Upper)]);

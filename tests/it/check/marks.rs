@@ -22,6 +22,11 @@ fn deadly_first_landings_cost_a_right_program_nothing() {
 }
 
 #[test]
+fn a_prompt_on_stderr_hides_no_question_before_the_game() {
+    wumpus("press-enter prompt-to-stderr").assert_passes();
+}
+
+#[test]
 fn a_wumpus_with_no_undo_gets_at_most_30() {
     assert!((25.0..=30.0).contains(&wumpus("no-undo").mark()));
     check("wumpus", "no-undo", "--skip undo --games 1").assert_passes();
